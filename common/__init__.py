@@ -1,0 +1,1 @@
+"""What research, writing and editing all use."""

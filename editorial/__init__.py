@@ -1,0 +1,1 @@
+"""The desk: chains the stages, and holds findings, decisions, approvals and the site."""

@@ -1,0 +1,1 @@
+"""From an assignment to a validated handoff of evidence."""

@@ -1,0 +1,149 @@
+"""The handoff: the evidence that research passes to a writer, and the only thing it passes.
+
+`research.validation` holds the rules that span several records.
+"""
+
+from datetime import date, datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+SCHEMA_VERSION = "1"
+
+Support = Literal["direct", "partial", "inference"]
+Confidence = Literal["high", "medium", "low"]
+AccessStatus = Literal["available", "changed", "unavailable"]
+
+
+def _not_blank(value: str) -> str:
+    if not value.strip():
+        raise ValueError("must not be blank")
+    return value
+
+
+Text = Annotated[str, AfterValidator(_not_blank), Field(min_length=1)]
+ClaimId = Annotated[str, Field(pattern=r"^C-[0-9]{1,9}$")]
+SourceId = Annotated[str, Field(pattern=r"^S-[0-9]{1,9}$")]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+
+class Claim(Record):
+    """A statement narrow enough for one passage to confirm or refute."""
+
+    claim_id: ClaimId
+    claim_text: Text
+    support: Support
+    confidence: Confidence
+    source_ids: list[SourceId] = Field(min_length=1)
+    allowed_use: Text
+    """How a writer may use the claim."""
+    subject: str | None = None
+    topic: str | None = None
+    """The sub-question that the claim answers."""
+    limitation: str | None = None
+    """What the source leaves open. A partial claim must have one."""
+    reasoning: str | None = None
+    """How an inference follows from its passages."""
+    replaces: list[ClaimId] = []
+    """Claims, withdrawn or gone stale, whose place this one takes. Ids are never reused."""
+
+
+class Source(Record):
+    """One passage of one document."""
+
+    source_id: SourceId
+    url: Text
+    source_type: Text
+    """The kind of document, in words: "privacy policy", "news report", "interview transcript"."""
+    locator: Text
+    excerpt: Text
+    """The document's own words."""
+    access_status: AccessStatus
+    title: str | None = None
+    publisher: str | None = None
+    speaker: str | None = None
+    """Who "we" or "I" is in the excerpt, where that is not the publisher."""
+    published: date | None = None
+    language: str | None = None
+    """An ISO 639-1 code."""
+    retrieved_at: datetime | None = None
+    snapshot_hash: str | None = None
+    """SHA-256 of the captured bytes."""
+    context: str | None = None
+    """The paragraph around the excerpt, after its list lead-in or table header."""
+    archive_url: str | None = None
+    """Set when an archive's copy stands in for a dead page."""
+    archived_at: datetime | None = None
+    confidential: bool = False
+    """Never shown to a search service or a remote model. Exports give only `public_name`."""
+    public_name: str | None = None
+    status_reason: str | None = None
+    """Why the status is not `available`."""
+    current_text: str | None = None
+    """What stands now where a changed passage stood."""
+
+
+class RejectedSource(Record):
+    url: Text
+    reason: Text
+    related_claim_ids: list[ClaimId]
+    reason_code: str | None = None
+    """outdated, inaccessible, snippet_only, unsupported_aggregation, overruled, off_topic or duplicate."""
+
+
+class Conflict(Record):
+    claim_ids: list[ClaimId] = Field(min_length=2)
+    reason: Text
+
+
+class GapSearch(Record):
+    """What was tried before a gap was recorded."""
+
+    gap: Text
+    """One of `coverage_gaps`, word for word."""
+    subject: str | None = None
+    topic: str | None = None
+    queries: list[str] = []
+    rejected_urls: list[str] = []
+
+
+class Handoff(Record):
+    """Claim-level evidence for one assignment."""
+
+    schema_version: str = SCHEMA_VERSION
+    assignment_scope: Text
+    subjects: list[str] = []
+    topics: list[str] = []
+    """The sub-questions researched, whether the reporter gave them or research derived them."""
+    claims: list[Claim]
+    sources: list[Source]
+    coverage_gaps: list[Text]
+    rejected_sources: list[RejectedSource]
+    conflicts: list[Conflict] = []
+    searches: list[GapSearch] = []
+
+    def claims_by_id(self) -> dict[str, Claim]:
+        return {claim.claim_id: claim for claim in self.claims}
+
+    def sources_by_id(self) -> dict[str, Source]:
+        return {source.source_id: source for source in self.sources}
+
+    def sources_by_claim(self) -> dict[str, list[Source]]:
+        sources = self.sources_by_id()
+        return {claim.claim_id: [sources[key] for key in claim.source_ids] for claim in self.claims}
+
+    def confidential_claim_ids(self) -> set[str]:
+        cited = self.sources_by_claim()
+        return {key for key, sources in cited.items() if any(source.confidential for source in sources)}
+
+    def stale_claim_ids(self) -> set[str]:
+        cited = self.sources_by_claim()
+        return {key for key, sources in cited.items() if any(s.access_status != "available" for s in sources)}
+
+    def successors(self, claim_id: str) -> list[Claim]:
+        """The current claims that take the place of a withdrawn or stale one."""
+        stale = self.stale_claim_ids()
+        return [claim for claim in self.claims if claim_id in claim.replaces and claim.claim_id not in stale]

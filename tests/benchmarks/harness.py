@@ -1,0 +1,19 @@
+"""What every benchmark uses: the public data, and a table to print."""
+
+import json
+import os
+from pathlib import Path
+
+DATA = Path(os.environ.get("BENCH_DATA", Path(__file__).parents[3] / "shared" / "data"))
+
+
+def rows(path):
+    """The objects of a JSON Lines file; a relative path is taken from the data folder."""
+    with (DATA / path).open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines if line.strip()]
+
+
+def table(title, header, body):
+    print(f"\n### {title}\n")
+    for row in [header, ["---"] * len(header), *body]:
+        print("| " + " | ".join(str(cell) for cell in row) + " |", flush=True)

@@ -1,0 +1,45 @@
+"""What the checks ask a person to look at."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from research.handoff import Claim, Source
+from writing.draft import Sentence
+
+Kind = Literal["unsupported", "inference", "conflict", "stale"]
+KINDS: tuple[Kind, ...] = ("unsupported", "inference", "conflict", "stale")
+
+
+class Finding(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    key: str
+    """From `finding_key`. A decision holds for as long as its finding keeps this key."""
+    kind: Kind
+    sentence_ids: list[str]
+    claim_ids: list[str]
+    reason: str
+    """In a newsroom's words."""
+    draft_marks: list[str] = []
+    """The sentence's words at issue, exactly as they stand in it."""
+    source_marks: list[str] = []
+    """The passage's words at issue, exactly as they stand in its excerpt or context."""
+    can_overrule: bool = True
+    """False for the marker, for an id that names no claim, and for a rejected source."""
+
+
+def finding_key(
+    kind: Kind, sentences: Iterable[Sentence], claims: Iterable[Claim], sources: Iterable[Source]
+) -> str:
+    """Changes when, and only when, the words that an editor weighed change."""
+    weighed = [
+        kind,
+        sorted((sentence.id, sentence.text, sentence.claim_ids) for sentence in sentences),
+        sorted((c.claim_id, c.claim_text, c.support, c.limitation or "") for c in claims),
+        sorted({(s.url, s.excerpt, s.access_status, s.current_text or "") for s in sources}),
+    ]
+    return hashlib.sha256(json.dumps(weighed).encode()).hexdigest()[:20]
