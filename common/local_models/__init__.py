@@ -1,0 +1,116 @@
+"""The three small open models that run on this machine: ranking, embedding and entailment.
+
+torch is imported on first use, so a process that only serves pages never pays for it.
+"""
+
+import hashlib
+import json
+import threading
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+
+from django.conf import settings
+
+from common.local_models.files import model_folder
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from common.local_models.networks import Classifier, Embedder
+
+Item = TypeVar("Item")
+
+# One model runs at a time: each already uses every core, and tokenizers may not be shared.
+_turn = threading.RLock()
+_loaded: dict[str, Any] = {}
+
+
+class Cache(Protocol):
+    """Keeps JSON values under keys of at most 64 characters."""
+
+    def get_many(self, keys: list[str], /) -> dict[str, Any]: ...
+
+    def set_many(self, values: dict[str, Any], /) -> object: ...
+
+
+class Entailment(NamedTuple):
+    """Probabilities that add up to one."""
+
+    entailed: float
+    neutral: float
+    contradicted: float
+
+
+def rank(query: str, texts: Sequence[str]) -> list[float]:
+    """How well each text answers the query, as a logit: above zero it usually does."""
+    return rank_pairs([(query, text) for text in texts])
+
+
+def rank_pairs(pairs: Sequence[tuple[str, str]], cache: Cache | None = None) -> list[float]:
+    def compute(missing: list[tuple[str, str]]) -> list[float]:
+        with _turn:
+            return [row[0] for row in _classifier(settings.PROOFDESK_RANKING_MODEL).logits(missing)]
+
+    return remembered(cache, ["rank", settings.PROOFDESK_RANKING_MODEL], pairs, compute)
+
+
+def entail(pairs: Sequence[tuple[str, str]], cache: Cache | None = None) -> list[Entailment]:
+    """Whether each premise bears out its hypothesis. Of a pair over 512 tokens, the longer side is cut."""
+
+    def compute(missing: list[tuple[str, str]]) -> list[list[float]]:
+        with _turn:
+            return _classifier(settings.PROOFDESK_ENTAILMENT_MODEL).entailment(missing)
+
+    scores = remembered(cache, ["entail", settings.PROOFDESK_ENTAILMENT_MODEL], pairs, compute)
+    return [Entailment(*row) for row in scores]
+
+
+def embed(texts: Sequence[str]) -> "np.ndarray":
+    """A row of unit length for each text."""
+    with _turn:
+        return _embedder(settings.PROOFDESK_EMBEDDING_MODEL).vectors(list(texts))
+
+
+def remembered(
+    cache: Cache | None, purpose: list[str], items: Sequence[Item], compute: Callable[[list[Item]], list[Any]]
+) -> list[Any]:
+    """A result for each item, computing together, and once each, those that the cache lacks."""
+    keys = [hashlib.sha256(json.dumps([purpose, item]).encode()).hexdigest() for item in items]
+    known = dict(cache.get_many(keys)) if cache is not None and keys else {}
+    if missing := {key: item for key, item in zip(keys, items, strict=True) if key not in known}:
+        fresh = dict(zip(missing, compute(list(missing.values())), strict=True))
+        if cache is not None:
+            cache.set_many(fresh)
+        known.update(fresh)
+    return [known[key] for key in keys]
+
+
+def download_models() -> None:
+    """Fetches the models that are not here yet, showing progress on standard error."""
+    model_folder(settings.PROOFDESK_RANKING_MODEL)
+    model_folder(settings.PROOFDESK_EMBEDDING_MODEL)
+    model_folder(settings.PROOFDESK_ENTAILMENT_MODEL)
+
+
+def load_models() -> None:
+    """Loads the models now, so that the first assignment does not wait for them."""
+    with _turn:
+        _classifier(settings.PROOFDESK_RANKING_MODEL)
+        _embedder(settings.PROOFDESK_EMBEDDING_MODEL)
+        _classifier(settings.PROOFDESK_ENTAILMENT_MODEL)
+
+
+def _classifier(name: str) -> "Classifier":
+    from common.local_models.networks import Classifier
+
+    if not isinstance(_loaded.get(name), Classifier):
+        _loaded[name] = Classifier(name)
+    return _loaded[name]
+
+
+def _embedder(name: str) -> "Embedder":
+    from common.local_models.networks import Embedder
+
+    if not isinstance(_loaded.get(name), Embedder):
+        _loaded[name] = Embedder(name)
+    return _loaded[name]
