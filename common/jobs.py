@@ -1,0 +1,203 @@
+"""Jobs: database rows that a worker claims under a lease.
+
+A stage does its slow work with no transaction open, and returns a function that stores the result. That
+function runs in the transaction that marks the job done, and only while the worker's lease holds, so a
+stage may run twice but its result is stored once.
+"""
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from common import audit
+from common.errors import ProofdeskError, TemporaryError
+from common.ledger import storable
+from common.models import Job
+
+RESEARCH, DESK = QUEUES = ("research", "desk")
+MAX_ATTEMPTS = 5
+TASK_NAME = "proofdesk.run_job"
+
+Store = Callable[[], object]
+Stage = Callable[[Job], Store]
+
+log = logging.getLogger("proofdesk.jobs")
+work_arrived = {queue: threading.Event() for queue in QUEUES}
+
+
+class LeaseLost(BaseException):
+    """The job was cancelled or passed to another worker. No handler for errors should catch this."""
+
+
+class Superseded(Exception):
+    """What the stage started from changed while it worked, so it starts again."""
+
+
+class Interrupted(Exception):
+    """A failure that leaves work worth storing."""
+
+    def __init__(self, cause: ProofdeskError, store: Store) -> None:
+        super().__init__(cause)
+        self.cause, self.store = cause, store
+
+
+def enqueue(stage: str, queue: str, assignment_id: int, piece_id: int | None = None, **payload: Any) -> Job:
+    job = Job.objects.create(
+        stage=stage, queue=queue, assignment_id=assignment_id, piece_id=piece_id, payload=payload
+    )
+    transaction.on_commit(lambda: announce(job))
+    return job
+
+
+def announce(job: Job) -> None:
+    """Tell the workers. The row is the truth: if this message is lost, a sweep sends another."""
+    work_arrived[job.queue].set()
+    if settings.REDIS_URL:
+        from celery import current_app
+
+        try:
+            current_app.send_task(TASK_NAME, args=[job.pk], queue=job.queue, retry=False)
+        except Exception as error:
+            log.warning("job=%s could not be announced, and waits for the next sweep: %s", job.pk, error)
+
+
+def due() -> QuerySet[Job]:
+    """Jobs that wait, or whose worker has gone silent; oldest first."""
+    now = timezone.now()
+    waiting = Q(state=Job.State.WAITING, run_after__lte=now)
+    abandoned = Q(state=Job.State.RUNNING, lease_until__lt=now)
+    return Job.objects.filter(waiting | abandoned).order_by("pk")
+
+
+def run_job(job_id: int, stages: Mapping[str, Stage]) -> bool:
+    """Claim the job and run its stage. False if it was not there to claim."""
+    lease = uuid.uuid4().hex
+    claimed = due().filter(pk=job_id)
+    if not claimed.update(
+        state=Job.State.RUNNING,
+        lease=lease,
+        lease_until=_lease_end(),
+        attempts=F("attempts") + 1,
+        started_at=timezone.now(),
+    ):
+        return False
+    job = Job.objects.get(pk=job_id)
+    job.lease = lease
+    started = time.monotonic()
+    try:
+        with _lease_kept(job):
+            _attempt(job, stages)
+    except LeaseLost:
+        log.info("job=%s stage=%s was cancelled or lost its lease; nothing was stored", job.pk, job.stage)
+    else:
+        took = time.monotonic() - started
+        line = "job=%s stage=%s assignment=%s attempt=%s state=%s seconds=%.1f"
+        log.info(line, job.pk, job.stage, job.assignment_id, job.attempts, job.state, took)
+    return True
+
+
+def report(job: Job, progress: str) -> None:
+    """Say what the stage is doing. This is also where a cancelled stage stops."""
+    if not _held(job).update(progress=storable(progress)):
+        raise LeaseLost
+
+
+def stop(jobs: QuerySet[Job], state: str) -> int:
+    return jobs.update(state=state, lease="", lease_until=None, finished_at=timezone.now())
+
+
+def restart(jobs: Iterable[Job]) -> None:
+    for job in jobs:
+        stopped = Job.objects.filter(pk=job.pk, state__in=Job.STOPPED)
+        if stopped.update(state=Job.State.WAITING, attempts=0, error="", run_after=timezone.now()):
+            transaction.on_commit(lambda job=job: announce(job))  # type: ignore[misc]
+
+
+def _attempt(job: Job, stages: Mapping[str, Stage]) -> None:
+    try:
+        if job.attempts > MAX_ATTEMPTS:
+            raise ProofdeskError(
+                f"The worker stopped {MAX_ATTEMPTS} times during this step. It may be short of memory."
+            )
+        try:
+            _finish(job, stages[job.stage](job), state=Job.State.DONE, error="")
+        except Interrupted as interrupted:
+            _fail(job, interrupted.cause, interrupted.store)
+    except Superseded:
+        _finish(job, None, state=Job.State.WAITING, attempts=job.attempts - 1)
+    except ProofdeskError as error:
+        _fail(job, error)
+    except (OperationalError, InterfaceError) as error:
+        log.warning("job=%s lost the database: %s", job.pk, error)
+        connection.close_if_unusable_or_obsolete()
+        _fail(job, TemporaryError("The database could not be reached."))
+    except Exception as error:
+        log.exception("job=%s stage=%s crashed", job.pk, job.stage)
+        _fail(
+            job, ProofdeskError(f"This step crashed ({type(error).__name__}). The server's log has details.")
+        )
+
+
+def _fail(job: Job, error: ProofdeskError, store: Store | None = None) -> None:
+    message = storable(str(error))
+    if isinstance(error, TemporaryError) and job.attempts < MAX_ATTEMPTS:
+        wait = timedelta(seconds=error.retry_after or 2**job.attempts)
+        _finish(job, store, state=Job.State.WAITING, error=message, run_after=timezone.now() + wait)
+    else:
+        _finish(job, store, state=Job.State.FAILED, error=message)
+
+
+def _finish(job: Job, store: Store | None, **outcome: Any) -> None:
+    with transaction.atomic():
+        if not _held(job).update(lease="", lease_until=None, finished_at=timezone.now(), **outcome):
+            raise LeaseLost
+        if store:
+            store()
+        job.state = outcome["state"]
+        if job.state == Job.State.FAILED:
+            where = {"assignment_id": job.assignment_id, "piece_id": job.piece_id}
+            audit.record("run.failed", run=job.pk, stage=job.stage, **where)  # type: ignore[arg-type]
+        elif job.state == Job.State.WAITING and "run_after" not in outcome:
+            transaction.on_commit(lambda: announce(job))
+
+
+def _held(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(
+        pk=job.pk, state=Job.State.RUNNING, lease=job.lease, lease_until__gte=timezone.now()
+    )
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.PROOFDESK_LEASE_SECONDS)
+
+
+@contextmanager
+def _lease_kept(job: Job) -> Iterator[None]:
+    """Renew the lease while the stage works, but not for ever: a stage that hangs loses its job."""
+    done = threading.Event()
+    give_up = time.monotonic() + 2 * 60 * settings.PROOFDESK_MAX_MINUTES
+
+    def renew() -> None:
+        while not done.wait(settings.PROOFDESK_LEASE_SECONDS / 4) and time.monotonic() < give_up:
+            try:
+                _held(job).update(lease_until=_lease_end())
+            except (DatabaseError, InterfaceError) as error:
+                log.warning("job=%s could not renew its lease: %s", job.pk, error)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, name=f"lease-{job.pk}", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

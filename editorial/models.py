@@ -1,0 +1,194 @@
+"""Pieces, and the permanent record of how each was revised, checked, decided and approved."""
+
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from common.brief import Brief
+from common.models import Job, Permanent
+from research.models import Assignment, HandoffVersion, Recheck
+from writing.draft import Draft
+from writing.findings import KINDS, Finding
+
+FINDINGS = TypeAdapter(list[Finding])
+USER = settings.AUTH_USER_MODEL
+
+
+class Piece(models.Model):
+    """One output of an assignment. Each is reviewed and approved on its own."""
+
+    class State(models.TextChoices):
+        PREPARING = "preparing", "In progress"
+        REVIEW = "review", "In review"
+        RETURNED = "returned", "Returned"
+        APPROVED = "approved", "Approved"
+        CORRECTION = "correction", "Possible correction"
+        SPIKED = "spiked", "Spiked"
+
+    WITH_EDITOR = (State.REVIEW, State.CORRECTION)
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="pieces")
+    brief_json = models.TextField()
+    writer_model = models.CharField(max_length=200, blank=True, help_text="Blank: the configured writer.")
+    state = models.CharField(max_length=12, choices=State, default=State.PREPARING)
+    current = models.ForeignKey("Revision", models.PROTECT, null=True, blank=True, related_name="+")
+    notice = models.TextField(blank=True, help_text="What the last background step has to tell the desk.")
+    watch_at = models.DateTimeField("next scheduled recheck", null=True, blank=True, db_index=True)
+    wordpress_id = models.BigIntegerField(null=True, blank=True)
+    wordpress_link = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now, db_index=True)
+    # Copied from the current revision, so that the queue reads no draft.
+    title = models.TextField()
+    open_counts = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "updated_at"])]
+
+    def __str__(self) -> str:
+        return f"Piece {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("review", args=[self.pk])
+
+    @cached_property
+    def brief(self) -> Brief:
+        return Brief.model_validate_json(self.brief_json)
+
+    @property
+    def open_by_kind(self) -> list[tuple[str, int]]:
+        return [(kind, self.open_counts[kind]) for kind in KINDS if self.open_counts.get(kind)]
+
+
+class Revision(Permanent):
+    piece = models.ForeignKey(Piece, models.PROTECT, related_name="revisions")
+    number = models.PositiveIntegerField()
+    handoff_version = models.ForeignKey(HandoffVersion, models.PROTECT, related_name="+")
+    cause = models.TextField()
+    by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    job = models.ForeignKey(Job, models.PROTECT, null=True, blank=True, related_name="+", verbose_name="run")
+    draft_json = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["piece", "number"], name="one_revision_a_number")]
+
+    def __str__(self) -> str:
+        return f"Revision {self.number} of piece {self.piece_id}"
+
+    @cached_property
+    def draft(self) -> Draft:
+        return Draft.model_validate_json(self.draft_json)
+
+
+class Check(Permanent):
+    """What the checks found in one revision."""
+
+    revision = models.OneToOneField(Revision, models.PROTECT, related_name="checked")
+    findings_json = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Check {self.pk}"
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return FINDINGS.validate_json(self.findings_json)
+
+
+class Decision(Permanent):
+    class Action(models.TextChoices):
+        APPROVE = "approve", "Approved"
+        EDIT = "edit", "Edited"
+        CUT = "cut", "Cut"
+        GAP = "gap", "Restated as a gap"
+        RESEARCH = "research", "Sent to research"
+        REJECT = "reject", "Rejected and sent to research"
+        BOTH = "both", "Reported both"
+        CHOOSE = "choose", "Chose one record"
+        DISMISS = "dismiss", "Dismissed"
+        ACCEPT = "accept", "Accepted the refreshed evidence"
+        ARCHIVE = "archive", "Cited the dated copy"
+        UNDO = "undo", "Undid a decision"
+        RETURN = "return", "Returned to the reporter"
+        SPIKE = "spike", "Spiked"
+        RESUBMIT = "resubmit", "Sent back to review"
+
+    piece = models.ForeignKey(Piece, models.PROTECT, related_name="decisions")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    action = models.CharField(max_length=10, choices=Action)
+    note = models.TextField(blank=True)
+    by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    finding_key = models.CharField(max_length=64, blank=True)
+    finding_json = models.TextField(blank=True)
+    settles = models.CharField(max_length=64, blank=True, help_text="The key of the finding that it closes.")
+    result = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="undone_by")
+
+    def __str__(self) -> str:
+        return f"Decision {self.pk}: {self.get_action_display()}"
+
+    @cached_property
+    def finding(self) -> Finding | None:
+        return Finding.model_validate_json(self.finding_json) if self.finding_json else None
+
+
+class Referral(models.Model):
+    """Something that the desk handed to research or the writer, and what came back."""
+
+    class Kind(models.TextChoices):
+        REJECT = "reject", "Record rejected"
+        CONFIRM = "confirm", "Follow-up"
+        QUESTION = "question", "Question for research"
+        ACCEPT = "accept", "Refreshed evidence"
+        ARCHIVE = "archive", "Dated copy"
+        PASSAGE = "passage", "Chosen passage"
+
+    class State(models.TextChoices):
+        OUT = "out"
+        BACK = "back"
+        WITHDRAWN = "withdrawn"
+
+    piece = models.ForeignKey(Piece, models.PROTECT, related_name="referrals")
+    decision = models.OneToOneField(Decision, models.PROTECT, null=True, blank=True, related_name="referral")
+    kind = models.CharField(max_length=10, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.OUT)
+    claim_ids = models.JSONField(default=list, blank=True)
+    sentence_ids = models.JSONField(default=list, blank=True)
+    question = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+    by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    before = models.TextField(blank=True)
+    after = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    returned_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Referral {self.pk}: {self.get_kind_display()}"
+
+
+class Approval(Permanent):
+    """Covers one revision, and through it one handoff version."""
+
+    revision = models.OneToOneField(Revision, models.PROTECT, related_name="approval")
+    recheck = models.ForeignKey(Recheck, models.PROTECT, related_name="+")
+    by = models.ForeignKey(USER, models.PROTECT, related_name="+")
+    own_piece = models.BooleanField("an administrator approved their own piece", default=False)
+
+    def __str__(self) -> str:
+        return f"Approval {self.pk}"
+
+
+class Comment(Permanent):
+    """Attached to a sentence's id, so it follows the sentence through revisions."""
+
+    piece = models.ForeignKey(Piece, models.PROTECT, related_name="comments")
+    sentence_id = models.CharField(max_length=20)
+    sentence_text = models.TextField(help_text="The sentence as it read then.")
+    text = models.TextField()
+    by = models.ForeignKey(USER, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Comment {self.pk}"
