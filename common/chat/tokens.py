@@ -1,0 +1,20 @@
+"""Counting tokens without the model's tokenizer, erring high: some servers cut a long prompt in silence."""
+
+import math
+import re
+
+_PER_MESSAGE = 8
+# A few ASCII letters, or any other character; a single space rides with the word after it.
+_PIECE = re.compile(r" ?(?:[A-Z]?[a-z]{1,4}|[A-Z]{1,2}|[^\w\s])|.", re.DOTALL)
+_GREEK_OR_CYRILLIC = re.compile("[\u0386-\u045f]")
+
+
+def estimate_tokens(text: str) -> int:
+    """Beyond ASCII, a token for each byte, the worst case; a little less for Greek and Cyrillic."""
+    extra_bytes = len(text.encode(errors="replace")) - len(text)
+    discount = len(_GREEK_OR_CYRILLIC.findall(text)) / 2
+    return math.ceil(len(_PIECE.findall(text)) + extra_bytes - discount)
+
+
+def estimate_prompt(messages: list[dict[str, str]]) -> int:
+    return sum(estimate_tokens(message["content"]) + _PER_MESSAGE for message in messages)

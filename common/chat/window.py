@@ -1,0 +1,51 @@
+"""Asking a server how many tokens its model can take. Each kind says so in a different place."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+OLLAMA_SMALLEST_WINDOW = 4096
+
+
+@dataclass(frozen=True)
+class Server:
+    kind: str = ""
+    """Ollama, llama-server or vLLM; empty when not recognised."""
+    window: int = 0
+
+
+def identify(base_url: str, model: str, ask: Callable[..., dict[str, Any]]) -> Server:
+    """`ask(url, body=None)` gives the JSON object at one of the server's URLs, or an empty one."""
+    root = base_url.removesuffix("/v1")
+    for entry in _objects(ask(f"{base_url}/models"), "data"):
+        if entry.get("id") == model:
+            if window := _size(entry, "max_model_len"):
+                return Server("vLLM", window)
+            if window := _size(entry, "context_length") or _size(entry, "context_window"):
+                return Server("", window)
+    if window := _size(ask(f"{root}/props").get("default_generation_settings"), "n_ctx"):
+        return Server("llama-server", window)
+    if "models" not in (running := ask(f"{root}/api/ps")):
+        return Server()
+    if not (window := _ollama_window(running, model)):
+        ask(f"{root}/api/generate", {"model": model})  # With no prompt, this only loads the model.
+        window = _ollama_window(ask(f"{root}/api/ps"), model)
+    return Server("Ollama", window)
+
+
+def _ollama_window(running: dict[str, Any], model: str) -> int:
+    names = (model.lower(), f"{model.lower()}:latest")
+    for entry in _objects(running, "models"):
+        if str(entry.get("name") or entry.get("model")).lower() in names:
+            return _size(entry, "context_length")
+    return 0
+
+
+def _objects(reply: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    entries = reply.get(key)
+    return [entry for entry in entries if isinstance(entry, dict)] if isinstance(entries, list) else []
+
+
+def _size(entry: Any, key: str) -> int:
+    size = entry.get(key) if isinstance(entry, dict) else None
+    return size if isinstance(size, int) and size > 0 else 0
