@@ -1,0 +1,92 @@
+"""The annotated draft: every sentence beside its passages, then what was decided and what is missing."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from research.handoff import Claim, Handoff, Source
+from writing.citations import describe
+from writing.draft import Draft, Sentence
+from writing.exports.article import Stamp
+from writing.exports.html import caveat, link, page, prose, text
+
+Record = dict[str, Any]
+
+_SUPPORT = {"direct": "The source says it", "partial": "The source says part of it", "inference": "Inferred"}
+_ROLES = {"column": "table column", "row": "table row", "cell": "table cell", "body": ""}
+
+
+def render_annotated(
+    draft: Draft,
+    handoff: Handoff,
+    copies: Mapping[str, tuple[str, str]],
+    findings: list[Record],
+    decisions: list[Record],
+    approval: Stamp | None,
+) -> str:
+    """`copies` gives, by snapshot hash, the paths of the captured file and of its text."""
+    sources = handoff.sources_by_claim()
+    evidence = {claim.claim_id: _claim(claim, sources[claim.claim_id], copies) for claim in handoff.claims}
+    flags = defaultdict(list)
+    for finding in findings:
+        for sentence_id in finding["sentence_ids"]:
+            flags[sentence_id].append(f"Flagged, {finding['kind']}: {finding['reason']}")
+    rows = "\n".join(_row(sentence, evidence, flags[sentence.id]) for sentence in draft.sentences)
+    title = f"Fact check: {draft.headline or 'untitled draft'}"
+    parts = [
+        f"<h1>{text(title)}</h1>",
+        f'<p class="about">Assignment: {text(handoff.assignment_scope)}</p>',
+        '<table><thead><tr><th scope="col">The draft says</th><th scope="col">The source says</th></tr></thead>',
+        f"<tbody>\n{rows}\n</tbody></table>",
+        _section("Decisions", [_decision(decision) for decision in decisions]),
+        _section(
+            "Records that disagree", [f"{', '.join(c.claim_ids)}: {c.reason}" for c in handoff.conflicts]
+        ),
+        _section("What the evidence does not establish", handoff.coverage_gaps),
+        _section("Sources set aside", [f"{r.url}: {r.reason}" for r in handoff.rejected_sources]),
+    ]
+    return page(title, "\n".join(parts), approval, layout="annotated")
+
+
+def _row(sentence: Sentence, evidence: dict[str, str], flags: list[str]) -> str:
+    words = prose(sentence.text)
+    if sentence.role in ("headline", "heading"):
+        words = f"<strong>{words}</strong>"
+    label = " · ".join(filter(None, [sentence.id, _ROLES.get(sentence.role, sentence.role)]))
+    said = f"<p>{words}</p>{_line(label)}" + "".join(_line(flag, "finding") for flag in flags)
+    cited = [evidence.get(key) or _line(f"Unknown claim {key}", "finding") for key in sentence.claim_ids]
+    return f"<tr><td>{said}</td><td>{''.join(cited) or _line('Cites no source.')}</td></tr>"
+
+
+def _claim(claim: Claim, sources: list[Source], copies: Mapping[str, tuple[str, str]]) -> str:
+    remarks = (f"{claim.claim_id} · {_SUPPORT[claim.support]}.", claim.limitation, claim.reasoning)
+    return "".join(_passage(source, copies) for source in sources) + _line(" ".join(filter(None, remarks)))
+
+
+def _passage(source: Source, copies: Mapping[str, tuple[str, str]]) -> str:
+    reference = describe(source)
+    about = [link(reference.name, reference.link), text(reference.place), text(reference.dates)]
+    if paths := copies.get(source.snapshot_hash or ""):
+        about += [link("as captured", paths[0]), link("its text", paths[1])]
+    excerpt = f"<blockquote>{text(reference.excerpt or 'Withheld to protect the source.')}</blockquote>"
+    now = _line(f"It now reads: “{source.current_text}”", "finding") if source.current_text else ""
+    return f'{excerpt}<p class="about">{" · ".join(filter(None, about))}{caveat(reference)}</p>{now}'
+
+
+def _decision(decision: Record) -> str:
+    """In the record's own order, since the desk decides what a decision holds."""
+    fields = []
+    for name, value in decision.items():
+        if value and name != "key":
+            shown = ", ".join(map(str, value)) if isinstance(value, list) else value
+            fields.append(f"{name.replace('_', ' ').capitalize()}: {shown}")
+    return " · ".join(fields)
+
+
+def _section(heading: str, items: list[str]) -> str:
+    lines = "\n".join(f"<li>{text(item)}</li>" for item in items)
+    return f'<section class="sources"><h2>{heading}</h2><ul>\n{lines}\n</ul></section>' if items else ""
+
+
+def _line(words: str, kind: str = "about") -> str:
+    return f'<p class="{kind}">{text(words)}</p>'
