@@ -1,0 +1,102 @@
+"""A handoff as a writer sees it: which claims may be used, whom each is about, and what may be named."""
+
+import re
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from common.urls import file_name, is_web
+from research.handoff import Claim, Handoff, Source
+from writing.phrases import mentions
+
+UNNAMED_SOURCE = "a confidential document"
+
+_BARRED = re.compile(
+    r"\s*(?:do not (?:use|publish|cite)|not for (?:use|publication|print)|none|background only|off the record)"
+    r"\s*(?:$|[.;:,])",
+    re.IGNORECASE,
+)
+
+
+class Evidence:
+    def __init__(self, handoff: Handoff, subjects: list[str] | None = None) -> None:
+        self.handoff = handoff
+        self.claims = handoff.claims_by_id()
+        self.sources = handoff.sources_by_claim()
+        self.confidential = handoff.confidential_claim_ids()
+        named = [claim.subject for claim in handoff.claims if claim.subject]
+        self.subjects = list(dict.fromkeys([*(subjects or []), *handoff.subjects, *named]))
+
+    @cached_property
+    def usable(self) -> list[Claim]:
+        """Best first, less what has gone stale or was handed over as not for print."""
+        stale = self.handoff.stale_claim_ids()
+        return [c for c in self.handoff.claims if c.claim_id not in stale and not _BARRED.match(c.allowed_use)]
+
+    @cached_property
+    def usage(self) -> str:
+        """The evidence's own prose less the names in it, to tell whether a word needs its capital."""
+        prose = " ".join([*(c.claim_text for c in self.claims.values()), self.handoff.assignment_scope])
+        names = {*self.subjects, *(source.publisher or "" for source in self.handoff.sources)}
+        lowered = {word for name in names for word in name.lower().split()}
+        return " ".join(word for word in set(prose.split()) if word.strip(".,;:").lower() not in lowered)
+
+    def known(self, claim_ids: list[str]) -> list[Claim]:
+        return [self.claims[key] for key in dict.fromkeys(claim_ids) if key in self.claims]
+
+    def source(self, claim: Claim) -> Source:
+        return self.sources[claim.claim_id][0]
+
+    def subject(self, claim: Claim) -> str:
+        """As recorded; else the one subject that the claim, or failing that its address, names; else ""."""
+        if claim.subject:
+            return claim.subject
+        for text in (claim.claim_text, self.source(claim).url):
+            if len(named := [name for name in self.subjects if mentions(text, name)]) == 1:
+                return named[0]
+        return ""
+
+    def publisher(self, claim: Claim, source: Source) -> str:
+        """As recorded; else the subject, if the document is plainly its own; else ""."""
+        if source.confidential:
+            return ""
+        subject = self.subject(claim)
+        address = host(source) if is_web(source.url) else file_name(source.url)
+        return source.publisher or (subject if mentions(address, subject.replace(" ", "")) else "")
+
+    @cached_property
+    def opponents(self) -> dict[str, list[str]]:
+        """For each usable claim, the usable claims that it conflicts with."""
+        usable = {claim.claim_id for claim in self.usable}
+        found: dict[str, list[str]] = {}
+        for conflict in self.handoff.conflicts:
+            sides = [key for key in conflict.claim_ids if key in usable]
+            for key in sides:
+                found[key] = list(dict.fromkeys([*found.get(key, []), *(k for k in sides if k != key)]))
+        return {key: others for key, others in found.items() if others}
+
+    def discreet(self, text: str, claim: Claim) -> str:
+        """The text with each confidential document's file name, title and speaker changed to its public name."""
+        for source in self.sources[claim.claim_id]:
+            if source.confidential:
+                for secret in filter(None, (file_name(source.url), source.title, source.speaker)):
+                    if secret not in self.subjects:
+                        text = text.replace(secret, public_name(source))
+        return text
+
+
+def public_name(source: Source) -> str:
+    return source.public_name or UNNAMED_SOURCE
+
+
+def document_kind(source: Source) -> str:
+    """ "privacy policy", however another tool spelled it."""
+    words = re.sub(r"[_\s]+", " ", source.source_type).strip()
+    kind = " ".join(word if word.isupper() and len(word) <= 4 else word.lower() for word in words.split())
+    return "document" if kind in ("", "other", "unknown", "primary", "secondary", "official", "web") else kind
+
+
+def host(source: Source) -> str:
+    try:
+        return (urlsplit(source.url).hostname or "").removeprefix("www.") if is_web(source.url) else ""
+    except ValueError:
+        return ""
