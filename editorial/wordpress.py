@@ -1,0 +1,150 @@
+"""Sending a piece to WordPress as a draft, once, however often the sending is repeated."""
+
+import hashlib
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import httpx
+from django.conf import settings
+
+from common.errors import ProofdeskError, TemporaryError
+from common.network import call_service, is_loopback, retry_after
+from common.urls import is_web
+
+SECONDS = 30.0
+_POSTS = "/wp/v2/posts"
+_EDITABLE = ("draft", "pending")
+_STATES = {"publish": "published", "future": "scheduled", "private": "published privately"}
+
+
+@dataclass(frozen=True)
+class Post:
+    id: int
+    link: str
+
+
+def wordpress_is_set() -> bool:
+    return bool(settings.WORDPRESS_URL and settings.WORDPRESS_USER and settings.WORDPRESS_PASSWORD)
+
+
+def send_draft(*, title: str, html: str, marker: str, post_id: int | None = None) -> Post:
+    """Create the piece's draft, or update the one it has. `marker` is unique to the piece and never changes.
+
+    WordPress has no idempotency key, so the post carries a token made from the marker, and is looked
+    for before one is created. Two sends of one piece must not run at the same moment.
+    """
+    token = f"proofdesk-{hashlib.sha256(marker.encode()).hexdigest()[:24]}"
+    # WordPress prints titles unescaped. The token is an id as well as a comment, as editors' tools drop either.
+    fields = {
+        "title": escape(title, quote=False),
+        "content": f'<!-- {token} -->\n<div id="{token}">\n{html}\n</div>',
+    }
+    if not (post := _find(token, post_id)):
+        return _post(_call("POST", _POSTS, json=fields | {"status": "draft"}))
+    if (status := post.get("status")) not in _EDITABLE:
+        state = _STATES.get(str(status), f"marked “{status}”")
+        raise ProofdeskError(
+            f"This piece's WordPress post ({post['id']}) is already {state}, so it was left as it is. "
+            "Make the change in WordPress, or switch the post back to a draft and send again."
+        )
+    # No status is sent, so this can never take down a post that was published a moment ago.
+    return _post(_call("POST", f"{_POSTS}/{post['id']}", json=fields))
+
+
+def _find(token: str, post_id: int | None) -> dict[str, Any] | None:
+    """The post that carries the token; else the remembered one, from which an editor may have cut it."""
+    query = {"search": token, "status": "any", "context": "edit", "orderby": "id", "order": "asc"}
+    try:
+        found = [post for post in _call("GET", _POSTS, query) if token in post["content"]["raw"]]
+        if found:
+            return next((post for post in found if post["id"] == post_id), found[0])
+        if post_id is None or (post := _call("GET", f"{_POSTS}/{post_id}", {"context": "edit"})) is None:
+            return None
+        return None if post["status"] == "trash" else post
+    except (LookupError, TypeError):
+        raise _not_wordpress() from None
+
+
+def _post(reply: Any) -> Post:
+    try:
+        link = str(reply["link"])
+        return Post(int(reply["id"]), link if is_web(link) else "")
+    except (LookupError, TypeError, ValueError):
+        raise _not_wordpress() from None
+
+
+def _call(method: str, route: str, query: dict[str, str] | None = None, json: Any = None) -> Any:
+    """The JSON reply, or None for a post that does not exist. `rest_route` works with any permalink style."""
+    try:
+        reply = call_service(
+            method,
+            _site(),
+            seconds=SECONDS,
+            params={"rest_route": route, **(query or {})},
+            json=json,
+            auth=(settings.WORDPRESS_USER.strip(), settings.WORDPRESS_PASSWORD.strip()),
+            headers={"Cache-Control": "no-cache"},
+        )
+    except ConnectionError as error:
+        raise TemporaryError(
+            f"WordPress could not be reached: {error}. Sending again will not make a second post."
+        ) from None
+    try:
+        body = reply.json()
+    except ValueError:
+        body = None
+    if reply.is_success and body is not None:
+        return body
+    error_body = body if isinstance(body, dict) else {}
+    if method == "GET" and error_body.get("code") == "rest_post_invalid_id":
+        return None
+    raise _failure(reply, error_body)
+
+
+def _site() -> str:
+    if not wordpress_is_set():
+        raise ProofdeskError("Set WORDPRESS_URL, WORDPRESS_USER and WORDPRESS_PASSWORD to send to WordPress.")
+    site = settings.WORDPRESS_URL.strip().partition("/wp-json")[0].partition("/wp-admin")[0].rstrip("/")
+    try:
+        url = httpx.URL(site)
+        if url.scheme == "https" or (url.scheme == "http" and is_loopback(url.host)):
+            return f"{site}/"
+    except (httpx.InvalidURL, ValueError):
+        pass
+    raise ProofdeskError("WORDPRESS_URL must be a URL that starts with https://, to protect the password.")
+
+
+def _failure(reply: httpx.Response, error: dict[str, Any]) -> ProofdeskError:
+    status, code = reply.status_code, error.get("code")
+    if code in ("incorrect_password", "invalid_username", "invalid_email"):
+        return ProofdeskError(
+            "WordPress did not accept WORDPRESS_USER and WORDPRESS_PASSWORD. The password must be an "
+            "application password (Users, Profile, Application Passwords), not the one used to sign in."
+        )
+    # A visitor who asks for drafts is told that `status` is an invalid parameter.
+    if status == 401 or (code == "rest_invalid_param" and "status" in str(error.get("message"))):
+        return ProofdeskError(
+            "WordPress treated the request as coming from a visitor. Check that WORDPRESS_PASSWORD is an "
+            "application password of a user who may write posts. If it is, the web server is probably "
+            "removing the Authorization header, or a plugin has turned application passwords off."
+        )
+    if status == 403:
+        return ProofdeskError(
+            "WordPress refused the request (HTTP 403). WORDPRESS_USER must be allowed to write and edit "
+            "this post, and no firewall or plugin may block the REST API."
+        )
+    if status in (408, 429) or status >= 500:
+        message = f"WordPress is having trouble (HTTP {status}). Sending again will not make a second post."
+        return TemporaryError(message, retry_after(reply.headers))
+    if 300 <= status < 400:
+        return ProofdeskError("WORDPRESS_URL redirects. Set it to the site's final address.")
+    if status == 404 or not code:
+        return _not_wordpress()
+    return ProofdeskError(f"WordPress refused the post: {str(error.get('message') or code)[:300]}")
+
+
+def _not_wordpress() -> ProofdeskError:
+    return ProofdeskError(
+        "WORDPRESS_URL did not answer as WordPress does. Check it, and that the REST API is on."
+    )
