@@ -1,0 +1,33 @@
+"""Turning a file's bytes into located passages. Nothing here touches the network or the database."""
+
+from research.documents import Document
+from research.reading.blocks import File
+from research.reading.details import language_of, stated_date
+from research.reading.formats import reader_for
+from research.reading.limits import MAX_DOCUMENT_BYTES, Unreadable, within_limits
+from research.reading.outline import locate_passages, title_of
+
+__all__ = ["MAX_DOCUMENT_BYTES", "Unreadable", "read_document"]
+
+
+def read_document(body: bytes, *, url: str, content_type: str = "") -> Document:
+    """Read a page or an upload, whatever it claims to be. Raises `Unreadable` with the cause."""
+    if len(body) > MAX_DOCUMENT_BYTES:
+        raise Unreadable(
+            f"The file is larger than {MAX_DOCUMENT_BYTES // 2**20} MB. Supply the part you need."
+        )
+    file = File(body, url, content_type)
+    reading = reader_for(file)(file)
+    blocks = within_limits(reading.blocks, reading.notices)
+    passages = locate_passages(blocks)
+    if not passages:
+        raise Unreadable("The document holds no text.")
+    return Document(
+        title=(reading.title or title_of(blocks) or file.name or "Untitled")[:300],
+        passages=passages,
+        publisher=reading.publisher[:200],
+        published=stated_date(blocks) or reading.published,
+        language=language_of(passages) or reading.language,
+        links=reading.links,
+        notices=list(dict.fromkeys(reading.notices)),
+    )

@@ -1,0 +1,85 @@
+"""What every reader takes and gives. Locators and lead-ins are worked out afterwards, for all alike."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Literal, Protocol
+
+from w3lib.encoding import html_to_unicode
+
+from common.urls import file_name
+from research.documents import Link
+
+# Control codes, soft hyphens, zero-width spaces and direction marks. Joiners are part of some spellings.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+)
+_SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
+
+
+@dataclass
+class File:
+    body: bytes
+    url: str
+    content_type: str
+
+    @cached_property
+    def text(self) -> str:
+        """Decoded as a browser would, with one kind of line ending."""
+        _, text = html_to_unicode(self.content_type, self.body)
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def name(self) -> str:
+        try:
+            return file_name(self.url)
+        except ValueError:
+            return ""
+
+
+@dataclass
+class Block:
+    """A stretch of text that stands by itself on the page."""
+
+    text: str
+    kind: Literal["paragraph", "heading", "record"] = "paragraph"
+    """A record (a table's row or cell, a turn of speech) is never taken for a heading or a list item."""
+    level: int = 0
+    """Of a heading: 1 is the highest."""
+    depth: int = 0
+    """How many lists it stands in."""
+    bold: str = ""
+    """Its opening words, if they are bold."""
+    number: str = ""
+    """The number that the page shows before it, where that is not part of the text."""
+    place: str = ""
+    """A page, row or time."""
+    lead_in: str = ""
+    speaker: str = ""
+
+
+@dataclass
+class Reading:
+    blocks: list[Block]
+    title: str = ""
+    publisher: str = ""
+    published: date | None = None
+    language: str = ""
+    links: list[Link] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+class Reader(Protocol):
+    def __call__(self, file: File) -> Reading:
+        """Read one format, or raise `Unreadable`."""
+
+
+def fold(text: str) -> str:
+    """The text as it shows: single spaces, no invisible characters, accents composed."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-6:]))

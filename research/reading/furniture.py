@@ -1,0 +1,117 @@
+"""Taking menus, banners and comments off a page. In doubt it stays: a lost sentence costs more than a menu."""
+
+import re
+from collections import Counter
+
+from lxml import etree
+
+from research.reading.html_blocks import Element
+
+_UNSEEN = (
+    *("script", "style", "head", "title", "svg", "iframe", "noembed", "noframes", "canvas", "audio", "video"),
+    *("select", "datalist", "textarea", "del", "s", "strike", "rt", "rp", "annotation"),
+)
+_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "dialog", "alertdialog"}
+_FURNITURE = re.compile(
+    r"(?:^|[ _-])(?:(?:cookies?|consent|gdpr)[_-]?(?:banner|bar|popup|modal|dialog|overlay|wall|law-info)"
+    r"|onetrust-(?:banner|consent|pc)|cybotcookiebotdialog|cc-window|breadcrumbs?|navbar|skip-links?"
+    r"|sr-only|visually-?hidden|screen-reader-text|mw-editsection|(?:site|page|global)[_-]?footer)(?:$|[ _-])"
+)
+_COMMENTS = re.compile(
+    r"(?:^| )(?:comments?|kommentare?|disqus_thread|respond"
+    r"|(?:\w+[_-])?comments?[_-]?(?:list|area|section|wrap\w*|container|form|respond|body|content))(?:$| )"
+)
+# These also name parts of real documents ("how-we-share", "cookie-notice"), so they count only for small parts.
+_SUSPECT = re.compile(
+    r"(?:^|[ _-])(?:nav|navigation|menu|footer|sidebar|widget|related\w*|share|sharing|sharedaddy|social"
+    r"|newsletter|subscribe|promo|advert\w*|ads?|teaser|tags|pagination|popup|signup|login|recommended"
+    r"|author-?(?:box|bio|info)|cookie-?(?:notice|consent))(?:$|[ _-])"
+)
+_PROSE_LENGTH = 50
+_ALWAYS_PROSE = 400
+
+
+def remove_unseen(root: Element) -> None:
+    """Remove what no reader sees as text, struck-out words and footnote marks included."""
+    for mark in root.xpath("//sup[a[starts-with(@href, '#')]]"):
+        mark.tag = "del"
+    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+
+
+def remove_furniture(root: Element) -> None:
+    prose = _prose_by_element(root)
+    main = _main_part(root, prose)
+    around_main = {main, *main.iterancestors()}
+    within_main = set(main.iter()) if main.tag not in ("html", "body") else set()
+    walk = etree.iterwalk(root, events=("start",))
+    doomed = []
+    for _, element in walk:
+        if element not in around_main and _is_furniture(element, prose[element], prose[root], within_main):
+            doomed.append(element)
+            walk.skip_subtree()
+    for element in doomed:
+        element.clear(keep_tail=True)
+
+
+def _is_furniture(element: Element, prose: int, page_prose: int, within_main: set[Element]) -> bool:
+    tag = element.tag
+    if tag == "button":
+        opens_answer = element.get("aria-expanded") or "?" in "".join(element.itertext())
+        parent = element.getparent()
+        return not (prose or opens_answer or (parent is not None and re.fullmatch(r"h\d|p|dt", parent.tag)))
+    names = _names(element)
+    if _COMMENTS.search(names) and prose < page_prose and not _is_section(element, "comments"):
+        return True
+    if prose > max(page_prose / 2, _ALWAYS_PROSE if prose < page_prose else 0):
+        return False
+    inside = element in within_main
+    if tag == "nav" or _FURNITURE.search(names):
+        return True
+    if tag in ("dialog", "noscript", "template") or element.get("role") in _ROLES:
+        return not (inside and prose > _ALWAYS_PROSE)
+    if tag in ("footer", "aside", "form") or element.get("role") == "complementary":
+        return not (inside and prose)
+    if tag in ("div", "ul", "section", "header", "table") and _SUSPECT.search(names):
+        is_small = prose <= (0 if inside else page_prose / 5)
+        return is_small and element.find(".//h1") is None and (not prose or not _is_section(element, "shar"))
+    return False
+
+
+def _is_section(element: Element, word: str) -> bool:
+    """Whether the element is one of a document's own sections, which its id merely names."""
+    return (
+        word in element.get("id", "").lower()
+        and element.tag in ("section", "h2", "h3", "h4", "p", "li")
+        and (element.find(".//form") is None and element.find(".//*[@class]") is None)
+    )
+
+
+def _names(element: Element) -> str:
+    return f"{element.get('class', '')} {element.get('id', '')}"[:300].lower()
+
+
+def _prose_by_element(root: Element) -> Counter[Element]:
+    """Characters under each element that stand in runs long enough to be prose, links aside."""
+    prose: Counter[Element] = Counter()
+    for element in reversed(list(root.iter())):
+        if element.tag == "a" and element.get("href"):
+            prose[element] = 0
+            continue
+        own = len((element.text or "").strip()) + sum(len((child.tail or "").strip()) for child in element)
+        prose[element] += own if own >= _PROSE_LENGTH else 0
+        if (parent := element.getparent()) is not None:
+            prose[parent] += prose[element]
+    return prose
+
+
+def _main_part(root: Element, prose: Counter[Element]) -> Element:
+    """The innermost container that holds most of the prose, readers' comments apart."""
+    main = root
+    while True:
+        children = [child for child in main if not _COMMENTS.search(_names(child))]
+        largest = max(children, key=prose.__getitem__, default=None)
+        if largest is None or main.tag in ("main", "article") or prose[largest] <= 0.7 * prose[root]:
+            return main
+        if _FURNITURE.search(_names(largest)) or largest.tag in ("noscript", "footer", "nav"):
+            return main
+        main = largest

@@ -1,0 +1,63 @@
+"""How much is read, and the refusal of what cannot be."""
+
+from dataclasses import replace
+from typing import Literal
+
+from common.errors import ProofdeskError
+from common.sentences import split_sentences
+from research.reading.blocks import Block
+
+MAX_DOCUMENT_BYTES = 30 * 2**20
+MAX_CHARACTERS = 1_500_000
+MAX_BLOCKS = 20_000
+MAX_PASSAGE_CHARACTERS = 4_000
+MAX_COLUMNS = 500
+
+CUT_NOTICE = (
+    f"The document is very long, and only its beginning was read (the limit is {MAX_CHARACTERS:,} "
+    f"characters or {MAX_BLOCKS:,} passages). Supply the rest as a separate file if it matters."
+)
+
+
+class Unreadable(ProofdeskError):
+    """The bytes hold no document that can be cited. `kind` is that of the resulting `Miss`."""
+
+    def __init__(self, message: str, kind: Literal["gone", "refused", "unreadable"] = "unreadable") -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+def beginning_of(text: str, notices: list[str]) -> str:
+    """The text up to the limit, cut at the end of a line where there is one."""
+    if len(text) <= MAX_CHARACTERS:
+        return text
+    notices.append(CUT_NOTICE)
+    line_end = text.rfind("\n", MAX_CHARACTERS // 2, MAX_CHARACTERS)
+    return text[: line_end if line_end > 0 else MAX_CHARACTERS]
+
+
+def within_limits(blocks: list[Block], notices: list[str]) -> list[Block]:
+    """The blocks up to the limit, with endless paragraphs cut between sentences."""
+    kept: list[Block] = []
+    room = MAX_CHARACTERS
+    for block in blocks:
+        if len(block.text) <= MAX_PASSAGE_CHARACTERS:
+            kept.append(block)
+        else:
+            kept += [replace(block, text=part) for part in _parts(block.text[:room])]
+        room -= len(block.text)
+        if room < 0 or len(kept) > MAX_BLOCKS:
+            notices.append(CUT_NOTICE)
+            return kept[:MAX_BLOCKS]
+    return kept
+
+
+def _parts(text: str) -> list[str]:
+    parts = []
+    start = 0
+    while len(window := text[start : start + MAX_PASSAGE_CHARACTERS]) == MAX_PASSAGE_CHARACTERS:
+        last_sentence = window.rfind(split_sentences(window)[-1])
+        cut = next(at for at in (last_sentence, window.rfind(" "), len(window)) if at > len(window) // 4)
+        parts.append(window[:cut].strip())
+        start += cut
+    return [part for part in [*parts, window.strip()] if part]

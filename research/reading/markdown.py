@@ -1,0 +1,36 @@
+"""Markdown, by way of the HTML that it stands for."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from research.reading.blocks import File, Reading, fold
+from research.reading.details import find_date
+from research.reading.furniture import remove_unseen
+from research.reading.html import links_of, parse
+from research.reading.html_blocks import blocks_of
+from research.reading.limits import Unreadable, beginning_of
+from research.reading.walls import refuse_walls
+
+_MAX_NESTING = 60
+_PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n([\w-]+:.{0,5000}?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+
+
+def read_markdown(file: File) -> Reading:
+    reading = Reading([])
+    text = beginning_of(file.text, reading.notices)
+    if front_matter := _FRONT_MATTER.match(text):
+        fields = dict(re.findall(r"^(\w+):[ \t]*[\"']?([^\n]*)", front_matter[1], re.MULTILINE))
+        reading.title = fold(fields.get("title", "")).rstrip("\"'")
+        reading.published = find_date(fields.get("date", ""))
+        text = text[front_matter.end() :]
+    tokens = _PARSER.parse(text)
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+        raise Unreadable("The document's lists or quotations are nested too deeply to read.")
+    root = parse(_PARSER.renderer.render(tokens, _PARSER.options, {}))
+    remove_unseen(root)
+    reading.links = links_of(root, file.url)
+    reading.blocks = blocks_of(root)
+    refuse_walls(reading)
+    return reading
