@@ -24,6 +24,47 @@ class Post:
     link: str
 
 
+class _NoApi(ProofdeskError):
+    def __init__(
+        self, cause: str = "did not answer as WordPress does. Check it, and that the REST API is on"
+    ) -> None:
+        super().__init__(f"WORDPRESS_URL {cause}.")
+
+
+@dataclass(frozen=True)
+class _Api:
+    pretty: bool
+    """Only a site with pretty permalinks answers at /wp-json."""
+
+    def call(self, method: str, route: str, query: dict[str, str] | None = None, json: Any = None) -> Any:
+        """The JSON reply, or None for a post that does not exist."""
+        url, routing = (f"{_site()}wp-json{route}", {}) if self.pretty else (_site(), {"rest_route": route})
+        try:
+            reply = call_service(
+                method,
+                url,
+                seconds=SECONDS,
+                params=routing | (query or {}),
+                json=json,
+                auth=(settings.WORDPRESS_USER.strip(), settings.WORDPRESS_PASSWORD.strip()),
+                headers={"Cache-Control": "no-cache"},
+            )
+        except ConnectionError as error:
+            raise TemporaryError(
+                f"WordPress could not be reached: {error}. Sending again will not make a second post."
+            ) from None
+        try:
+            body = reply.json()
+        except ValueError:
+            body = None
+        if reply.is_success and body is not None:
+            return body
+        error_body = body if isinstance(body, dict) else {}
+        if method == "GET" and error_body.get("code") == "rest_post_invalid_id":
+            return None
+        raise _failure(reply, error_body)
+
+
 def wordpress_is_set() -> bool:
     return bool(settings.WORDPRESS_URL and settings.WORDPRESS_USER and settings.WORDPRESS_PASSWORD)
 
@@ -35,13 +76,20 @@ def send_draft(*, title: str, html: str, marker: str, post_id: int | None = None
     for before one is created. Two sends of one piece must not run at the same moment.
     """
     token = f"proofdesk-{hashlib.sha256(marker.encode()).hexdigest()[:24]}"
-    # WordPress prints titles unescaped. The token is an id as well as a comment, as editors' tools drop either.
+    # WordPress prints titles unescaped. The token stands twice, as an editor's tools may drop either.
     fields = {
         "title": escape(title, quote=False),
         "content": f'<!-- {token} -->\n<div id="{token}">\n{html}\n</div>',
     }
-    if not (post := _find(token, post_id)):
-        return _post(_call("POST", _POSTS, json=fields | {"status": "draft"}))
+    try:
+        return _send(_Api(pretty=True), fields, token, post_id)
+    except _NoApi:
+        return _send(_Api(pretty=False), fields, token, post_id)
+
+
+def _send(api: _Api, fields: dict[str, str], token: str, post_id: int | None) -> Post:
+    if not (post := _find(api, token, post_id)):
+        return _post(api.call("POST", _POSTS, json=fields | {"status": "draft"}))
     if (status := post.get("status")) not in _EDITABLE:
         state = _STATES.get(str(status), f"marked “{status}”")
         raise ProofdeskError(
@@ -49,21 +97,23 @@ def send_draft(*, title: str, html: str, marker: str, post_id: int | None = None
             "Make the change in WordPress, or switch the post back to a draft and send again."
         )
     # No status is sent, so this can never take down a post that was published a moment ago.
-    return _post(_call("POST", f"{_POSTS}/{post['id']}", json=fields))
+    return _post(api.call("POST", f"{_POSTS}/{post['id']}", json=fields))
 
 
-def _find(token: str, post_id: int | None) -> dict[str, Any] | None:
+def _find(api: _Api, token: str, post_id: int | None) -> dict[str, Any] | None:
     """The post that carries the token; else the remembered one, from which an editor may have cut it."""
     query = {"search": token, "status": "any", "context": "edit", "orderby": "id", "order": "asc"}
+    if not isinstance(listed := api.call("GET", _POSTS, query), list):
+        raise _NoApi()
     try:
-        found = [post for post in _call("GET", _POSTS, query) if token in post["content"]["raw"]]
+        found = [post for post in listed if token in post["content"]["raw"]]
         if found:
             return next((post for post in found if post["id"] == post_id), found[0])
-        if post_id is None or (post := _call("GET", f"{_POSTS}/{post_id}", {"context": "edit"})) is None:
+        if post_id is None or (post := api.call("GET", f"{_POSTS}/{post_id}", {"context": "edit"})) is None:
             return None
         return None if post["status"] == "trash" else post
     except (LookupError, TypeError):
-        raise _not_wordpress() from None
+        raise _NoApi() from None
 
 
 def _post(reply: Any) -> Post:
@@ -71,35 +121,7 @@ def _post(reply: Any) -> Post:
         link = str(reply["link"])
         return Post(int(reply["id"]), link if is_web(link) else "")
     except (LookupError, TypeError, ValueError):
-        raise _not_wordpress() from None
-
-
-def _call(method: str, route: str, query: dict[str, str] | None = None, json: Any = None) -> Any:
-    """The JSON reply, or None for a post that does not exist. `rest_route` works with any permalink style."""
-    try:
-        reply = call_service(
-            method,
-            _site(),
-            seconds=SECONDS,
-            params={"rest_route": route, **(query or {})},
-            json=json,
-            auth=(settings.WORDPRESS_USER.strip(), settings.WORDPRESS_PASSWORD.strip()),
-            headers={"Cache-Control": "no-cache"},
-        )
-    except ConnectionError as error:
-        raise TemporaryError(
-            f"WordPress could not be reached: {error}. Sending again will not make a second post."
-        ) from None
-    try:
-        body = reply.json()
-    except ValueError:
-        body = None
-    if reply.is_success and body is not None:
-        return body
-    error_body = body if isinstance(body, dict) else {}
-    if method == "GET" and error_body.get("code") == "rest_post_invalid_id":
-        return None
-    raise _failure(reply, error_body)
+        raise _NoApi() from None
 
 
 def _site() -> str:
@@ -138,13 +160,7 @@ def _failure(reply: httpx.Response, error: dict[str, Any]) -> ProofdeskError:
         message = f"WordPress is having trouble (HTTP {status}). Sending again will not make a second post."
         return TemporaryError(message, retry_after(reply.headers))
     if 300 <= status < 400:
-        return ProofdeskError("WORDPRESS_URL redirects. Set it to the site's final address.")
+        return _NoApi("redirects. Set it to the site's final address")
     if status == 404 or not code:
-        return _not_wordpress()
+        return _NoApi()
     return ProofdeskError(f"WordPress refused the post: {str(error.get('message') or code)[:300]}")
-
-
-def _not_wordpress() -> ProofdeskError:
-    return ProofdeskError(
-        "WORDPRESS_URL did not answer as WordPress does. Check it, and that the REST API is on."
-    )

@@ -13,7 +13,7 @@ from django.conf import settings
 from common.chat.failures import ModelError, Rejection, StartAgain
 from common.chat.replies import Completion
 from common.chat.tokens import estimate_prompt, estimate_tokens
-from common.chat.window import OLLAMA_SMALLEST_WINDOW, Server, identify
+from common.chat.window import OLLAMA_SMALLEST_WINDOW, Server, identify, window_cut_to
 from common.errors import TemporaryError
 from common.network import Deadline, connection_fault, is_loopback, tls_context
 
@@ -32,6 +32,7 @@ class _Lessons:
 
     rejected: set[str] = field(default_factory=set)
     window: int = 0
+    thinks_too_long: bool = False
 
 
 _lessons: defaultdict[tuple[str, str], _Lessons] = defaultdict(_Lessons)
@@ -75,36 +76,45 @@ class Endpoint:
         return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
 
     def complete(self, messages: list[dict[str, str]], response_format: dict[str, Any]) -> Completion:
-        options = self._options(messages)
+        assumed = self.window
+        options = self._options(assumed - estimate_prompt(messages))
         outcome = self._send(
             lambda client: client.chat.completions.with_raw_response.create(
                 model=self.model, messages=messages, response_format=response_format, **options
             )
         )
         if not isinstance(outcome, Rejection):
-            return self._completion(outcome, messages)
-        for parameter in options.keys() & {"max_tokens", "temperature"}:
-            if outcome.objects_to(parameter):
+            completion = self._completion(outcome, messages)
+            characters = sum(len(message["content"]) for message in messages)
+            self._narrow_to(window_cut_to(completion.prompt_tokens, characters), assumed)
+            return completion
+        for parameter in options:
+            if parameter != "max_completion_tokens" and outcome.objects_to(parameter):
                 self._lessons.rejected.add(parameter)
                 raise TemporaryError(f"{self.model} does not take {parameter}.", retry_after=0)
-        if outcome.is_overrun and 0 < outcome.window < self.window:
-            self._lessons.window = outcome.window
-            raise StartAgain(
-                f"The context window of {self.model} is only {outcome.window:,} tokens, so prompts will be "
-                "shortened. Set PROOFDESK_CONTEXT_TOKENS to say so from the start.",
-                retry_after=0,
-            )
+        if outcome.is_overrun:
+            self._narrow_to(outcome.window, assumed)
         raise outcome.explain(self.model, self.host)
 
-    def _options(self, messages: list[dict[str, str]]) -> dict[str, Any]:
+    def _narrow_to(self, window: int, assumed: int) -> None:
+        if 0 < window < assumed:
+            self._lessons.window = window
+            raise StartAgain(
+                f"The prompt overran the context window of {self.model}, which is {window:,} tokens. "
+                "Prompts will be shortened; set PROOFDESK_CONTEXT_TOKENS to do so from the start.",
+                retry_after=0,
+            )
+
+    def _options(self, room: int) -> dict[str, Any]:
         """Ollama ignores the cap's new name and reasoning models reject its old one, so try the old first."""
-        room = self.window - estimate_prompt(messages)
         if self.host == _OPENAI or "max_tokens" in self._lessons.rejected:
             return {"max_completion_tokens": min(room, _OPENAI_REPLY_TOKENS)}
         options: dict[str, Any] = {"max_tokens": min(room, _REPLY_TOKENS)}
-        if self.server.kind and "temperature" not in self._lessons.rejected:
+        if self.server.kind:
             options["temperature"] = _TEMPERATURE
-        return options
+            if self._lessons.thinks_too_long:
+                options["reasoning_effort"] = "none"
+        return {name: value for name, value in options.items() if name not in self._lessons.rejected}
 
     def _completion(self, body: bytes, messages: list[dict[str, str]]) -> Completion:
         try:
@@ -116,6 +126,9 @@ class Endpoint:
             text = message.get("content") or ""
             if isinstance(text, list):
                 text = "".join(part.get("text", "") for part in text)
+            thought = message.get("reasoning") or message.get("reasoning_content") or "<think>" in text
+            if thought and choice.get("finish_reason") == "length":
+                self._lessons.thinks_too_long = True
             return Completion(
                 self.redact(text),
                 choice.get("finish_reason") or "stop",
@@ -140,7 +153,7 @@ class Endpoint:
             )
         )
         if isinstance(outcome, Rejection):
-            if outcome.status == 503:  # Still loading: its window is not known yet.
+            if outcome.status in (502, 503, 504):  # Still loading: its window is not known yet.
                 raise outcome.explain(self.model, self.host)
             return {}
         try:

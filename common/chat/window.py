@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 OLLAMA_SMALLEST_WINDOW = 4096
+_MOST_CHARACTERS_A_TOKEN = 6
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,8 @@ class Server:
 def identify(base_url: str, model: str, ask: Callable[..., dict[str, Any]]) -> Server:
     """`ask(url, body=None)` gives the JSON object at one of the server's URLs, or an empty one."""
     root = base_url.removesuffix("/v1")
-    for entry in _objects(ask(f"{base_url}/models"), "data"):
+    listed = _objects(ask(f"{base_url}/models"), "data")
+    for entry in listed:
         if entry.get("id") == model:
             if window := _size(entry, "max_model_len"):
                 return Server("vLLM", window)
@@ -26,11 +28,19 @@ def identify(base_url: str, model: str, ask: Callable[..., dict[str, Any]]) -> S
     if window := _size(ask(f"{root}/props").get("default_generation_settings"), "n_ctx"):
         return Server("llama-server", window)
     if "models" not in (running := ask(f"{root}/api/ps")):
-        return Server()
+        # A proxy may pass on only /v1, but Ollama's list of models still gives it away.
+        return Server("Ollama" if any(entry.get("owned_by") == "library" for entry in listed) else "")
     if not (window := _ollama_window(running, model)):
         ask(f"{root}/api/generate", {"model": model})  # With no prompt, this only loads the model.
         window = _ollama_window(ask(f"{root}/api/ps"), model)
     return Server("Ollama", window)
+
+
+def window_cut_to(prompt_tokens: int, characters: int) -> int:
+    """The window, if usage betrays a cut prompt: too few tokens for the text, and a round number."""
+    if prompt_tokens * _MOST_CHARACTERS_A_TOKEN > characters:
+        return 0
+    return next((2**power for power in range(11, 18) if abs(2**power - prompt_tokens) <= 16), 0)
 
 
 def _ollama_window(running: dict[str, Any], model: str) -> int:

@@ -48,7 +48,7 @@ class Crawler:
         )
 
     def is_private(self, text: str) -> bool:
-        """In doubt, yes. A name that has ceased to exist is not in doubt: dead sites are the ones archived."""
+        """In doubt, yes. A name that no longer exists is no doubt: dead sites are the ones wanted."""
         try:
             url = addresses.parse(text)
             if addresses.looks_private(url, self._allowed):

@@ -64,7 +64,7 @@ class Host:
             self._turns.reserve(self._name, extra)
 
     def strike(self, rest: float = 0) -> None:
-        """A timeout or a refusal to serve now. One may be the page's fault; several in a row are the host's."""
+        """A timeout or a “not now”. One may be the page's fault; several in a row are the host's."""
         with self._lock:
             self._strikes += 1
             self._resting_until = time.monotonic() + max(rest, REST_SECONDS)
