@@ -1,0 +1,78 @@
+"""Which figures of two statements cannot both be right, if they measure the same thing."""
+
+import math
+import re
+from itertools import product
+
+from common.quantities import Quantity
+from research.conflicts.statements import Clause, Statement, figures
+
+Figure = tuple[Clause, Quantity]
+
+_ABOUT = 0.1
+_RANGE_LINK = re.compile(r" ?(?:[-–—]|to) ?")
+_MAX_FIGURES = 6
+
+
+def differing_figures(a: Statement, b: Statement) -> list[tuple[Figure, Figure]]:
+    """Pairs in one unit, leaving out any figure that the other statement bears out."""
+    first, second = _read(a), _read(b)
+    return [
+        (x, y)
+        for x, y in product(_unmatched(first, second), _unmatched(second, first))
+        if x[1].unit == y[1].unit
+    ]
+
+
+def _read(statement: Statement) -> list[Figure]:
+    return [(clause, figure) for clause in statement.clauses for figure in figures(clause.text)][
+        :_MAX_FIGURES
+    ]
+
+
+def _unmatched(own: list[Figure], others: list[Figure]) -> list[Figure]:
+    return [x for x in own if not any(_agree(x, y, own + others) for y in others)]
+
+
+def _agree(x: Figure, y: Figure, every: list[Figure]) -> bool:
+    a, b = x[1], y[1]
+    if a.unit != b.unit:
+        return False
+    if a.same_amount(b) or _rounds_to(a, b) or _rounds_to(b, a):
+        return True
+    # Two ceilings overlap, yet "up to 30 days" and "up to a year" are different promises.
+    if a.bound == b.bound and a.bound in ("at_most", "at_least"):
+        return False
+    (low_a, high_a), (low_b, high_b) = _span(x, every), _span(y, every)
+    return low_a <= high_b and low_b <= high_a
+
+
+def _span(figure: Figure, every: list[Figure]) -> tuple[float, float]:
+    """The values that the words allow."""
+    clause, quantity = figure
+    for other_clause, other in every:
+        if other_clause is clause and other.unit == quantity.unit and _is_range(clause.text, quantity, other):
+            return min(quantity.value, other.value), max(quantity.value, other.value)
+    margin = abs(quantity.value) * _ABOUT if quantity.bound == "about" else 0
+    low = -math.inf if quantity.bound == "at_most" else quantity.value - margin
+    high = math.inf if quantity.bound == "at_least" else quantity.value + margin
+    return low, high
+
+
+def _is_range(text: str, *ends: Quantity) -> bool:
+    low, high = sorted(ends, key=lambda quantity: quantity.start)
+    link = text[low.start + len(low.words) : high.start]
+    between = link == " and " and text[: low.start].lower().endswith("between ")
+    return between or _RANGE_LINK.fullmatch(link) is not None
+
+
+def _rounds_to(exact: Quantity, rounded: Quantity) -> bool:
+    """9,412,000 rounds to "9.4 million", and 51.8% to "52%". 412 does not round to a flat "400"."""
+    written = re.search(r"(\d[\d,]*(?:\.(\d+))?)", rounded.words)
+    if not written:
+        return (
+            rounded.unit == "percent" and "cent" not in rounded.words and abs(exact.value - rounded.value) < 2
+        )
+    number = float(written[1].replace(",", ""))
+    step = abs(rounded.value / number if number else 1) / 10 ** len(written[2] or "")
+    return abs(exact.value - rounded.value) <= min(step / 2, abs(rounded.value) * _ABOUT / 2)

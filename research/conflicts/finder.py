@@ -1,0 +1,127 @@
+"""Pairs each statement with its nearest neighbours, and has the model confirm what the rules suspect."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from common.local_models import Cache, embed, entail
+from research.conflicts.scope import Scope, read_scope
+from research.conflicts.statements import Statement, read_statements
+from research.conflicts.suspicions import Alike, Suspicion, suspect
+from research.conflicts.vocabulary import stem
+from research.handoff import Conflict, Handoff
+
+NEIGHBOURS = 12
+"""The most statements that one is compared with, by rule."""
+SUSPICIONS = 8
+"""The most suspicions about one statement that go to the model, so that its work grows linearly."""
+
+_RELATED = 0.3
+_SYNONYM = 0.6
+_RESTATED = 0.75
+_QUOTE_LENGTH = 170
+_REASONS = {
+    "figures": "The figures differ. One passage says {}; the other says {}.",
+    "exception": "One passage makes an exception to the other. The first says {}, yet the second says {}.",
+    "contradiction": "The passages contradict each other. One says {}; the other says {}.",
+}
+
+
+def find_conflicts(handoff: Handoff, *, cache: Cache | None = None) -> list[Conflict]:
+    """Pairs of standing claims whose passages disagree. An absolute comes before its exception."""
+    statements = read_statements(handoff)
+    if len(statements) < 2:
+        return []
+    scopes = {statement: read_scope(statement, handoff.subjects) for statement in statements}
+    vectors = dict(zip(statements, embed([statement.text for statement in statements]), strict=True))
+    pairs = sorted(_neighbours(scopes, vectors), key=lambda pair: -pair[2])
+    alike = _synonyms({word for a, b, _ in pairs for word in a.things | b.things})
+
+    suspicions = []
+    asked: Counter[Statement] = Counter()
+    for a, b, similarity in pairs:
+        for suspicion in suspect(a, b, (scopes[a], scopes[b]), similarity, alike)[:4]:
+            if max(asked[a], asked[b]) < SUSPICIONS:
+                asked.update((a, b))
+                suspicions.append(suspicion)
+
+    raised: list[Suspicion] = []
+    for suspicion in _confirmed(suspicions, cache):
+        if not any(_repeats(suspicion, earlier, vectors) for earlier in raised):
+            raised.append(suspicion)
+    return [Conflict(claim_ids=_claim_ids(suspicion), reason=_reason(suspicion)) for suspicion in raised]
+
+
+def _neighbours(
+    scopes: dict[Statement, Scope], vectors: dict[Statement, np.ndarray]
+) -> Iterator[tuple[Statement, Statement, float]]:
+    statements, matrix = list(scopes), np.stack(list(vectors.values()))
+    subjects = np.array([scope.subject for scope in scopes.values()])
+    seen = set()
+    for index, a in enumerate(statements):
+        similarities = matrix @ vectors[a]
+        if scopes[a].subject:
+            similarities[(subjects != scopes[a].subject) & (subjects != "")] = 0
+        found = 0
+        for other in np.argsort(-similarities, kind="stable")[: 10 * NEIGHBOURS]:
+            b = statements[other]
+            if found == NEIGHBOURS or similarities[other] < _RELATED:
+                break
+            if _independent(a, b) and scopes[a].same_party(scopes[b]):
+                found += 1
+                if (key := (min(index, other), max(index, other))) not in seen:
+                    seen.add(key)
+                    yield a, b, float(similarities[other])
+
+
+def _independent(a: Statement, b: Statement) -> bool:
+    """Not so an inference and its premises, or two sentences of one passage."""
+    return a.text != b.text and set(a.claim.source_ids).isdisjoint(b.claim.source_ids)
+
+
+def _synonyms(words: set[str]) -> Alike:
+    vectors = dict(zip(sorted(words), embed(sorted(words)), strict=True))
+    return lambda a, b: stem(a) == stem(b) or float(vectors[a] @ vectors[b]) >= _SYNONYM
+
+
+def _confirmed(suspicions: list[Suspicion], cache: Cache | None) -> list[Suspicion]:
+    """A probe at a time, so that a second is spent only where the first was confirmed."""
+    for turn in range(max((len(suspicion.probes) for suspicion in suspicions), default=0)):
+        probes = [suspicion.probes[turn] for suspicion in suspicions if turn < len(suspicion.probes)]
+        scores = entail([(probe.premise, probe.hypothesis) for probe in probes], cache)
+        denied = {
+            p for p, score in zip(probes, scores, strict=True) if getattr(score, p.verdict) < p.threshold
+        }
+        suspicions = [suspicion for suspicion in suspicions if denied.isdisjoint(suspicion.probes)]
+    return suspicions
+
+
+def _repeats(new: Suspicion, old: Suspicion, vectors: dict[Statement, np.ndarray]) -> bool:
+    if set(_claim_ids(new)) == set(_claim_ids(old)):
+        return True
+    if new.point != old.point or new.first.claim.subject != old.first.claim.subject:
+        return False
+    return all(
+        vectors[a] @ vectors[b] >= _RESTATED for a, b in ((new.first, old.first), (new.second, old.second))
+    )
+
+
+def _claim_ids(suspicion: Suspicion) -> list[str]:
+    return [suspicion.first.claim.claim_id, suspicion.second.claim.claim_id]
+
+
+def _reason(suspicion: Suspicion) -> str:
+    first, second = (
+        _quote(statement, words)
+        for statement, words in zip((suspicion.first, suspicion.second), suspicion.quotes, strict=True)
+    )
+    return _REASONS[suspicion.kind].format(first, second)
+
+
+def _quote(statement: Statement, words: str) -> str:
+    """A reason travels to writers and exports, where a confidential passage must not."""
+    if statement.source.confidential:
+        return "something confidential"
+    return f"“{textwrap.shorten(words, _QUOTE_LENGTH, placeholder='…').rstrip('.')}”"

@@ -1,0 +1,144 @@
+"""Whether two statements speak of the same party, plan, place and period. If not, they cannot disagree."""
+
+import re
+from dataclasses import dataclass
+
+from common.urls import is_web, original_page_key
+from research.conflicts.statements import Statement, is_first_person, words
+from research.conflicts.vocabulary import FILLER, MONTH
+
+_LEGAL_FORMS = {"the", "inc", "ltd", "llc", "plc", "corp", "co", "gmbh", "limited", "com"}
+_SITE_SECTIONS = {
+    "help",
+    "support",
+    "docs",
+    "legal",
+    "privacy",
+    "policies",
+    "blog",
+    "about",
+    "trust",
+    "en",
+    "co",
+}
+_DOCUMENT_WORDS = {
+    "privacy",
+    "policy",
+    "terms",
+    "service",
+    "services",
+    "agreement",
+    "content",
+    "data",
+    "customer",
+}
+
+_CAPITALISED = r"[A-Z][\w&-]{0,40}"
+_NAME = re.compile(
+    rf"(?<=[\w,] ){_CAPITALISED}|^{_CAPITALISED}(?=['’]s | [A-Z]| (?:says|said|states|will|may|does|never|"
+    r"(?!was|is|has)[a-z]{3,20}s)\b)"
+)
+_PLACE = re.compile(
+    rf"\b(?:[Ii]n|[Aa]cross|[Aa]round|[Aa]t|(?:residents?|citizens?) of) (?:the )?({_CAPITALISED}(?: {_CAPITALISED})?)|"
+    rf"\b({_CAPITALISED}) (?:residents|citizens)|\b(EU|EEA|UK|US|U\.S\.)(?!\w)"
+)
+_SAME_PLACE = {
+    "european union": "eu",
+    "europe": "eu",
+    "eea": "eu",
+    "european economic": "eu",
+    "united states": "us",
+    "u.s.": "us",
+    "usa": "us",
+    "united kingdom": "uk",
+    "britain": "uk",
+}
+_TIERS = (
+    r"free|paid|trial|basic|standard|starter|plus|pro|premium|business|enterprise|team|personal|individual|family|"
+    r"student|consumer|education|monthly|annual|yearly|economy|domestic|international"
+)
+_PLAN = re.compile(
+    rf"\b((?i:{_TIERS})|(?<=\w ){_CAPITALISED})(?= (?i:plans?|tiers?|editions?|fares?)\b)|"
+    rf"\b((?i:{_TIERS}))(?=[ -](?i:accounts?|users?|customers?|subscri\w+|members\w*|workspaces?|versions?))"
+)
+_PERIODS = (
+    re.compile(r"\b(?:1[6-9]|20)\d\d\b(?! [a-z]+s\b)"),
+    MONTH,
+    re.compile(r"\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|\bweek(?:day|end)"),
+    re.compile(r"\b(?:first|second|third|fourth)[ -](?:quarter|half)\b|\bQ[1-4]\b", re.IGNORECASE),
+    re.compile(r"\b(?:last|this|next) (?:year|month|week|season)\b", re.IGNORECASE),
+    re.compile(r"\b(?:spring|summer|autumn|winter)\b", re.IGNORECASE),
+)
+
+
+@dataclass(frozen=True)
+class Scope:
+    subject: str
+    """Empty where the claim names none."""
+    owners: frozenset[str]
+    """The site and the publisher."""
+    speaks_for_itself: bool
+    names: frozenset[str]
+    mentions: frozenset[str]
+    plans: frozenset[str]
+    settings: tuple[frozenset[str], ...]
+    """The places, then each kind of period."""
+
+    def same_party(self, other: "Scope") -> bool:
+        if self.subject and other.subject:
+            return self.subject == other.subject
+        named_alike = bool(self.names & other.mentions or other.names & self.mentions)
+        if self.names and other.names and not named_alike:
+            return False
+        if self.speaks_for_itself and other.speaks_for_itself and self.owners and other.owners:
+            return named_alike or bool(self.owners & other.owners)
+        return True
+
+    def other_plan(self, other: "Scope") -> bool:
+        return _apart(self.plans, other.plans)
+
+    def other_setting(self, other: "Scope") -> bool:
+        return any(map(_apart, self.settings, other.settings))
+
+
+def read_scope(statement: Statement, subjects: list[str]) -> Scope:
+    claim, source, text = statement.claim, statement.source, statement.text
+    mentions = frozenset(words(f"{claim.claim_text} {text} {claim.subject or ''}"))
+    named = [subject for subject in subjects if mentions.issuperset(words(subject))]
+    subject = claim.subject or (named[0] if len(named) == 1 else "")
+    owners = {_plain_name(source.speaker or source.publisher or ""), _site(source.url)} - {""}
+    itself = is_first_person(text) or bool(
+        re.search(r"polic|terms|agreement|help|faq", source.source_type, re.I)
+    )
+    names = {name.lower() for name in _NAME.findall(claim.claim_text) if not MONTH.match(name)}
+    places = {"".join(groups).lower() for groups in _PLACE.findall(text) if not MONTH.match("".join(groups))}
+    return Scope(
+        subject=_plain_name(subject),
+        owners=frozenset(owners),
+        speaks_for_itself=itself,
+        names=frozenset(names.union(words(subject)) - FILLER - _DOCUMENT_WORDS),
+        mentions=mentions.union(*map(words, owners)) if itself else mentions,
+        plans=_plans(text) or _plans(claim.claim_text) or _plans(source.locator),
+        settings=(
+            frozenset(_SAME_PLACE.get(place, place) for place in places),
+            *(frozenset(found.lower() for found in period.findall(text)) for period in _PERIODS),
+        ),
+    )
+
+
+def _plans(text: str) -> frozenset[str]:
+    return frozenset("".join(groups).lower() for groups in _PLAN.findall(text))
+
+
+def _apart(first: frozenset[str], second: frozenset[str]) -> bool:
+    return bool(first - second and second - first)
+
+
+def _plain_name(name: str) -> str:
+    return " ".join(word for word in re.findall(r"\w+", name.casefold()) if word not in _LEGAL_FORMS)
+
+
+def _site(url: str) -> str:
+    """ "acme" for both www.acme.com and help.acme.co.uk."""
+    labels = original_page_key(url).partition("/")[0].split(".")[:-1] if is_web(url) else []
+    return " ".join(label for label in labels if label not in _SITE_SECTIONS)
