@@ -30,7 +30,9 @@ class Evidence:
     def usable(self) -> list[Claim]:
         """Best first, less what has gone stale or was handed over as not for print."""
         stale = self.handoff.stale_claim_ids()
-        return [c for c in self.handoff.claims if c.claim_id not in stale and not _BARRED.match(c.allowed_use)]
+        return [
+            c for c in self.handoff.claims if c.claim_id not in stale and not _BARRED.match(c.allowed_use)
+        ]
 
     @cached_property
     def usage(self) -> str:

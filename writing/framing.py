@@ -8,24 +8,35 @@ import re
 from collections import Counter
 from datetime import date
 
-from common.brief import Brief
+from common.brief import Brief, Form
+from common.quantities import find_quantities
 from common.sentences import split_sentences
 from research.handoff import Claim, Handoff
 from writing.draft import MARKER, NOT_ESTABLISHED, TABLE_ROLES, Draft, Sentence
-from writing.evidence import Evidence, document_kind
+from writing.evidence import Evidence, document_kind, public_name
+from writing.layout import Line
 from writing.phrases import capitalised, listed, plural, quoted, run_on, stopped
 
 GAPS_HEADING = "What the documents do not establish"
 FAQ_GAPS_HEADING = "What do the documents leave open?"
 TABLE_HEADING = "At a glance"
 FINDINGS_HEADING = "What the documents say"
-OTHER_HEADING = "Other documents"
+FAQ_FINDINGS_HEADING = "What do the documents say?"
+OTHER_HEADING = "Also in the documents"
 SUBJECT_COLUMN = "Name"
 IN_PART = "(in part)"
 CAVEAT = "This review reports what the documents say, and did not test whether it holds in practice."
 NO_EVIDENCE = "The review found no passage that answers the question."
 
-_LABELS = (GAPS_HEADING, FAQ_GAPS_HEADING, TABLE_HEADING, FINDINGS_HEADING, OTHER_HEADING, SUBJECT_COLUMN)
+_LABELS = (
+    GAPS_HEADING,
+    FAQ_GAPS_HEADING,
+    TABLE_HEADING,
+    FINDINGS_HEADING,
+    FAQ_FINDINGS_HEADING,
+    OTHER_HEADING,
+    SUBJECT_COLUMN,
+)
 _UNESTABLISHED = "The documents reviewed do not establish"
 _RESTATED = re.compile(
     rf"{_UNESTABLISHED} (?:whether (?P<clause>.+)\.|the statement “[^“”]+”)"
@@ -39,12 +50,16 @@ _UNMENTIONED = re.compile(r"(?:speaks|refers|talks) .*\bdoes not (?:mention|name
 def headline_for(brief: Brief) -> str:
     """The question itself, less its "do" where that makes a statement of the topic."""
     question = capitalised(" ".join(brief.question.split()))
-    asked = re.fullmatch(r"(What|How|How long|How much|Where|When) do (?!not |I |you |we )([^?]+)\??", question)
+    asked = re.fullmatch(
+        r"(What|How|How long|How much|Where|When) do (?!not |I |you |we )([^?]+)\??", question
+    )
     return f"{asked[1]} {asked[2]}" if asked and brief.form != "faq" else question
 
 
-def subject_question(subject: str) -> str:
-    return f"What do the documents say about {subject}?"
+def subject_heading(subject: str, form: Form) -> str:
+    if form == "faq":
+        return f"What do the documents say about {subject}?" if subject else FAQ_FINDINGS_HEADING
+    return "" if form == "brief" else subject or FINDINGS_HEADING
 
 
 def opening_sentences(brief: Brief, handoff: Handoff) -> list[str]:
@@ -170,7 +185,9 @@ def restate_as_gap(sentence: Sentence, handoff: Handoff) -> str:
     statement = " ".join(sentence.text.replace(MARKER, " ").split()).rstrip(". ")
     if sentence.question:
         subject, _, rest = sentence.question.partition(": ")
-        question, about = (rest, f" for {subject}.") if subject in evidence.subjects else (sentence.question, "")
+        question, about = (
+            (rest, f" for {subject}.") if subject in evidence.subjects else (sentence.question, "")
+        )
         return f"The documents reviewed do not fully answer the question {quoted(stopped(question))}{about}"
     if not statement:
         return f"{_UNESTABLISHED} whether there is more to say on this point."
@@ -199,7 +216,11 @@ def limitation_wordings(limitation: str, passages: int) -> list[str]:
     if not (opener := _PASSAGE.match(limitation)):
         lead = "One caveat applies" if passages == 1 else "One caveat applies to these passages"
         note = run_on(limitation)
-        return [f"{lead}: {note}", f"The same caveat applies here: {note}", f"Here, too, there is a caveat: {note}"]
+        return [
+            f"{lead}: {note}",
+            f"The same caveat applies here: {note}",
+            f"Here, too, there is a caveat: {note}",
+        ]
     rest = limitation[opener.end() :]
     each, those = ("That passage", "that passage") if passages == 1 else ("Each passage", "those passages")
     if not (silent := _UNMENTIONED.fullmatch(rest)):
@@ -217,10 +238,19 @@ def limitation_wordings(limitation: str, passages: int) -> list[str]:
 
 def _wordings(claim: Claim) -> list[str]:
     limitation = claim.limitation
-    return [text for count in (1, 2, 3) for text in limitation_wordings(limitation, count)] if limitation else []
+    return (
+        [text for count in (1, 2, 3) for text in limitation_wordings(limitation, count)] if limitation else []
+    )
 
 
-def is_limitation(sentence: Sentence, evidence: Evidence) -> bool:
+def limitation_like(text: str, claims: list[Claim]) -> str:
+    """A limitation sentence in the same form, for another number of passages."""
+    wordings = limitation_wordings(claims[0].limitation or "", len({k for c in claims for k in c.source_ids}))
+    known = _wordings(claims[0])
+    return wordings[known.index(text) % len(wordings) if text in known else 0]
+
+
+def is_limitation(sentence: Sentence | Line, evidence: Evidence) -> bool:
     """Whether the sentence is nothing but the limitation of every claim that it cites."""
     claims = evidence.known(sentence.claim_ids)
     whole = bool(claims) and len(claims) == len(sentence.claim_ids)
@@ -256,18 +286,37 @@ def _is_orphan(limitation: Sentence, draft: Draft) -> bool:
     return not any(key in sentence.claim_ids for sentence in prose for key in limitation.claim_ids)
 
 
+def pointer_cell(claims: list[Claim], evidence: Evidence) -> str:
+    """For a passage too long for a cell: where the question is dealt with, and any figure given there."""
+    claim, source = claims[0], evidence.source(claims[0])
+    if len(claims) > 1:
+        return "The passages differ; see the text"
+    document = public_name(source) if source.confidential else f"the {document_kind(source)}"
+    if claim.support == "inference":
+        return f"Only by inference, from {document}"
+    figures = [] if source.confidential else [q.words for q in find_quantities(source.excerpt) if q.unit]
+    mention = f"; mentions {listed([quoted(words) for words in figures])}" if 0 < len(figures) < 3 else ""
+    return f"{'Partly addressed' if claim.support == 'partial' else 'Addressed'} in {document}{mention}"
+
+
 def is_framing(sentence: Sentence, draft: Draft, handoff: Handoff, brief: Brief) -> bool:
     """True only for a label, a scope statement, a gap or a limitation that the handoff or brief bears out."""
     evidence = Evidence(handoff, brief.subjects)
     text = sentence.text
     if MARKER in text:
         return False
+    if sentence.claim_ids and sentence.role == "cell":
+        claims = evidence.known(sentence.claim_ids)
+        return len(claims) == len(sentence.claim_ids) and text == pointer_cell(claims, evidence)
     if sentence.claim_ids:
         return is_limitation(sentence, evidence) and not _is_orphan(sentence, draft)
     if sentence.role != "body" and text in _labels(evidence, brief):
         return True
     return (
-        text == CAVEAT or _is_opening(text, evidence) or _is_gap(text, evidence) or is_restated_gap(text, handoff)
+        text == CAVEAT
+        or _is_opening(text, evidence)
+        or _is_gap(text, evidence)
+        or is_restated_gap(text, handoff)
     )
 
 
@@ -279,6 +328,7 @@ def _labels(evidence: Evidence, brief: Brief) -> set[str]:
         NOT_ESTABLISHED,
         headline_for(brief),
         *evidence.subjects,
-        *map(subject_question, evidence.subjects),
+        *(subject_heading(subject, "faq") for subject in evidence.subjects),
+        *map(capitalised, evidence.subjects),
         *(capitalised(" ".join(question.split())) for question in asked),
     }

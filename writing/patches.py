@@ -218,7 +218,9 @@ class _Desk:
         runs_on = sentence.role == "body" and not new_block
         if runs_on and previous and previous.role == "body":
             block = previous.block
-        elif runs_on and following and following.role == "body" and not (previous and previous.role == "cell"):
+        elif (
+            runs_on and following and following.role == "body" and not (previous and previous.role == "cell")
+        ):
             block = following.block
         else:
             index, block = self._end_of_block(index), self._fresh_block(sentence.id)
@@ -276,4 +278,6 @@ def _refuse_lost_citations(old: Draft, new: Draft, region: Region) -> None:
     had = {key for change in changed if change.before for key in change.before.claim_ids}
     has = {key for change in changed if change.after for key in change.after.claim_ids}
     if lost := had - has - set(region.may_drop):
-        raise PatchRefused(f"That would drop the citation of {', '.join(sorted(lost))}, which nobody asked for.")
+        raise PatchRefused(
+            f"That would drop the citation of {', '.join(sorted(lost))}, which nobody asked for."
+        )

@@ -48,7 +48,9 @@ def is_plural(noun_phrase: str) -> bool:
 
 
 def plural(noun_phrase: str) -> str:
-    if is_plural(noun_phrase) or noun_phrase.endswith(("documentation", "research", "news", "guidance", "ing")):
+    if is_plural(noun_phrase) or noun_phrase.endswith(
+        ("documentation", "research", "news", "guidance", "ing")
+    ):
         return noun_phrase
     head, of, rest = noun_phrase.partition(" of ")
     head = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"is$", "e", head))

@@ -25,7 +25,9 @@ def belonging_to(draft: Draft, ids: Collection[str]) -> set[str]:
         header, *rows = table
         columns = {index for index, sentence in enumerate(header) if sentence.id in ids}
         gone = [row[0].id in ids for row in rows]
-        whole = 0 in columns or (bool(columns) and len(columns) == len(header) - 1) or (any(gone) and all(gone))
+        whole = (
+            0 in columns or (bool(columns) and len(columns) == len(header) - 1) or (any(gone) and all(gone))
+        )
         for row, row_is_gone in zip(table, [False, *gone], strict=True):
             found.update(s.id for index, s in enumerate(row) if whole or row_is_gone or index in columns)
     return found

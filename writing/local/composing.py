@@ -1,0 +1,131 @@
+"""The evidence brief: an opening, a comparison, a section a subject or question, and the gaps."""
+
+from bisect import bisect_right
+
+from common.brief import Brief
+from common.local_models import Cache
+from writing import framing
+from writing.draft import MARKER
+from writing.evidence import Evidence
+from writing.layout import Block, Line, count_words
+from writing.local.comparison import comparison_table
+from writing.local.matching import claims_on, outline_points
+from writing.local.selection import Unit, by_priority, paragraphs
+from writing.local.wording import Narrator
+from writing.phrases import capitalised
+
+_ROOM = 1.05
+_GAPS_A_PARAGRAPH = 4
+
+
+def compose(brief: Brief, evidence: Evidence, cache: Cache | None) -> list[Block]:
+    """As much of the evidence as the length allows, and at least each subject's best claim."""
+    ranked = by_priority(evidence)
+    points = _outline(brief, ranked, evidence, cache)
+    essential = {id(held[0]) for held in points.values() if held}
+    essential |= {
+        id(unit) for unit in {evidence.subject(unit[0]): unit for unit in reversed(ranked)}.values()
+    }
+    ranked.sort(key=lambda unit: id(unit) not in essential)
+
+    def piece(count: int) -> list[Block]:
+        return _piece(brief, evidence, ranked[:count], points)
+
+    counts = range(len(essential), len(ranked) + 1)
+    fitting = bisect_right(counts, brief.words * _ROOM, key=lambda count: count_words(piece(count)))
+    return piece(counts[max(fitting - 1, 0)])
+
+
+def heading(text: str) -> Block:
+    return [Line(capitalised(text), role="heading")]
+
+
+def closing(brief: Brief, evidence: Evidence) -> list[Block]:
+    gaps = framing.gap_sentences(brief, evidence.handoff)
+    if not gaps and not evidence.usable:
+        gaps = [framing.NO_EVIDENCE]
+    runs = [gaps[start : start + _GAPS_A_PARAGRAPH] for start in range(0, len(gaps), _GAPS_A_PARAGRAPH)]
+    title = framing.FAQ_GAPS_HEADING if brief.form == "faq" else framing.GAPS_HEADING
+    caveat = [[Line(framing.CAVEAT)]] if evidence.usable else []
+    return [heading(title), *([Line(gap) for gap in run] for run in runs), *caveat]
+
+
+def _piece(brief: Brief, evidence: Evidence, told: list[Unit], points: dict[str, list[Unit]]) -> list[Block]:
+    blocks = [
+        [Line(framing.headline_for(brief), role="headline")],
+        [Line(text) for text in framing.opening_sentences(brief, evidence.handoff)],
+    ]
+    blocks += comparison_table(brief, evidence, {claim.claim_id for unit in told for claim in unit})
+    narrator = Narrator(evidence)
+    for title, section in _sections(brief, evidence, told, points):
+        if title:
+            blocks.append(heading(title))
+        if not section:
+            blocks.append([Line(MARKER, question=title)])
+        for about_one in _by_subject(section, evidence).values():
+            narrator.new_section()
+            blocks += [narrator.paragraph(claims) for claims in paragraphs(about_one, evidence)]
+    return blocks + closing(brief, evidence)
+
+
+def _sections(
+    brief: Brief, evidence: Evidence, told: list[Unit], points: dict[str, list[Unit]]
+) -> list[tuple[str, list[Unit]]]:
+    """The reporter's outline, and the form's own sections for whatever the outline leaves out."""
+    position = {key: index for index, key in enumerate(evidence.claims)}
+    rest = {id(unit): unit for unit in sorted(told, key=lambda unit: position[unit[0].claim_id])}
+    outlined = [(point, [rest.pop(id(u)) for u in held if id(u) in rest]) for point, held in points.items()]
+    others = _usual_sections(brief, evidence, list(rest.values()))
+    if len(rest) > len(told) / 2:
+        return others + outlined
+    return outlined + [(title or (framing.OTHER_HEADING if outlined else ""), held) for title, held in others]
+
+
+def _usual_sections(brief: Brief, evidence: Evidence, told: list[Unit]) -> list[tuple[str, list[Unit]]]:
+    if not told or brief.form == "brief":
+        return [("", told)] if told else []
+    by_subject = _by_subject(told, evidence)
+    by_topic: dict[str, list[Unit]] = {topic: [] for topic in evidence.handoff.topics}
+    for unit in told:
+        by_topic.setdefault(unit[0].topic or "", []).append(unit)
+    by_topic = {topic: held for topic, held in by_topic.items() if held}
+    if len(by_topic) > 1 and (brief.form == "faq" or len(by_subject) == 1):
+        titles = {"": framing.OTHER_HEADING, brief.question: framing.FINDINGS_HEADING}
+        return [
+            (topic if topic and brief.form == "faq" else titles.get(topic, topic), held)
+            for topic, held in by_topic.items()
+        ]
+    return [
+        (
+            framing.subject_heading(name, brief.form)
+            if name or len(by_subject) == 1
+            else framing.OTHER_HEADING,
+            held,
+        )
+        for name, held in by_subject.items()
+    ]
+
+
+def _by_subject(told: list[Unit], evidence: Evidence) -> dict[str, list[Unit]]:
+    found: dict[str, list[Unit]] = {subject: [] for subject in [*evidence.subjects, ""]}
+    for unit in told:
+        found[evidence.subject(unit[0])].append(unit)
+    return {subject: held for subject, held in found.items() if held}
+
+
+def _outline(
+    brief: Brief, ranked: list[Unit], evidence: Evidence, cache: Cache | None
+) -> dict[str, list[Unit]]:
+    """The evidence for each of the reporter's points, best first. A unit goes to one point only."""
+    unit_of = {claim.claim_id: unit for unit in ranked for claim in unit}
+    claims = evidence.known(list(unit_of))
+    bearing = {point: claims_on(point, claims, evidence, cache) for point in outline_points(brief)}
+    held: dict[str, list[Unit]] = {point: [] for point in bearing}
+    taken: set[int] = set()
+    turns = [(rank, len(found), point, c) for point, found in bearing.items() for rank, c in enumerate(found)]
+    for *_, point, claim in sorted(turns, key=lambda turn: (turn[0] > 0, turn[1], turn[0])):
+        if id(unit := unit_of[claim.claim_id]) not in taken:
+            taken.add(id(unit))
+            held[point].append(unit)
+    # A point whose evidence all went to other points is covered, and must not be marked as lacking it.
+    return {point: units for point, units in held.items() if units or not bearing[point]}

@@ -1,0 +1,46 @@
+"""What a sentence can say of one claim: the source's own words where they are the claim, else the claim's."""
+
+import re
+
+from rapidfuzz import fuzz, utils
+
+from research.handoff import Claim, Source
+from writing.evidence import Evidence
+
+_SAME_WORDS = 88
+_LONGEST_LEAD_IN = 40
+_NO_QUOTING = re.compile(r"\b(?:do not|don.t|never|not to|no) (?:be )?quot|paraphrase only", re.IGNORECASE)
+_LIST_MARK = re.compile(r"^(?:[-•*]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+")
+_LIST_TAIL = re.compile(r"[;,](?: and| or| and/or)?$")
+
+
+def quotation(claim: Claim, evidence: Evidence) -> str:
+    """The excerpt, after any lead-in that it needs; "" if the claim is narrower, or may not be quoted."""
+    sources = evidence.sources[claim.claim_id]
+    if claim.support == "inference" or _NO_QUOTING.search(claim.allowed_use):
+        return ""
+    source = sources[0]
+    excerpt = " ".join(source.excerpt.split())
+    claimed, said = utils.default_process(claim.claim_text), utils.default_process(excerpt)
+    if len(claimed) < 0.9 * len(said) or fuzz.partial_ratio(said, claimed) < _SAME_WORDS:
+        return ""
+    words = _LIST_TAIL.sub("", _LIST_MARK.sub("", excerpt))
+    lead_in = _lead_in(source, excerpt, claimed)
+    return f"{lead_in} {words}".strip() if len(lead_in.split()) + len(words.split()) >= 4 else ""
+
+
+def _lead_in(source: Source, excerpt: str, claimed: str) -> str:
+    """The words that introduce a list item, with an ellipsis for whatever stands between."""
+    before, found, _ = " ".join((source.context or "").split()).partition(excerpt)
+    introduction, colon, between = before.partition(":")
+    if not (found and colon):
+        return ""
+    lead_in = re.split(r"(?<=[a-z]{2}[.!?]) (?=[A-Z])", introduction)[-1]
+    needed = excerpt[0].islower() or utils.default_process(lead_in)[-30:] in claimed
+    if not needed or len(lead_in.split()) > _LONGEST_LEAD_IN:
+        return ""
+    return f"{_LIST_MARK.sub('', lead_in)}:{' …' if between.strip() else ''}"
+
+
+def statement(claim: Claim, evidence: Evidence) -> str:
+    return " ".join(evidence.discreet(claim.claim_text, claim).split())

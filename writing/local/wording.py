@@ -1,0 +1,190 @@
+"""Words claims as attributed sentences.
+
+Each sentence names its speaker or its document, so that it still stands when its neighbour is cut.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from research.handoff import Claim, Source
+from writing.evidence import Evidence, document_kind, host, public_name
+from writing.framing import limitation_wordings
+from writing.layout import Line
+from writing.local.statements import quotation, statement
+from writing.phrases import capitalised, indefinite, is_plural, listed, possessive, quoted, run_on, stopped
+
+_ATTRIBUTED = re.compile(
+    r"^[^.“\"]{0,120}\b(?:according to|says?|said|states|stated|state that|reports|reported that|writes|wrote|told)\b",
+    re.IGNORECASE,
+)
+_FRAMED = re.compile(r"\b(?:(?:taken|read) together|suggests?|impl(?:y|ies)|appears? to)\b", re.IGNORECASE)
+_PROMISE = re.compile(r"We(?: (may|will|can|shall|must|might|cannot)|[’']ll) (?=[a-z])")
+_SHORT_ENOUGH_TO_LEAD = 32
+
+
+@dataclass(frozen=True)
+class _Credit:
+    """How to name one source."""
+
+    document: str
+    """In full: "Acme’s privacy policy", "a news report from The Bugle"."""
+    kind: str = ""
+    owner: str = ""
+    """Set when the document is the subject's own word."""
+    speaker: str = ""
+
+    def verb(self, stem: str) -> str:
+        return stem if is_plural(self.kind) else f"{stem}s"
+
+
+class Narrator:
+    """Words one draft's sentences in order, and remembers enough to vary them."""
+
+    def __init__(self, evidence: Evidence, turn: int = 0) -> None:
+        self.evidence = evidence
+        self._turns: Counter[str] = Counter()
+        self._first_turn = turn
+        self._previous: _Credit | None = None
+
+    def new_section(self) -> None:
+        self._previous = None
+
+    def paragraph(self, claims: list[Claim], *, against: list[str] | None = None) -> list[Line]:
+        """Each limitation follows the run of claims that share it. `against` are claims just reported."""
+        lines: list[Line] = []
+        waiting: list[Claim] = []
+        for claim in claims:
+            if waiting and claim.limitation != waiting[0].limitation:
+                lines.append(self.limitation(waiting))
+                waiting = []
+            said = [*(against or []), *(key for line in lines for key in line.claim_ids)]
+            opposed = any(key in said for key in self.evidence.opponents.get(claim.claim_id, []))
+            contrast = opposed and not any(line.text.startswith("But ") for line in lines)
+            lines.append(Line(self._sentence(claim, contrast), [claim.claim_id]))
+            if claim.limitation:
+                waiting.append(claim)
+        return lines + ([self.limitation(waiting)] if waiting else [])
+
+    def limitation(self, claims: list[Claim]) -> Line:
+        limitation = claims[0].limitation or ""
+        passages = len({key for claim in claims for key in claim.source_ids})
+        full, *again = limitation_wordings(limitation, passages)
+        said = self._turns[limitation]
+        self._turns[limitation] += 1
+        return Line(again[(said - 1) % len(again)] if said else full, [claim.claim_id for claim in claims])
+
+    def _sentence(self, claim: Claim, contrast: bool) -> str:
+        credits = [self._credit(claim, source) for source in self.evidence.sources[claim.claim_id]]
+        credit, previous = credits[0], self._previous
+        self._previous = credit
+        if claim.support == "inference":
+            return self._inference(statement(claim, self.evidence), credits)
+        if words := quotation(claim, self.evidence):
+            if contrast:
+                same = "elsewhere " if credit == previous else ""
+                return f"But {same}{self._says(credit)}: {quoted(stopped(words))}"
+            return capitalised(self._quote(words, credit, previous))
+        text = stopped(statement(claim, self.evidence))
+        if _ATTRIBUTED.match(text):
+            return f"But {self._run_on(text)}" if contrast else capitalised(text)
+        if contrast:
+            return f"But according to {credit.document}, {self._run_on(text)}"
+        return capitalised(self._report(text, credit, previous))
+
+    def _quote(self, words: str, credit: _Credit, previous: _Credit | None) -> str:
+        whole = quoted(stopped(words))
+        can_lead = len(words.split()) <= _SHORT_ENOUGH_TO_LEAD and re.fullmatch(r"[A-Z][^.?!]*\w\.", words)
+        leading = quoted(f"{words[:-1]},") if can_lead else ""
+        owner, kind = credit.owner, credit.kind
+        if credit.speaker:
+            forms = [leading and f"{leading} {credit.speaker} says.", f"{credit.speaker} adds: {whole}"]
+            return self._choose("speech", forms if credit == previous else [f"{self._says(credit)}: {whole}"])
+        promise = _reported_promise(words) if owner else ""
+        if credit == previous and kind:
+            name = owner or f"the {kind}"
+            forms = [
+                f"{name} also {'says' if owner else credit.verb('say')}: {whole}",
+                f"the {kind} also {credit.verb('state')}: {whole}",
+                leading and f"{leading} the {kind} also {credit.verb('say')}.",
+                f"according to the same {kind}, {whole}",
+            ]
+            return (
+                f"{owner} also says {promise}"
+                if promise and self._alternate()
+                else self._choose("same", forms)
+            )
+        if promise and self._alternate():
+            return f"in its {kind}, {owner} says {promise}"
+        forms = [
+            f"{self._says(credit)}: {whole}",
+            leading
+            and (f"{leading} {owner} says in its {kind}." if owner else f"{leading} {self._says(credit)}."),
+            f"according to {credit.document}, {whole}",
+            owner and f"in its {kind}, {owner} states: {whole}",
+        ]
+        return self._choose("new", forms)
+
+    def _report(self, text: str, credit: _Credit, previous: _Credit | None) -> str:
+        clause = self._run_on(text)
+        if credit == previous and credit.kind and not credit.speaker:
+            forms = [
+                f"the {credit.kind} also {credit.verb('say')} that {clause}",
+                f"according to the same {credit.kind}, {clause}",
+            ]
+            return self._choose("reported again", forms)
+        source = f"{credit.speaker}, in {credit.document}" if credit.speaker else credit.document
+        forms = [f"according to {source}, {clause}", f"{self._says(credit)} that {clause}"]
+        return self._choose("reported", forms)
+
+    def _inference(self, text: str, credits: list[_Credit]) -> str:
+        if _FRAMED.search(text):
+            return capitalised(stopped(text))
+        documents = listed(list(dict.fromkeys(credit.document for credit in credits)))
+        clause = stopped(self._run_on(text))
+        if len(credits) == 1:
+            return f"One reading of {documents} suggests that {clause}"
+        forms = [
+            f"Taken together, passages in {documents} suggest that {clause}",
+            f"Read together, passages in {documents} appear to mean that {clause}",
+        ]
+        return self._choose("inference", forms)
+
+    def _credit(self, claim: Claim, source: Source) -> _Credit:
+        if source.confidential:
+            return _Credit(public_name(source))
+        kind, publisher = document_kind(source), self.evidence.publisher(claim, source)
+        subject = self.evidence.subject(claim)
+        speaker = source.speaker if source.speaker and source.speaker not in (publisher, subject) else ""
+        if publisher and publisher.casefold() == subject.casefold():
+            return _Credit(f"{possessive(publisher)} {kind}", kind, publisher, speaker)
+        origin = f" from {publisher}" if publisher else f" on {host(source)}" if host(source) else ""
+        return _Credit(f"{indefinite(kind)}{origin}", kind, "", speaker)
+
+    def _says(self, credit: _Credit) -> str:
+        if credit.speaker:
+            return f"{credit.speaker} says in {credit.document}"
+        return f"{credit.document} {credit.verb('say')}"
+
+    def _run_on(self, text: str) -> str:
+        return run_on(text, self.evidence.usage)
+
+    def _choose(self, occasion: str, forms: list[str]) -> str:
+        """The next form in rotation. An empty one does not suit this sentence."""
+        while True:
+            form = forms[(self._first_turn + self._turns[occasion]) % len(forms)]
+            self._turns[occasion] += 1
+            if form:
+                return form
+
+    def _alternate(self) -> bool:
+        self._turns["promise"] += 1
+        return self._turns["promise"] % 3 != 0
+
+
+def _reported_promise(words: str) -> str:
+    """ "We may keep it." as `it may “keep it.”`, which changes no word inside the quotation marks."""
+    promise = _PROMISE.match(words)
+    if not promise or re.search(r"[.!?;] ", words):
+        return ""
+    return f"it {promise[1] or 'will'} {quoted(stopped(words[promise.end() :]))}"

@@ -1,0 +1,80 @@
+"""The comparison table with cells in a model's words. Code decides its shape and which cells are empty."""
+
+from dataclasses import replace
+
+from common.chat import BadReply
+from research.handoff import Claim
+from writing import framing
+from writing.draft import MARKER, NOT_ESTABLISHED
+from writing.layout import Block, Line, count_words
+from writing.local import comparison as local
+from writing.model import prompts
+from writing.model.briefing import Briefing
+from writing.model.replies import TableRow, lines_from
+
+_CELL_WORDS = 16
+_CLAIMS_A_CELL = 2
+
+
+def table_words(briefing: Briefing) -> int:
+    """About how many words the table will take."""
+    blocks = local.comparison_table(briefing.brief, briefing.evidence, set())
+    cited = [line for block in blocks for line in block if line.claim_ids]
+    return count_words(blocks) - count_words([cited]) + len(cited) * (_CELL_WORDS - 3)
+
+
+def comparison_table(briefing: Briefing, told: set[str]) -> list[Block]:
+    """Code's own cell stays for a conflict, for what the model may not see, and where its reply is unusable."""
+    blocks = local.comparison_table(briefing.brief, briefing.evidence, told)
+    if not blocks:
+        return []
+    cells = local.claims_by_cell(briefing.evidence)
+    title, header, *rows = blocks
+    return [
+        title,
+        header,
+        *briefing.chat.each(lambda row: _row(briefing, row, cells[row[0].text], told), rows),
+    ]
+
+
+def _row(briefing: Briefing, row: Block, columns: dict[str, list[Claim]], told: set[str]) -> Block:
+    evidence = briefing.evidence
+
+    def simple(claim: Claim) -> bool:
+        qualified = claim.support == "inference" or (claim.limitation and claim.claim_id not in told)
+        return not qualified and claim.claim_id not in evidence.opponents
+
+    asked = {
+        index: {"column": column, "records": briefing.records(claims[:_CLAIMS_A_CELL])}
+        for index, (column, held) in enumerate(columns.items(), 1)
+        if len(row[index].claim_ids) == 1 and (claims := briefing.visible([c for c in held if simple(c)]))
+    }
+    material = {"row": row[0].text, "words": _CELL_WORDS, "columns": list(asked.values())}
+    if not asked or not briefing.fits(prompts.ROW, material, TableRow):
+        return row
+
+    def check(reply: TableRow) -> list[str]:
+        lines = lines_from(reply.cells, evidence.handoff, "cell")
+        if len(lines) != len(asked):
+            return [f"Give exactly {len(asked)} cells, none of them blank."]
+        long = [line for line in lines if len(line.text.split()) > local.MAX_CELL_WORDS]
+        bare = [
+            line
+            for line in lines
+            if not line.claim_ids or NOT_ESTABLISHED in line.text or MARKER in line.text
+        ]
+        return [f"Too long: {line.text}" for line in long] + [
+            f"Report a record: {line.text}" for line in bare
+        ]
+
+    try:
+        reply = briefing.ask(f"table row: {row[0].text}"[:80], prompts.ROW, material, TableRow, check)
+    except BadReply:
+        return row
+    worded = dict(zip(asked, lines_from(reply.cells, evidence.handoff, "cell"), strict=True))
+    return [_marked(worded[index], briefing) if index in worded else line for index, line in enumerate(row)]
+
+
+def _marked(cell: Line, briefing: Briefing) -> Line:
+    partial = any(claim.limitation for claim in briefing.evidence.known(cell.claim_ids))
+    return replace(cell, text=f"{cell.text} {framing.IN_PART}") if partial else cell
