@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
-from writing.draft import Draft, Role, Sentence
+from common.sentences import split_sentences
+from writing.draft import MARKER, Draft, Role, Sentence
 from writing.patches import Insert, Operation, Replace, plain_text
 
 
@@ -40,6 +41,22 @@ def lay_out(blocks: Iterable[Block], first_id: int = 1, notes: Iterable[str] = (
             if (text := plain_text(line.text))
         ]
     return Draft(sentences=sentences, next_id=next(numbers), notes=list(notes))
+
+
+def whole_sentences(text: str) -> list[str]:
+    """Each sentence apart, to be checked; but a quotation stays whole, and a marker with its point."""
+    sentences: list[str] = []
+    in_quotation = False
+    for piece in split_sentences(text):
+        if sentences and piece.startswith(MARKER):
+            sentences[-1] += f" {MARKER}"
+            piece = piece.removeprefix(MARKER).lstrip(". ")
+        if in_quotation:
+            sentences[-1] = f"{sentences[-1]} {piece}".strip()
+        elif piece:
+            sentences.append(piece)
+        in_quotation ^= sum(piece.count(mark) for mark in '“”"') % 2 == 1
+    return sentences
 
 
 def count_words(blocks: Iterable[Block]) -> int:

@@ -6,11 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from common.sentences import split_sentences
 from research.handoff import Handoff
 from writing.draft import MARKER, Role
 from writing.framing import is_restated_gap
-from writing.layout import Line
+from writing.layout import Line, whole_sentences
 from writing.patches import plain_text
 
 _MARKER_AS_TYPED = re.compile(r"\[ ?(?:evidence|citation|source)[ _-]needed(?:: ?([^\]]{0,300}))?\]", re.I)
@@ -85,25 +84,9 @@ def lines_from(reply: Iterable[Worded], handoff: Handoff, role: Role = "body") -
         text = _MARKER_AS_TYPED.sub(MARKER, _MARKDOWN.sub("", _IDS_IN_TEXT.sub("", text))).strip()
         if question and not claim_ids and MARKER not in text:
             text = f"{text} {MARKER}".strip()
-        for sentence in _unpacked(text) if role == "body" else filter(None, [text]):
+        for sentence in whole_sentences(text) if role == "body" else filter(None, [text]):
             if is_restated_gap(sentence, handoff):  # Only an editor may declare a gap that research did not.
                 sentence = f"{sentence} {MARKER}"
             asks = (question or sentence.replace(MARKER, "").strip()) if MARKER in sentence else ""
             lines.append(Line(sentence, claim_ids, role, asks))
     return lines
-
-
-def _unpacked(text: str) -> list[str]:
-    """Each sentence apart, so that each is checked; but a quotation stays whole and a marker with its point."""
-    sentences: list[str] = []
-    in_quotation = False
-    for piece in split_sentences(text):
-        if sentences and piece.startswith(MARKER):
-            sentences[-1] += f" {MARKER}"
-            piece = piece.removeprefix(MARKER).lstrip(". ")
-        if in_quotation:
-            sentences[-1] = f"{sentences[-1]} {piece}".strip()
-        elif piece:
-            sentences.append(piece)
-        in_quotation ^= sum(piece.count(mark) for mark in '“”"') % 2 == 1
-    return sentences
