@@ -1,5 +1,6 @@
 """What research stores. Typed values are kept as JSON text, which every database returns unchanged."""
 
+import hashlib
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from django.utils import timezone
 from common.brief import Brief
 from common.models import Job, Permanent
 from research.documents import Document
-from research.handoff import Handoff
+from research.handoff import Handoff, Source
 
 if TYPE_CHECKING:
     from research.workspace import Workspace
@@ -62,6 +63,11 @@ class Assignment(models.Model):
     def latest_handoff(self) -> "HandoffVersion | None":
         return self.handoffs.order_by("number").last()
 
+    def snapshot_of(self, source: Source) -> "Snapshot | None":
+        """The capture that the excerpt was cut from or, for imported evidence, our first of its page."""
+        of_page = self.snapshots.filter(url=source.url).order_by("pk")
+        return self.snapshots.filter(blob_id=source.snapshot_hash or "").first() or of_page.first()
+
     def jobs(self) -> models.QuerySet[Job]:
         return Job.objects.filter(assignment_id=self.pk).order_by("pk")
 
@@ -74,6 +80,12 @@ class Blob(Permanent):
 
     def __str__(self) -> str:
         return self.sha256
+
+    @classmethod
+    def keep(cls, body: bytes) -> str:
+        sha256 = hashlib.sha256(body).hexdigest()
+        cls.objects.bulk_create([cls(sha256=sha256, body=body)], ignore_conflicts=True)
+        return sha256
 
 
 class Upload(Permanent):

@@ -1,0 +1,247 @@
+"""Deciding a finding, and taking a decision back."""
+
+from dataclasses import dataclass, field
+
+from django.contrib.auth.models import User
+
+from common import jobs
+from common.errors import ProofdeskError
+from common.models import Job
+from editorial.access import Right, actor_name, display_name, require
+from editorial.actions.edits import edited
+from editorial.actions.referrals import refer
+from editorial.models import Decision, Piece, Referral, Revision
+from editorial.orders import check_text
+from editorial.review import review_of
+from editorial.revisions import Overtaken, add_revision, changing, note_event, require_alive
+from research.handoff import Handoff
+from research.models import Assignment
+from writing import patches
+from writing.checks import conflict_findings
+from writing.draft import MARKER, Draft
+from writing.findings import Finding
+from writing.framing import restate_as_gap
+from writing.writer import add_claims
+
+Action = Decision.Action
+
+# Whatever closes a finding while its words stay in the draft is an approval.
+RIGHTS = {
+    Action.EDIT: Right.WORK,
+    Action.CUT: Right.WORK,
+    Action.GAP: Right.WORK,
+    Action.RESEARCH: Right.WORK,
+    Action.ACCEPT: Right.WORK,
+    Action.REJECT: Right.EDIT,
+    Action.APPROVE: Right.APPROVE,
+    Action.BOTH: Right.APPROVE,
+    Action.CHOOSE: Right.APPROVE,
+    Action.DISMISS: Right.APPROVE,
+    Action.ARCHIVE: Right.APPROVE,
+}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    action: str
+    note: str = ""
+    """The reason, or the note for research."""
+    text: str = ""
+    """With `edit`: the new wording."""
+    sentence_id: str = ""
+    """With `edit` or `cut`, when the finding has several sentences. `cut` without it cuts them all."""
+    claim_id: str = ""
+    """With `choose`: the record to keep. With `reject`: the record to withdraw, if not all."""
+    follow_up: str = ""
+    """With `approve`: what research should still look for."""
+
+
+@dataclass
+class _Effect:
+    draft: Draft | None = None
+    settles: str = ""
+    referral: dict = field(default_factory=dict)
+
+
+def choices(finding: Finding, handoff: Handoff, assignment: Assignment) -> list[Action]:
+    """What can be done about a finding."""
+    cited = handoff.sources_by_claim()
+    known = [key for key in finding.claim_ids if key in cited]
+    if finding.kind == "inference":
+        return [Action.APPROVE, Action.EDIT, Action.CUT, Action.REJECT]
+    if finding.kind == "conflict":
+        return [Action.BOTH, Action.CHOOSE, Action.DISMISS, Action.REJECT]
+    if finding.kind == "stale":
+        stale = [source for key in known for source in cited[key] if source.access_status != "available"]
+        refreshed = any(handoff.successors(key) for key in known)
+        kept = all(s.access_status == "unavailable" and assignment.snapshot_of(s) for s in stale)
+        return [Action.ACCEPT] * refreshed + [Action.ARCHIVE] * kept + [Action.CUT, Action.REJECT]
+    back = [Action.RESEARCH] + [Action.REJECT] * bool(known)
+    return [Action.EDIT, Action.CUT, Action.GAP, *back] + [Action.APPROVE] * finding.can_overrule
+
+
+def needs_reason(finding: Finding, action: str) -> bool:
+    overruling = action == Action.APPROVE and finding.kind == "unsupported"
+    return overruling or action in (Action.REJECT, Action.CHOOSE, Action.DISMISS, Action.ARCHIVE)
+
+
+def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decision:
+    """A finding's key stands for the words that the person saw, so a decision can never land on others."""
+    if ruling.action not in RIGHTS:
+        raise ProofdeskError(f"“{ruling.action}” is not a decision. Choose from: {', '.join(RIGHTS)}.")
+    action = Action(ruling.action)
+    with changing(piece, by, RIGHTS[action]) as (piece, revision):
+        require_alive(piece)
+        finding = _open_finding(piece, revision, key)
+        if action not in choices(finding, revision.handoff_version.handoff, piece.assignment):
+            raise ProofdeskError(f"“{action}” is not one of the choices for this finding.")
+        note = check_text("The note", ruling.note)
+        if needs_reason(finding, action) and not note:
+            raise ProofdeskError("Give a reason. It goes on the record.")
+        effect = _effect(action, finding, revision, ruling)
+        changed = effect.draft is not None and effect.draft != revision.draft
+        decision = piece.decisions.create(
+            revision=revision,
+            action=action,
+            note=note,
+            by=by,
+            finding_key=finding.key,
+            finding_json=finding.model_dump_json(),
+            settles=effect.settles,
+            result=add_revision(piece, effect.draft, str(action.label), by=by)
+            if effect.draft and changed
+            else None,
+        )
+        _note_decision(decision, kind=finding.kind, sentences=finding.sentence_ids, claims=finding.claim_ids)
+        if effect.referral:
+            refer(piece, revision, decision=decision, by=by, **{"note": note, **effect.referral})
+        return decision
+
+
+def undo(piece: Piece, decision_id: int, *, by: User | None) -> Decision:
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        require_alive(piece)
+        decision = piece.decisions.filter(pk=decision_id, action__in=RIGHTS, undone_by=None).first()
+        if decision is None:
+            raise ProofdeskError("There is no such decision to undo.")
+        require(by, RIGHTS[Action(decision.action)], piece.assignment)
+        if piece.state == Piece.State.APPROVED:
+            raise ProofdeskError("The piece has been approved. Edit it to reopen it.")
+        if (
+            referral := Referral.objects.filter(decision=decision)
+            .exclude(state=Referral.State.WITHDRAWN)
+            .first()
+        ):
+            _withdraw(referral)
+        result = None
+        if decision.result:
+            if decision.result.draft.sentences != revision.draft.sentences:
+                raise Overtaken("The draft has changed since. Restore an earlier revision from the history.")
+            draft = patches.restore(revision.draft, decision.revision.draft)
+            result = add_revision(piece, draft, f"Undid: {decision.get_action_display().lower()}", by=by)
+        undoing = piece.decisions.create(
+            revision=revision, action=Action.UNDO, undoes=decision, result=result, by=by
+        )
+        _note_decision(undoing, undoes=decision.pk)
+        return undoing
+
+
+def _open_finding(piece: Piece, revision: Revision, key: str) -> Finding:
+    review = review_of(piece, revision)
+    finding = next((finding for finding in review.findings if finding.key == key), None)
+    if finding and not review.referral_for(finding):
+        return finding
+    if earlier := piece.decisions.filter(finding_key=key, undone_by=None).order_by("pk").last():
+        what = earlier.get_action_display().lower()
+        now = revision.draft.by_id()
+        words = (
+            " ".join(now[s].text for s in earlier.finding.sentence_ids if s in now) if earlier.finding else ""
+        )
+        reads = f" It now reads: “{words}”" if earlier.result_id and words else ""
+        raise Overtaken(f"{display_name(earlier.by)} decided this first: {what}.{reads}")
+    if finding:
+        raise Overtaken("Its record is already out with research.")
+    raise Overtaken(
+        f"This finding is no longer open. The piece is at revision {revision.number}: "
+        f"{revision.cause} ({display_name(revision.by)})."
+    )
+
+
+def _effect(action: Action, finding: Finding, revision: Revision, ruling: Ruling) -> _Effect:
+    draft, handoff = revision.draft, revision.handoff_version.handoff
+    claim_ids = [key for key in finding.claim_ids if key in handoff.claims_by_id()]
+    if ruling.sentence_id and ruling.sentence_id not in finding.sentence_ids:
+        raise ProofdeskError(f"Sentence {ruling.sentence_id} is not part of this finding.")
+    if ruling.claim_id and ruling.claim_id not in claim_ids:
+        raise ProofdeskError(f"Record {ruling.claim_id} is not part of this finding.")
+    if finding.kind == "conflict" and action in (Action.CHOOSE, Action.REJECT) and not ruling.claim_id:
+        raise ProofdeskError("Say which of the records you mean.")
+    sentence_ids = [ruling.sentence_id] if ruling.sentence_id else finding.sentence_ids
+    sentence = draft.by_id()[sentence_ids[0]]
+
+    match action:
+        case Action.EDIT:
+            return _Effect(edited(revision, sentence.id, ruling.text))
+        case Action.CUT:
+            return _Effect(patches.cut(draft, sentence_ids))
+        case Action.GAP:
+            return _Effect(patches.edit(draft, sentence.id, restate_as_gap(sentence, handoff), []))
+        case Action.RESEARCH:
+            question = sentence.question or sentence.text.replace(MARKER, "").strip() or ruling.note
+            if not question.strip():
+                raise ProofdeskError("Say what research should find out.")
+            return _Effect(referral={"kind": "question", "sentence_ids": [sentence.id], "question": question})
+        case Action.REJECT:
+            return _Effect(
+                referral={"kind": "reject", "claim_ids": [ruling.claim_id] if ruling.claim_id else claim_ids}
+            )
+        case Action.ACCEPT | Action.ARCHIVE:
+            return _Effect(referral={"kind": action.value, "claim_ids": claim_ids})
+        case Action.BOTH | Action.CHOOSE:
+            keep = [ruling.claim_id] if action == Action.CHOOSE else claim_ids
+            return _reporting(keep, finding, draft, handoff)
+    follow_up = check_text("The follow-up", ruling.follow_up) if action == Action.APPROVE else ""
+    asked = {"kind": "confirm", "claim_ids": claim_ids}
+    if not claim_ids:
+        asked = {"kind": "question", "sentence_ids": [sentence.id], "question": sentence.text}  # type: ignore[dict-item]
+    return _Effect(settles=finding.key, referral={**asked, "note": follow_up} if follow_up else {})
+
+
+def _reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff) -> _Effect:
+    """Have the draft report just these sides of a conflict, each in a sentence of its own."""
+    sides = set(finding.claim_ids)
+    involved = [draft.by_id()[key] for key in finding.sentence_ids]
+    doomed = [s for s in involved if s.role == "body" and len(sides & set(s.claim_ids)) > 1]
+    doomed += [s for s in involved if s not in doomed and set(s.claim_ids) & (sides - set(keep))]
+    told = {key for s in involved if s.role == "body" and s not in doomed for key in s.claim_ids}
+    bystanders = [key for s in doomed if s.role == "body" for key in s.claim_ids if key not in sides]
+    wanted = [
+        key for key in dict.fromkeys(keep + bystanders) if key not in told and key in handoff.claims_by_id()
+    ]
+    if wanted:
+        anchor = next((s for s in reversed(involved) if s.role == "body"), involved[-1])
+        draft = add_claims(draft, anchor.id, wanted, handoff)
+    if doomed:
+        draft = patches.cut(draft, [sentence.id for sentence in doomed])
+    after = next((f for f in conflict_findings(draft, handoff) if set(f.claim_ids) == sides), finding)
+    return _Effect(draft, settles=after.key)
+
+
+def _withdraw(referral: Referral) -> None:
+    runs = Job.objects.filter(assignment_id=referral.piece.assignment_id, payload__referral=referral.pk)
+    if referral.state == Referral.State.BACK or runs.filter(state=Job.State.DONE).exists():
+        raise Overtaken("Research has already answered, so this cannot be undone. Restore from the history.")
+    referral.state = Referral.State.WITHDRAWN
+    referral.save()
+    jobs.stop(runs.filter(state__in=Job.STOPPED), Job.State.WITHDRAWN)
+
+
+def _note_decision(decision: Decision, **detail: object) -> None:
+    note_event(
+        f"decision.{decision.action}",
+        decision.piece,
+        actor_name(decision.by),
+        decision=decision.pk,
+        revision=decision.revision.number,
+        **detail,
+    )

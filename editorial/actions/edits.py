@@ -1,0 +1,90 @@
+"""Changing a draft: in place, by feedback in words, by restoring, or by a whole rewrite."""
+
+from django.contrib.auth.models import User
+
+from common import jobs
+from common.errors import ProofdeskError
+from editorial.access import Right, actor_name
+from editorial.actions.referrals import sentence_in
+from editorial.models import Comment, Piece, Revision
+from editorial.orders import check_text
+from editorial.revisions import add_revision, changing, note_event, require_alive, require_unchanged
+from writing import patches
+from writing.draft import Draft
+
+SCOPES = ("sentence", "section", "piece")
+
+
+def edit_sentence(piece: Piece, sentence_id: str, text: str, *, seen: int, by: User | None) -> Revision:
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        require_unchanged(revision, seen, [sentence_id])
+        return add_revision(piece, edited(revision, sentence_id, text), "Edited a sentence", by=by)
+
+
+def edited(revision: Revision, sentence_id: str, text: str) -> Draft:
+    text = " ".join(check_text("The sentence", text).split())
+    if not text:
+        raise ProofdeskError("The sentence is empty. To remove it, cut it.")
+    if text == sentence_in(revision, sentence_id).text:
+        raise ProofdeskError("The sentence is unchanged.")
+    return patches.edit(revision.draft, sentence_id, text)
+
+
+def cut_sentence(piece: Piece, sentence_id: str, *, seen: int, by: User | None) -> Revision:
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        require_unchanged(revision, seen, [sentence_id])
+        sentence_in(revision, sentence_id)
+        return add_revision(piece, patches.cut(revision.draft, [sentence_id]), "Cut a sentence", by=by)
+
+
+def give_feedback(
+    piece: Piece, text: str, *, scope: str = "piece", target: str = "", seen: int, by: User | None
+) -> None:
+    """`target` is the sentence, or any sentence of the section."""
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        require_alive(piece)
+        if not (text := check_text("The feedback", text)):
+            raise ProofdeskError("The feedback is empty.")
+        if scope not in SCOPES:
+            raise ProofdeskError("Feedback is about a sentence, a section or the piece.")
+        if scope != "piece":
+            require_unchanged(revision, seen, [target])
+            sentence_in(revision, target)
+        _start(piece, "revise", by, text=text, scope=scope, target=target, seen=revision.number)
+
+
+def rewrite(piece: Piece, *, seen: int, by: User | None) -> None:
+    """Write the whole piece again from the latest evidence. Earlier revisions can still be restored."""
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        require_alive(piece)
+        require_unchanged(revision, seen)
+        _start(piece, "rewrite", by, seen=revision.number)
+
+
+def restore(piece: Piece, number: int, *, seen: int, by: User | None) -> Revision:
+    """Bring back an earlier revision's words as a new revision, to be checked against today's evidence."""
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        require_unchanged(revision, seen)
+        earlier = piece.revisions.filter(number=number, number__lt=revision.number).first()
+        if earlier is None:
+            raise ProofdeskError(f"The piece has no earlier revision {number}.")
+        draft = patches.restore(revision.draft, earlier.draft)
+        return add_revision(piece, draft, f"Restored revision {number}", by=by)
+
+
+def add_comment(piece: Piece, sentence_id: str, text: str, *, by: User) -> Comment:
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        if not (text := check_text("The comment", text)):
+            raise ProofdeskError("The comment is empty.")
+        sentence = sentence_in(revision, sentence_id)
+        comment = piece.comments.create(
+            sentence_id=sentence.id, sentence_text=sentence.text, text=text, by=by
+        )
+        note_event("comment.added", piece, actor_name(by), comment=comment.pk, sentence=sentence.id)
+        return comment
+
+
+def _start(piece: Piece, stage: str, by: User | None, **payload: object) -> None:
+    piece.notice = ""
+    job = jobs.enqueue(stage, jobs.DESK, piece.assignment_id, piece.pk, by=by and by.pk, **payload)
+    note_event(f"{stage}.requested", piece, actor_name(by), run=job.pk)

@@ -1,0 +1,89 @@
+"""Sending records and questions back to research."""
+
+from django.contrib.auth.models import User
+
+from common import jobs
+from common.errors import ProofdeskError
+from editorial.access import Right, actor_name
+from editorial.models import Decision, Piece, Referral, Revision
+from editorial.orders import check_text
+from editorial.revisions import changing, note_event, require_alive, require_unchanged
+from writing.draft import Sentence
+
+
+def send_back(piece: Piece, claim_id: str, note: str, *, keep: bool = False, by: User | None) -> Referral:
+    """Reject any evidence record or, with `keep`, ask for a better source while it stands."""
+    with changing(piece, by, Right.EDIT) as (piece, revision):
+        if not (note := check_text("The note", note)):
+            raise ProofdeskError("Say what research should look for, or what is wrong with the record.")
+        kind = Referral.Kind.CONFIRM if keep else Referral.Kind.REJECT
+        action = Decision.Action.RESEARCH if keep else Decision.Action.REJECT
+        decision = piece.decisions.create(revision=revision, action=action, note=note, by=by)
+        return refer(piece, revision, kind, claim_ids=[claim_id], note=note, decision=decision, by=by)
+
+
+def back_sentence(
+    piece: Piece, sentence_id: str, snapshot_id: int, passage_id: str, *, seen: int, by: User | None
+) -> Referral:
+    """Make a chosen passage a record, and have the sentence cite it. The checks then judge the pair."""
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        require_unchanged(revision, seen, [sentence_id])
+        sentence_in(revision, sentence_id)
+        snapshot = piece.assignment.snapshots.filter(pk=snapshot_id).first()
+        if snapshot is None or all(passage.id != passage_id for passage in snapshot.document.passages):
+            raise ProofdeskError("This assignment's sources hold no such passage.")
+        chosen = {"snapshot": snapshot.pk, "passage": passage_id}
+        return refer(piece, revision, Referral.Kind.PASSAGE, sentence_ids=[sentence_id], by=by, chosen=chosen)
+
+
+def refer(
+    piece: Piece,
+    revision: Revision,
+    kind: str,
+    *,
+    claim_ids: list[str] | None = None,
+    sentence_ids: list[str] | None = None,
+    question: str = "",
+    note: str = "",
+    decision: Decision | None = None,
+    chosen: dict[str, object] | None = None,
+    by: User | None,
+) -> Referral:
+    """Record the referral and start its job. The caller holds the lock and has checked the right."""
+    require_alive(piece)
+    claim_ids = claim_ids or []
+    latest = piece.assignment.latest_handoff() or revision.handoff_version
+    if missing := [key for key in claim_ids if key not in latest.handoff.claims_by_id()]:
+        raise ProofdeskError(f"The evidence holds no record {missing[0]}. It may have been withdrawn.")
+    out = Referral.objects.filter(piece__assignment=piece.assignment, state=Referral.State.OUT)
+    if any(set(claim_ids) & set(other.claim_ids) for other in out.filter(kind=kind, piece=piece)):
+        raise ProofdeskError("That record is already out with research.")
+    sentences = [
+        sentence
+        for sentence in revision.draft.sentences
+        if sentence.id in (sentence_ids or [])
+        or (not sentence_ids and set(sentence.claim_ids) & set(claim_ids))
+    ]
+    referral = piece.referrals.create(
+        kind=kind,
+        decision=decision,
+        claim_ids=claim_ids,
+        sentence_ids=[sentence.id for sentence in sentences],
+        question=question,
+        note=note,
+        by=by,
+        before=" ".join(sentence.text for sentence in sentences),
+    )
+    searches = kind in (Referral.Kind.REJECT, Referral.Kind.CONFIRM, Referral.Kind.QUESTION)
+    stage = "align" if kind == Referral.Kind.ACCEPT else "follow_up"
+    queue = jobs.RESEARCH if searches else jobs.DESK
+    jobs.enqueue(stage, queue, piece.assignment_id, piece.pk, referral=referral.pk, **(chosen or {}))
+    note_event("record.sent", piece, actor_name(by), referral=referral.pk, kind=kind, claims=claim_ids)
+    return referral
+
+
+def sentence_in(revision: Revision, sentence_id: str) -> Sentence:
+    sentence = revision.draft.by_id().get(sentence_id)
+    if sentence is None:
+        raise ProofdeskError(f"Revision {revision.number} has no sentence {sentence_id}.")
+    return sentence

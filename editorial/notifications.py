@@ -1,0 +1,47 @@
+"""Email, when a piece is ready, is returned, or goes stale after approval."""
+
+from typing import Literal
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.mail import send_mail
+from django.db.models import Q
+from django.template.loader import render_to_string
+
+from common import jobs
+from common.errors import TemporaryError
+from common.models import Job
+from editorial.access import EDITOR, Right, allowed
+from editorial.models import Approval, Piece
+
+Event = Literal["ready", "returned", "stale"]
+_SUBJECTS = {"ready": "Ready for review", "returned": "Returned to you", "stale": "Possible correction"}
+
+
+def notify(piece: Piece, event: Event, note: str = "") -> None:
+    if settings.EMAIL_URL:
+        jobs.enqueue("email", jobs.DESK, piece.assignment_id, piece.pk, event=event, note=note)
+
+
+def send_email(job: Job) -> jobs.Store:
+    piece = Piece.objects.select_related("assignment").get(pk=job.piece_id or 0)
+    event = job.payload["event"]
+    link = (settings.PROOFDESK_URL or "http://127.0.0.1:8000") + piece.get_absolute_url()
+    body = render_to_string("email/piece.txt", {"piece": piece, "link": link, **job.payload})
+    subject = f"{_SUBJECTS[event]}: {' '.join(piece.title.split())[:120]}"
+    try:
+        send_mail(subject, body, None, _recipients(piece, event))
+    except OSError as error:
+        raise TemporaryError(f"The email could not be sent ({error}). Check EMAIL_URL.") from error
+    return lambda: None
+
+
+def _recipients(piece: Piece, event: Event) -> list[str]:
+    assignment = piece.assignment
+    who = Q(pk=assignment.reporter_id)
+    if event != "returned":
+        who |= Q(pk=assignment.editor_id) if assignment.editor_id else Q(groups__name=EDITOR)
+    if event == "stale":
+        who |= Q(pk__in=Approval.objects.filter(revision__piece=piece).values("by"))
+    people = User.objects.filter(who).exclude(email="").distinct()
+    return sorted({person.email for person in people if allowed(person, Right.READ, assignment)})

@@ -1,0 +1,118 @@
+"""The steps that every change to a piece shares: the lock, the new revision, the audit event."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from common import audit, jobs
+from common.errors import ProofdeskError
+from common.models import Job
+from editorial.access import Right, actor_name, display_name, require
+from editorial.models import Piece, Revision
+from editorial.review import review_of
+from research.models import Assignment, HandoffVersion
+from writing.draft import Draft
+
+
+class Overtaken(ProofdeskError):
+    """Somebody changed the thing first. The message says who, and what it reads now."""
+
+
+def lock(assignment_id: int) -> Assignment:
+    """One lock covers an assignment and its pieces. Take it before writing any audit event."""
+    return Assignment.objects.select_for_update(no_key=True).get(pk=assignment_id)
+
+
+def fresh_piece(piece_id: int | None) -> Piece:
+    return Piece.objects.select_related("assignment", "current__handoff_version").get(pk=piece_id or 0)
+
+
+@contextmanager
+def changing(piece: Piece, by: User | None, right: Right) -> Iterator[tuple[Piece, Revision]]:
+    """Check the right, then yield the piece and its revision as they stand under the lock."""
+    require(by, right, piece.assignment)
+    with transaction.atomic():
+        lock(piece.assignment_id)
+        piece = fresh_piece(piece.pk)
+        if piece.current is None:
+            raise ProofdeskError("The piece has no draft yet.")
+        yield piece, piece.current
+        save_piece(piece)
+
+
+def require_alive(piece: Piece) -> None:
+    if piece.state == Piece.State.SPIKED:
+        raise ProofdeskError("The piece was spiked. An editor can send it back to review.")
+
+
+def require_unchanged(revision: Revision, seen: int, sentence_ids: Iterable[str] | None = None) -> None:
+    """Refuse if what the person saw in revision `seen` has changed: these sentences, or anything."""
+    if seen == revision.number:
+        return
+    revisions = Revision.objects.filter(piece_id=revision.piece_id)
+    later = list(revisions.filter(number__gte=seen).select_related("by").order_by("number"))
+    if not later or later[0].number != seen:
+        raise ProofdeskError(f"The piece has no revision {seen}.")
+    if sentence_ids is None:
+        made = "; ".join(f"{step.cause} ({display_name(step.by)})" for step in later[1:][-5:])
+        raise Overtaken(f"You saw revision {seen}, and the piece is now at {revision.number}: {made}.")
+    for key in sentence_ids:
+        then, now = later[0].draft.by_id().get(key), revision.draft.by_id().get(key)
+        if then != now:
+            who = display_name(next(step.by for step in later if step.draft.by_id().get(key) != then))
+            outcome = (
+                f"changed this sentence first. It now reads: “{now.text}”" if now else "cut this sentence."
+            )
+            raise Overtaken(f"{who} {outcome}")
+
+
+def add_revision(
+    piece: Piece,
+    draft: Draft,
+    cause: str,
+    *,
+    by: User | None = None,
+    job: Job | None = None,
+    handoff_version: HandoffVersion | None = None,
+) -> Revision:
+    """Make the draft current and have it checked. An approval does not carry over to it."""
+    require_alive(piece)
+    previous = piece.current
+    revision = piece.revisions.create(
+        number=previous.number + 1 if previous else 1,
+        handoff_version=handoff_version or (previous and previous.handoff_version),
+        cause=cause,
+        by=by,
+        job=job,
+        draft_json=draft.model_dump_json(),
+    )
+    piece.current, piece.title = revision, draft.headline or piece.brief.question
+    if piece.state == Piece.State.APPROVED:
+        piece.state = Piece.State.REVIEW
+    jobs.enqueue("check", jobs.DESK, piece.assignment_id, piece.pk, revision=revision.pk)
+    note_event(
+        "revision.made",
+        piece,
+        actor_name(by) if by or not job else audit.SYSTEM,
+        revision=revision.number,
+        handoff=revision.handoff_version.number,
+        sha256=hashlib.sha256(revision.draft_json.encode()).hexdigest(),
+    )
+    return revision
+
+
+def save_piece(piece: Piece) -> None:
+    if piece.current:
+        piece.open_counts = Counter(finding.kind for finding in review_of(piece, piece.current).findings)
+    piece.updated_at = timezone.now()
+    piece.save()
+
+
+def note_event(action: str, piece: Piece, actor: str = audit.SYSTEM, **detail: Any) -> None:
+    audit.record(action, actor, assignment_id=piece.assignment_id, piece_id=piece.pk, **detail)

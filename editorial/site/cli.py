@@ -1,0 +1,35 @@
+"""The `proofdesk` command: Proofdesk's own commands, and Django's."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured, PermissionDenied
+from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+from common.errors import ProofdeskError
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editorial.site.settings")
+    try:
+        _load_settings()
+        execute_from_command_line(["proofdesk", *sys.argv[1:]])
+    except (ProofdeskError, ImproperlyConfigured, PermissionDenied) as error:
+        sys.exit(f"proofdesk: {error}")
+    except OperationalError as error:
+        sys.exit(f"proofdesk: the database could not be used: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+
+
+def _load_settings() -> None:
+    from django.conf import settings
+
+    try:
+        settings.INSTALLED_APPS  # noqa: B018
+    except (ValueError, KeyError) as error:
+        raise ImproperlyConfigured(f"a setting has a value that cannot be read: {error}") from None

@@ -1,0 +1,221 @@
+"""Stages that write, patch and check a piece. They are given the brief and the handoff, and no workspace."""
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from common import jobs
+from common.chat import BadReply
+from common.errors import ProofdeskError
+from common.jobs import Store
+from common.ledger import VerdictCache
+from common.models import Job
+from editorial import sample
+from editorial.actions.referrals import refer
+from editorial.models import FINDINGS, Check, Piece, Referral, Revision
+from editorial.notifications import notify
+from editorial.revisions import (
+    Overtaken,
+    add_revision,
+    fresh_piece,
+    lock,
+    note_event,
+    require_unchanged,
+    save_piece,
+)
+from editorial.stages.equipment import chat_for
+from research.handoff import Handoff
+from research.models import HandoffVersion
+from research.validation import parse_handoff
+from writing import patches
+from writing.checks import check_draft
+from writing.draft import MARKER, Draft
+from writing.reviser import Feedback, revise
+from writing.writer import answer_sentence, patch_dependents, write_draft
+
+
+def write(job: Job) -> Store:
+    """The first draft or, when a person asks for one, a whole rewrite."""
+    piece = fresh_piece(job.piece_id)
+    if piece.state == Piece.State.SPIKED:
+        return lambda: None
+    if piece.current and piece.revisions.filter(number__gt=job.payload["seen"], by__isnull=False).exists():
+        return _telling(piece, "The piece was not rewritten, because it was edited after that was asked for.")
+    version = _latest(piece)
+    drafts = write_draft(
+        piece.brief,
+        parse_handoff(version.handoff_json.encode()),
+        chat=chat_for(job, piece.assignment, "writer", piece.writer_model),
+        cache=VerdictCache(),
+        first_id=piece.current.draft.next_id if piece.current else 1,
+    )
+
+    def store() -> None:
+        current = _still_current(piece)
+        causes = [
+            "Whole rewrite" if piece.current else "First draft",
+            "Repaired sentences that failed a check",
+        ]
+        for draft, cause in zip(drafts, causes, strict=False):
+            add_revision(current, draft, cause, by=_asker(job), job=job, handoff_version=version)
+        save_piece(current)
+
+    return store
+
+
+def check(job: Job) -> Store:
+    revision = Revision.objects.select_related("piece__assignment", "handoff_version").get(
+        pk=job.payload["revision"]
+    )
+    assignment = revision.piece.assignment
+    findings = check_draft(
+        revision.draft,
+        revision.handoff_version.handoff,
+        revision.piece.brief,
+        cache=VerdictCache(),
+        second_opinion=chat_for(job, assignment, "checker") if settings.PROOFDESK_SECOND_OPINION else None,
+    )
+
+    def store() -> None:
+        lock(assignment.pk)
+        Check.objects.create(revision=revision, findings_json=FINDINGS.dump_json(findings).decode())
+        piece = fresh_piece(revision.piece_id)
+        note_event("revision.checked", piece, revision=revision.number, findings=len(findings))
+        if piece.current_id == revision.pk:
+            if piece.state == Piece.State.PREPARING:
+                piece.state = Piece.State.REVIEW
+                notify(piece, "ready")
+                sample.edit_own_page(assignment)
+            if assignment.handoffs.filter(number__gt=revision.handoff_version.number).exists():
+                jobs.enqueue("align", jobs.DESK, assignment.pk, piece.pk)
+        save_piece(piece)
+
+    return store
+
+
+def align(job: Job) -> Store:
+    """Move a piece to the latest handoff. Only sentences whose records changed are patched."""
+    piece = fresh_piece(job.piece_id)
+    referral = Referral.objects.filter(pk=job.payload.get("referral", 0), state=Referral.State.OUT).first()
+    revision, version = piece.current, _latest(piece)
+    if revision is None:
+        return lambda: None
+    old, new = revision.handoff_version.handoff, version.handoff
+    cited = revision.draft.cited_claim_ids()
+    approved = piece.state == Piece.State.APPROVED
+    touched = _evidence_for(cited, old) != _evidence_for(cited, new)
+    # An approval stands for as long as nothing that its revision cites has changed.
+    leave = piece.state == Piece.State.SPIKED or (approved and not touched and not referral)
+    draft = revision.draft if leave else _patched(job, piece, revision, new, referral)
+
+    def store() -> None:
+        current = _still_current(piece)
+        if referral and not Referral.objects.filter(pk=referral.pk, state=Referral.State.OUT).exists():
+            raise jobs.Superseded
+        if not leave and (draft != revision.draft or version.pk != revision.handoff_version_id):
+            cause = f"{referral.get_kind_display()}: sentences patched" if referral else version.cause
+            add_revision(current, draft, cause, job=job, handoff_version=version)
+            if approved and touched:
+                current.state = Piece.State.CORRECTION
+                note_event("piece.reopened", current, handoff=version.number)
+                notify(current, "stale")
+            elif version.cause == "Research":
+                current.notice = (
+                    "Research has finished. New records are on the Evidence page; the draft is as it was."
+                )
+        if referral:
+            _bring_back(referral, revision.draft, draft)
+        save_piece(current)
+
+    return store
+
+
+def apply_feedback(job: Job) -> Store:
+    piece = fresh_piece(job.piece_id)
+    revision, asked = piece.current, job.payload
+    if revision is None or piece.state == Piece.State.SPIKED:
+        return lambda: None
+    chat = chat_for(job, piece.assignment, "reviser")
+    feedback = Feedback(text=asked["text"], scope=asked["scope"], target=asked["target"] or None)
+    try:
+        require_unchanged(revision, asked["seen"], [asked["target"]] if asked["scope"] == "sentence" else [])
+        handoff = revision.handoff_version.handoff
+        revised = revise(revision.draft, handoff, piece.brief, feedback, chat=chat, cache=VerdictCache())
+    except ProofdeskError as error:
+        if chat and not isinstance(error, Overtaken | BadReply | patches.PatchRefused):
+            raise  # The endpoint is at fault, so a retry may help.
+        return _telling(piece, f"Your feedback, “{feedback.text}”, changed nothing. {error}")
+
+    def store() -> None:
+        current, by = _still_current(piece), _asker(job)
+        current.notice = revised.note
+        latest = revision
+        if revised.draft != revision.draft:
+            latest = add_revision(current, revised.draft, f"Feedback: {feedback.text}", by=by, job=job)
+        for sentence_id, question in revised.research_questions:
+            refer(
+                current, latest, Referral.Kind.QUESTION, sentence_ids=[sentence_id], question=question, by=by
+            )
+        save_piece(current)
+
+    return store
+
+
+def _patched(job: Job, piece: Piece, revision: Revision, new: Handoff, referral: Referral | None) -> Draft:
+    old, draft = revision.handoff_version.handoff, revision.draft
+    chat, cache = chat_for(job, piece.assignment, "writer", piece.writer_model), VerdictCache()
+    before, after = old.claims_by_id(), new.claims_by_id()
+    changed = [key for key in draft.cited_claim_ids() if key in before and key not in after]
+    if referral and referral.kind in (Referral.Kind.ACCEPT, Referral.Kind.ARCHIVE):
+        changed += [key for key in referral.claim_ids if key in after and new.successors(key)]
+    if changed:
+        draft = patch_dependents(draft, old, new, changed, piece.brief, chat=chat, cache=cache)
+
+    found = [key for key in job.payload.get("found", []) if key in after]
+    if not (referral and found and referral.kind in (Referral.Kind.QUESTION, Referral.Kind.PASSAGE)):
+        return draft
+    sentence = draft.by_id().get(referral.sentence_ids[0]) if referral.sentence_ids else None
+    if sentence is None or sentence.text != referral.before:
+        return draft  # A person has changed it since, and their words stand.
+    if referral.kind == Referral.Kind.PASSAGE and (words := sentence.text.replace(MARKER, "").strip()):
+        sound = [key for key in sentence.claim_ids if key in after and key not in new.stale_claim_ids()]
+        return patches.edit(draft, sentence.id, words, list(dict.fromkeys(sound + found)))
+    return answer_sentence(draft, sentence.id, found, new, piece.brief, chat=chat, cache=cache)
+
+
+def _bring_back(referral: Referral, before: Draft, after: Draft) -> None:
+    known = before.by_id()
+    now = [s.text for s in after.sentences if s.id in referral.sentence_ids or s.id not in known]
+    referral.state, referral.after, referral.returned_at = Referral.State.BACK, " ".join(now), timezone.now()
+    referral.save()
+    note_event("record.returned", referral.piece, referral=referral.pk)
+
+
+def _evidence_for(claim_ids: list[str], handoff: Handoff) -> list[object]:
+    claims, sources = handoff.claims_by_id(), handoff.sources_by_claim()
+    disputed = {frozenset(c.claim_ids) for c in handoff.conflicts if set(c.claim_ids) & set(claim_ids)}
+    return [disputed, *((claims.get(key), sources.get(key)) for key in claim_ids)]
+
+
+def _latest(piece: Piece) -> HandoffVersion:
+    return piece.assignment.handoffs.latest("number")
+
+
+def _still_current(piece: Piece) -> Piece:
+    lock(piece.assignment_id)
+    current = fresh_piece(piece.pk)
+    if (current.current_id, current.state) != (piece.current_id, piece.state):
+        raise jobs.Superseded
+    return current
+
+
+def _telling(piece: Piece, notice: str) -> Store:
+    def store() -> None:
+        lock(piece.assignment_id)
+        Piece.objects.filter(pk=piece.pk).update(notice=notice)
+
+    return store
+
+
+def _asker(job: Job) -> User | None:
+    return User.objects.filter(pk=job.payload.get("by") or 0).first()

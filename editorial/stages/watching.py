@@ -1,0 +1,99 @@
+"""The stage that rechecks sources: before approval, on demand, and on a schedule after approval."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+from research.engine import SourceChange
+
+from common import audit
+from common.errors import ProofdeskError
+from common.jobs import Store, Superseded
+from common.models import Job
+from editorial.actions.approval import approve
+from editorial.models import Piece
+from editorial.revisions import fresh_piece, lock, note_event
+from editorial.stages.equipment import kit_for
+from editorial.stages.evidence import follow_evidence, hand_over
+from research import engine, library
+from research.handoff import Handoff, Source
+from research.models import Assignment, Recheck
+from research.rechecking import Result, recheck_sources
+from research.shelf import StoredShelf
+
+# A site that stays down through this many rechecks in a row, over this long, counts as gone.
+OUTAGE_RECHECKS, OUTAGE_SPAN = 3, timedelta(hours=24)
+
+
+def recheck(job: Job) -> Store:
+    assignment = Assignment.objects.get(pk=job.assignment_id)
+    base = assignment.workspaces.latest("number")
+    handoff = assignment.handoffs.latest("number").handoff
+    sources = handoff.sources if job.payload.get("everything") else _cited_sources(assignment, handoff)
+    dated = {s.source_id for s in sources if s.archived_at and assignment.snapshot_of(s)}
+    live = [source for source in sources if source.source_id not in dated]
+    earlier = list(assignment.rechecks.order_by("-pk")[:200])
+    results = [_judge_outage(r, earlier) for r in recheck_sources(live, StoredShelf(assignment).capture)]
+
+    changes = [
+        SourceChange(r.source_id, r.access_status, r.reason, r.current_text, r.capture, r.passage)
+        for source, r in zip(live, results, strict=True)
+        if r.outcome != "outage"
+        and (r.access_status, r.current_text) != (source.access_status, source.current_text or "")
+    ]
+    workspace = engine.apply_recheck(base.workspace, changes, kit_for(job, assignment)) if changes else None
+    outcomes = {r.source_id: {"outcome": r.outcome, "reason": r.reason} for r in results}
+    outcomes |= {key: {"outcome": "archived", "reason": "A dated copy is cited."} for key in dated}
+
+    def store() -> None:
+        if lock(assignment.pk).handoffs.latest("number").handoff != handoff:
+            raise Superseded
+        if workspace:
+            hand_over(assignment, workspace, base, "A source changed", job)
+        visit = assignment.rechecks.create(results=outcomes)
+        library.confirm_claims(assignment, handoff, {r.source_id for r in results if r.outcome == "same"})
+        counts = Counter(result.outcome for result in results)
+        audit.record(
+            "sources.rechecked", assignment_id=assignment.pk, recheck=visit.pk, outcomes=dict(counts)
+        )
+        if workspace or assignment.pieces.filter(current=None).exists():
+            follow_evidence(assignment)
+        if "approver" in job.payload:
+            _approve_if_sound(job, visit)
+
+    return store
+
+
+def _cited_sources(assignment: Assignment, handoff: Handoff) -> list[Source]:
+    """Behind the claims that a living piece cites, and behind those offered in their place."""
+    pieces = assignment.pieces.exclude(state=Piece.State.SPIKED).select_related("current")
+    cited = {key for piece in pieces if piece.current for key in piece.current.draft.cited_claim_ids()}
+    claims = [claim for claim in handoff.claims if claim.claim_id in cited or cited & set(claim.replaces)]
+    wanted = {key for claim in claims for key in claim.source_ids}
+    return [source for source in handoff.sources if source.source_id in wanted]
+
+
+def _judge_outage(result: Result, earlier: list[Recheck]) -> Result:
+    if result.outcome != "outage":
+        return result
+    failures = []
+    for visit in earlier:
+        outcome = visit.results.get(result.source_id, {}).get("outcome")
+        if outcome not in (None, "outage", "gone"):
+            break
+        failures += [visit.created_at] if outcome else []
+    if len(failures) + 1 < OUTAGE_RECHECKS or timezone.now() - failures[-1] < OUTAGE_SPAN:
+        return result
+    return replace(result, outcome="gone", reason=f"The site has not answered since {failures[-1]:%d %B %Y}.")
+
+
+def _approve_if_sound(job: Job, visit: Recheck) -> None:
+    piece = fresh_piece(job.piece_id)
+    try:
+        approve(piece, visit, seen=job.payload["seen"], by=User.objects.get(pk=job.payload["approver"]))
+    except (ProofdeskError, PermissionDenied) as refusal:
+        Piece.objects.filter(pk=piece.pk).update(notice=f"Not approved. {refusal}")
+        note_event("approval.refused", piece, recheck=visit.pk)

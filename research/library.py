@@ -1,0 +1,73 @@
+"""The newsroom's claims, searchable across assignments."""
+
+import re
+from collections.abc import Collection
+from functools import reduce
+from operator import or_
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from common.ledger import storable
+from common.urls import is_web
+from research.handoff import Claim, Handoff, Source
+from research.models import Assignment, LibraryClaim
+
+_MOST_TERMS = 12
+_CANDIDATES = 300
+
+
+def index_claims(assignment: Assignment, handoff: Handoff) -> None:
+    """Make the assignment's rows match its latest handoff."""
+    confirmed = dict(assignment.library_claims.values_list("claim_id", "confirmed_at"))
+    assignment.library_claims.all().delete()
+    cited, stale = handoff.sources_by_claim(), handoff.stale_claim_ids()
+    rows = []
+    for claim in handoff.claims:
+        source, *others = cited[claim.claim_id]
+        public = is_web(source.url) and not (others or assignment.confidential)
+        captured_at = None if assignment.mode == Assignment.Mode.IMPORT else source.retrieved_at
+        row = LibraryClaim(
+            assignment=assignment,
+            claim_id=claim.claim_id,
+            search_text=storable(f"{claim.subject or ''} {claim.claim_text} {source.excerpt}").casefold(),
+            claim_json=claim.model_dump_json(),
+            source_json=source.model_dump_json(exclude={"context"}),
+            stale=claim.claim_id in stale,
+            reusable=public and claim.claim_id not in stale,
+            confirmed_at=confirmed.get(claim.claim_id, captured_at),
+        )
+        rows.append(row)
+    LibraryClaim.objects.bulk_create(rows)
+
+
+def confirm_claims(assignment: Assignment, handoff: Handoff, source_ids: Collection[str]) -> None:
+    """Note the time on each claim whose sources were all found unchanged."""
+    whole = [claim.claim_id for claim in handoff.claims if all(key in source_ids for key in claim.source_ids)]
+    assignment.library_claims.filter(claim_id__in=whole).update(confirmed_at=timezone.now())
+
+
+def search_claims(query: str) -> QuerySet[LibraryClaim]:
+    """Claims that hold every word of the query, newest first."""
+    return LibraryClaim.objects.filter(*(Q(search_text__contains=t) for t in _terms(query))).order_by("-pk")
+
+
+def reusable_claims(query: str, limit: int, *, apart_from: Assignment) -> list[tuple[Claim, Source]]:
+    """Of the newest claims that share a word with the query, those that share the most."""
+    terms = _terms(query)
+    telling = [term for term in terms if len(term) > 3] or terms
+    if not telling:
+        return []
+    rows = (
+        LibraryClaim.objects.filter(reduce(or_, (Q(search_text__contains=t) for t in telling)), reusable=True)
+        .exclude(assignment=apart_from)
+        .order_by("-pk")[:_CANDIDATES]
+    )
+    best = sorted(rows, key=lambda row: -sum(term in row.search_text for term in terms))[:limit]
+    return [
+        (Claim.model_validate_json(r.claim_json), Source.model_validate_json(r.source_json)) for r in best
+    ]
+
+
+def _terms(query: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"\w+", query.casefold())))[:_MOST_TERMS]
