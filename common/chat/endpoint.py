@@ -45,9 +45,11 @@ class Endpoint:
         self.url = _base_url()
         parts = httpx.URL(self.url)
         self.host = parts.netloc.decode()
-        self.remote = self.host == _OPENAI or not (
+        self._on_premises = self.host != _OPENAI and (
             is_loopback(parts.host) or settings.PROOFDESK_MODEL_IS_LOCAL
         )
+        # A local Ollama passes the prompts of its "cloud" models on to its makers.
+        self.remote = not self._on_premises or model.endswith((":cloud", "-cloud"))
         self._lessons = _lessons[self.url, model]
         self._server = Server() if self.host == _OPENAI else None
         self._lock = threading.Lock()
@@ -177,7 +179,7 @@ class Endpoint:
                 httpx2.Client(
                     verify=tls_context(),
                     follow_redirects=False,
-                    trust_env=self.remote,  # A proxy would take a local model's prompts off the premises.
+                    trust_env=not self._on_premises,  # A proxy would see a local model's prompts.
                     event_hooks={"request": [deadline.watch]},
                 ) as http,
             ):

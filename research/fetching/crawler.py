@@ -11,8 +11,8 @@ from research.fetching import addresses, robots
 from research.fetching.connection import Answer, Visit, resolve
 from research.fetching.outcomes import Fetched, FetchFailed, Request, TimedOut, UnknownName, status_failure
 from research.fetching.politeness import MAX_CRAWL_DELAY, MAX_RETRY_AFTER, Host, Turns
+from research.reading import MAX_DOCUMENT_BYTES
 
-MAX_BYTES = 25 * 2**20
 MAX_REDIRECTS = 10
 MAX_RETRIES = 2
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -31,7 +31,7 @@ class Crawler:
         """Proof that the resolver is in touch with the world."""
 
     def fetch(self, request: Request) -> Fetched:
-        url, answer = self._follow(addresses.parse(request.url), Visit(MAX_BYTES), request)
+        url, answer = self._follow(addresses.parse(request.url), Visit(MAX_DOCUMENT_BYTES), request)
         unchanged = answer.status == 304 and bool(request.etag or request.last_modified)
         if answer.status in _REDIRECTS:
             raise FetchFailed("refused", "The page redirects in a circle, too often, or to nowhere.")
@@ -89,7 +89,12 @@ class Crawler:
 
     def _approved_addresses(self, url: httpx.URL) -> list[str]:
         host, port = addresses.place(url)
-        found = resolve(host, port)
+        try:
+            found = resolve(host, port)
+        except UnknownName as failure:
+            if addresses.looks_private(url, self._allowed):  # An intranet's name vanishes with the VPN.
+                raise FetchFailed("outage", failure.reason) from None
+            raise
         addresses.check(url, found, self._allowed)
         if host not in found and all(map(addresses.is_public, found)):
             self.public_names_resolve = True

@@ -253,6 +253,11 @@ def test_which_endpoints_are_remote(settings, url, declared_local, remote):
     assert Chat("writer", model="any").remote is remote
 
 
+def test_an_ollama_cloud_model_is_remote_though_served_on_loopback(model):
+    model(GOOD)
+    assert Chat("writer", model="large:120b-cloud").remote
+
+
 def test_a_role_may_have_its_own_model(model, settings):
     model(GOOD)
     settings.PROOFDESK_ROLE_MODELS = {"checker": "careful"}

@@ -5,6 +5,7 @@ import ssl
 import subprocess
 import zlib
 from datetime import UTC, datetime
+from ipaddress import ip_address
 from itertools import repeat
 
 import pytest
@@ -117,11 +118,12 @@ def test_an_unknown_name_is_gone_only_if_other_names_resolve(serve, settings, na
     site = serve({"/": "Words"})
     settings.PROOFDESK_FETCH_ALLOW = [f"news.example:{site.port}"]
     names["news.example"] = ["127.0.0.1"] * 2
-    monkeypatch.setattr(addresses, "is_public", lambda address: True)
+    monkeypatch.setattr(addresses, "is_public", lambda text: ip_address(text).is_loopback)
     dead, alive = Request("https://dead.example/"), Request(f"http://news.example:{site.port}/")
     with Fetcher() as fetcher:
         assert fetcher.fetch_all([dead])[0].kind == "outage"
         assert fetcher.fetch_all([dead, alive])[0].kind == "gone"
+        assert fetcher.fetch_all([Request("https://wiki.corp/")])[0].kind == "outage"
 
 
 def packed(body, encoding):
@@ -152,7 +154,7 @@ def test_compressed_pages(serve, fetch, page):
     ids=["declared", "endless", "gzip bomb", "nested bomb", "deflate bomb"],
 )
 def test_oversized_pages(serve, fetch, monkeypatch, page):
-    monkeypatch.setattr(crawler, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(crawler, "MAX_DOCUMENT_BYTES", 2**20)
     miss = fetch(serve({"/": page}).url())
     assert (miss.kind, miss.reason) == ("unreadable", "The page is larger than the limit of 1 MB.")
 
