@@ -5,10 +5,12 @@ from common.chat import Chat
 from common.errors import ProofdeskError
 from common.local_models import Cache
 from research.handoff import Claim, Handoff
-from writing import framing
 from writing.checks import check_draft
 from writing.draft import MARKER, Draft, Sentence
 from writing.evidence import Evidence
+from writing.framing.gaps import open_question
+from writing.framing.labels import FINDINGS_HEADING, headline_for
+from writing.framing.limitations import is_limitation, limitation_like
 from writing.layout import Line, inserting, replacing
 from writing.local.comparison import cell
 from writing.local.matching import stems
@@ -98,9 +100,7 @@ def add_claims(draft: Draft, after_id: str, claim_ids: list[str], handoff: Hando
     if not claims:
         return draft
     later = paragraph[paragraph.index(anchor) + 1 :]
-    covers = (
-        s for s in later if framing.is_limitation(s, evidence) and set(s.claim_ids) & set(anchor.claim_ids)
-    )
+    covers = (s for s in later if is_limitation(s, evidence) and set(s.claim_ids) & set(anchor.claim_ids))
     lines = Narrator(evidence, draft.next_id).paragraph(claims, against=anchor.claim_ids)
     after = next(covers, anchor).id
     return apply_patch(draft, Patch(inserting(after, lines)), Region({after}))
@@ -146,10 +146,10 @@ class _Teller:
         if sentence.role == "cell":
             return [cell(claims, self.evidence, told=set())]
         if sentence.role == "headline":
-            return [Line(framing.headline_for(self.brief))]
+            return [Line(headline_for(self.brief))]
         if sentence.role != "body":
             subject = self.evidence.subject(claims[0]) if claims else ""
-            return [Line(subject or framing.FINDINGS_HEADING)]
+            return [Line(subject or FINDINGS_HEADING)]
         if not claims:
             return []
         if self.briefing and (lines := retell(self.draft, sentence, claims, self.briefing)):
@@ -174,7 +174,7 @@ class _Succession:
 
     def in_section(self, section: list[Sentence]) -> list[Operation]:
         dependents = [s for s in section if not self.heirs.keys().isdisjoint(s.claim_ids)]
-        limitations = [s for s in dependents if s.role == "body" and framing.is_limitation(s, self.before)]
+        limitations = [s for s in dependents if s.role == "body" and is_limitation(s, self.before)]
         covered = {s.id: [key for key in s.claim_ids if key not in self.heirs] for s in limitations}
         operations: list[Operation] = []
         done: set[str] = set()
@@ -201,12 +201,12 @@ class _Succession:
         if not lost or sentence.role != "body":
             return lines
         claim, brief = self.before.claims.get(lost[0]), self.teller.brief
-        question = framing.open_question(claim, self.before, brief) if claim else brief.question
+        question = open_question(claim, self.before, brief) if claim else brief.question
         return [*lines, Line(MARKER, question=question)]
 
     def _covers(self, limitation: Sentence, lines: list[Line]) -> bool:
         """Whether the lines end with a limitation that this sentence of the paragraph already states."""
-        if len(lines) < 2 or not framing.is_limitation(lines[-1], self.after):
+        if len(lines) < 2 or not is_limitation(lines[-1], self.after):
             return False
         stated = self.before.claims[limitation.claim_ids[0]].limitation
         return self.after.claims[lines[-1].claim_ids[0]].limitation == stated
@@ -219,7 +219,7 @@ class _Succession:
             return [Delete(sentence.id)]
         operations = replacing(
             sentence.id,
-            [Line(framing.limitation_like(sentence.text, claims), [claim.claim_id for claim in claims])],
+            [Line(limitation_like(sentence.text, claims), [claim.claim_id for claim in claims])],
         )
         keys = {claim.claim_id for claim in claims}
         earlier = [s for s in section[: section.index(sentence)] if s.block == sentence.block]

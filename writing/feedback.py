@@ -10,7 +10,7 @@ from typing import Literal
 from common.errors import ProofdeskError
 from writing.draft import TABLE_ROLES, Draft, Sentence
 from writing.evidence import Evidence
-from writing.framing import FAQ_GAPS_HEADING, GAPS_HEADING
+from writing.framing.labels import FAQ_GAPS_HEADING, GAPS_HEADING
 from writing.patches import plain_text, sentence_of
 from writing.phrases import mentions
 

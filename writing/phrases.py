@@ -72,3 +72,10 @@ def quoted(words: str) -> str:
 
 def mentions(text: str, name: str) -> bool:
     return bool(name) and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE) is not None
+
+
+def lists_only(text: str, names: list[str]) -> bool:
+    """Whether the text is a list of these names, or of some of them."""
+    for name in sorted(set(names), key=len, reverse=True):
+        text = text.replace(name, "\0")
+    return re.fullmatch(r"\0(?:(?:, | and | or )\0)*", text) is not None

@@ -4,7 +4,8 @@ from common.brief import Brief
 from research.handoff import Claim
 from writing.draft import NOT_ESTABLISHED
 from writing.evidence import Evidence
-from writing.framing import FINDINGS_HEADING, IN_PART, SUBJECT_COLUMN, TABLE_HEADING, pointer_cell
+from writing.framing.labels import FINDINGS_HEADING, SUBJECT_COLUMN, TABLE_HEADING, pointer_cell
+from writing.framing.limitations import IN_PART
 from writing.layout import Block, Line
 from writing.local.statements import quotation
 from writing.phrases import capitalised, quoted, stopped

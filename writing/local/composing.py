@@ -4,9 +4,18 @@ from bisect import bisect_right
 
 from common.brief import Brief
 from common.local_models import Cache
-from writing import framing
 from writing.draft import MARKER
 from writing.evidence import Evidence
+from writing.framing.gaps import gap_sentences
+from writing.framing.labels import (
+    FAQ_GAPS_HEADING,
+    FINDINGS_HEADING,
+    GAPS_HEADING,
+    OTHER_HEADING,
+    headline_for,
+    subject_heading,
+)
+from writing.framing.scope import CAVEAT, opening_sentences
 from writing.layout import Block, Line, count_words
 from writing.local.comparison import comparison_table
 from writing.local.matching import claims_on, outline_points
@@ -41,19 +50,17 @@ def heading(text: str) -> Block:
 
 
 def closing(brief: Brief, evidence: Evidence) -> list[Block]:
-    gaps = framing.gap_sentences(brief, evidence.handoff)
-    if not gaps and not evidence.usable:
-        gaps = [framing.NO_EVIDENCE]
+    gaps = gap_sentences(brief, evidence.handoff)
     runs = [gaps[start : start + _GAPS_A_PARAGRAPH] for start in range(0, len(gaps), _GAPS_A_PARAGRAPH)]
-    title = framing.FAQ_GAPS_HEADING if brief.form == "faq" else framing.GAPS_HEADING
-    caveat = [[Line(framing.CAVEAT)]] if evidence.usable else []
+    title = FAQ_GAPS_HEADING if brief.form == "faq" else GAPS_HEADING
+    caveat = [[Line(CAVEAT)]] if evidence.usable else []
     return [heading(title), *([Line(gap) for gap in run] for run in runs), *caveat]
 
 
 def _piece(brief: Brief, evidence: Evidence, told: list[Unit], points: dict[str, list[Unit]]) -> list[Block]:
     blocks = [
-        [Line(framing.headline_for(brief), role="headline")],
-        [Line(text) for text in framing.opening_sentences(brief, evidence.handoff)],
+        [Line(headline_for(brief), role="headline")],
+        [Line(text) for text in opening_sentences(brief, evidence.handoff)],
     ]
     blocks += comparison_table(brief, evidence, {claim.claim_id for unit in told for claim in unit})
     narrator = Narrator(evidence)
@@ -78,7 +85,7 @@ def _sections(
     others = _usual_sections(brief, evidence, list(rest.values()))
     if len(rest) > len(told) / 2:
         return others + outlined
-    return outlined + [(title or (framing.OTHER_HEADING if outlined else ""), held) for title, held in others]
+    return outlined + [(title or (OTHER_HEADING if outlined else ""), held) for title, held in others]
 
 
 def _usual_sections(brief: Brief, evidence: Evidence, told: list[Unit]) -> list[tuple[str, list[Unit]]]:
@@ -90,16 +97,14 @@ def _usual_sections(brief: Brief, evidence: Evidence, told: list[Unit]) -> list[
         by_topic.setdefault(unit[0].topic or "", []).append(unit)
     by_topic = {topic: held for topic, held in by_topic.items() if held}
     if len(by_topic) > 1 and (brief.form == "faq" or len(by_subject) == 1):
-        titles = {"": framing.OTHER_HEADING, brief.question: framing.FINDINGS_HEADING}
+        titles = {"": OTHER_HEADING, brief.question: FINDINGS_HEADING}
         return [
             (topic if topic and brief.form == "faq" else titles.get(topic, topic), held)
             for topic, held in by_topic.items()
         ]
     return [
         (
-            framing.subject_heading(name, brief.form)
-            if name or len(by_subject) == 1
-            else framing.OTHER_HEADING,
+            subject_heading(name, brief.form) if name or len(by_subject) == 1 else OTHER_HEADING,
             held,
         )
         for name, held in by_subject.items()

@@ -5,11 +5,12 @@ import re
 from common.errors import ProofdeskError
 from common.local_models import Cache
 from research.handoff import Claim
-from writing import framing
 from writing.checks import Pair, verify_pairs
 from writing.draft import MARKER, Draft, Sentence
 from writing.evidence import Evidence
 from writing.feedback import CUT, Feedback, about, in_scope, pointed_at, section_of, sections_named
+from writing.framing.labels import FAQ_GAPS_HEADING, GAPS_HEADING, TABLE_HEADING
+from writing.framing.limitations import is_limitation, limitation_is_stated, limitation_like
 from writing.layout import Line, replacing
 from writing.local.matching import claims_on, stems
 from writing.local.selection import by_priority
@@ -146,14 +147,14 @@ class _SubEditor:
     def reword(self, *, shorter: bool) -> tuple[Draft, str]:
         sentence = self.scope[0]
         claims = self.evidence.known(sentence.claim_ids)
-        if len(claims) != 1 or sentence.role != "body" or framing.is_limitation(sentence, self.evidence):
+        if len(claims) != 1 or sentence.role != "body" or is_limitation(sentence, self.evidence):
             raise NotUnderstood
         wordings = (Narrator(self.evidence, turn).paragraph(claims) for turn in range(_FORMS))
         others = [lines for lines in wordings if lines[0].text != sentence.text]
         lines = min(others, key=lambda lines: len(lines[0].text)) if others else []
         if not lines or (shorter and len(lines[0].text) >= len(sentence.text)):
             return self.draft, "Code cannot cut a source’s words without risking their sense. Edit or cut it."
-        stated = framing.limitation_is_stated(
+        stated = limitation_is_stated(
             claims[0], sentence.model_copy(update={"text": ""}), self.draft, self.evidence.handoff
         )
         return self._patched(
@@ -286,9 +287,7 @@ class _SubEditor:
         if not wanted and re.search(r"\b(?:sentence|line|quote|paragraph)\b", words) is None:
             if place or (self.feedback.scope == "section" and not among):
                 return place or list(scope)
-        prose = [
-            s for s in place or scope if s.role == "body" and not framing.is_limitation(s, self.evidence)
-        ]
+        prose = [s for s in place or scope if s.role == "body" and not is_limitation(s, self.evidence)]
         if prose and wanted in ({"first"}, {"last"}) and "sentence" in words:
             return prose[:1] if wanted == {"first"} else prose[-1:]
         matching = [sentence for sentence in prose if wanted and wanted <= stems(sentence.text)]
@@ -303,7 +302,7 @@ class _SubEditor:
 
     def _spare(self, unit: list[Claim], draft: Draft, scope: list[Sentence]) -> list[Sentence]:
         keys, subject = {claim.claim_id for claim in unit}, self.evidence.subject(unit[0])
-        citing = [s for s in draft.sentences if not framing.is_limitation(s, self.evidence)]
+        citing = [s for s in draft.sentences if not is_limitation(s, self.evidence)]
         sentences = [s for s in citing if keys.intersection(s.claim_ids)]
         kin = [
             s for s in about(subject, draft, self.evidence) if s.role == "body" and s in citing and s in scope
@@ -318,7 +317,7 @@ class _SubEditor:
             others = [s for s in draft.sentences if s.block == limitation.block and s.id != limitation.id]
             left = [key for key in limitation.claim_ids if any(key in s.claim_ids for s in others)]
             if left:
-                text = framing.limitation_like(limitation.text, self.evidence.known(left))
+                text = limitation_like(limitation.text, self.evidence.known(left))
                 draft = edit(draft, limitation.id, text, left)
             else:
                 draft = cut(draft, [limitation.id])
@@ -327,7 +326,7 @@ class _SubEditor:
     def _limitations_of(self, sentences: list[Sentence]) -> list[Sentence]:
         cited = {(sentence.block, key) for sentence in sentences for key in sentence.claim_ids}
         covering = (s for s in self.draft.sentences if any((s.block, key) in cited for key in s.claim_ids))
-        return [sentence for sentence in covering if framing.is_limitation(sentence, self.evidence)]
+        return [sentence for sentence in covering if is_limitation(sentence, self.evidence)]
 
     def _subject(self) -> str:
         """The one subject that the sentence or section is about."""
@@ -353,7 +352,7 @@ class _SubEditor:
 
 
 def _is_fixed(section: list[Sentence]) -> bool:
-    return section[0].text in (framing.TABLE_HEADING, framing.GAPS_HEADING, framing.FAQ_GAPS_HEADING)
+    return section[0].text in (TABLE_HEADING, GAPS_HEADING, FAQ_GAPS_HEADING)
 
 
 def _counted(number: int, noun: str) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from research.handoff import Claim, Source
 from writing.evidence import Evidence, document_kind, host, public_name
-from writing.framing import limitation_wordings
+from writing.framing.limitations import limitation_wordings
 from writing.layout import Line
 from writing.local.statements import quotation, statement
 from writing.phrases import capitalised, indefinite, is_plural, listed, possessive, quoted, run_on, stopped
@@ -154,6 +154,8 @@ class Narrator:
         if source.confidential:
             return _Credit(public_name(source))
         kind, publisher = document_kind(source), self.evidence.publisher(claim, source)
+        if source.published and re.search(r"\b(?:give|with) (?:its|the) date", claim.allowed_use):
+            kind = f"{source.published.year} {kind}"
         subject = self.evidence.subject(claim)
         speaker = source.speaker if source.speaker and source.speaker not in (publisher, subject) else ""
         if publisher and publisher.casefold() == subject.casefold():

@@ -103,7 +103,7 @@ class Briefing:
             return _filled({"document": public_name(source), "excerpt": excerpt})
         publisher = self.evidence.publisher(claim, source) or host(source)
         named = {"document": document_kind(source), "from": publisher, "speaker": source.speaker}
-        return _filled(named | {"excerpt": excerpt})
+        return _filled(named | {"dated": source.published, "excerpt": excerpt})
 
 
 def _filled(material: Material) -> Material:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from common.chat import BadReply
 from research.handoff import Claim
-from writing import framing
 from writing.draft import MARKER, NOT_ESTABLISHED
+from writing.framing.limitations import IN_PART
 from writing.layout import Block, Line, count_words
 from writing.local import comparison as local
 from writing.model import prompts
@@ -77,4 +77,4 @@ def _row(briefing: Briefing, row: Block, columns: dict[str, list[Claim]], told: 
 
 def _marked(cell: Line, briefing: Briefing) -> Line:
     partial = any(claim.limitation for claim in briefing.evidence.known(cell.claim_ids))
-    return replace(cell, text=f"{cell.text} {framing.IN_PART}") if partial else cell
+    return replace(cell, text=f"{cell.text} {IN_PART}") if partial else cell

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from common.chat import BadReply
 from common.local_models import Cache
 from research.handoff import Claim
-from writing import framing
 from writing.draft import MARKER
+from writing.framing.labels import OTHER_HEADING
+from writing.framing.scope import opening_sentences
 from writing.layout import Block, Line, count_words
 from writing.local.composing import closing, heading
 from writing.local.selection import by_priority, paragraphs, units
@@ -50,7 +51,7 @@ class Drafter:
 
     def write(self) -> list[Block]:
         brief = self.briefing.brief
-        scope = [Line(text) for text in framing.opening_sentences(brief, self.evidence.handoff)]
+        scope = [Line(text) for text in opening_sentences(brief, self.evidence.handoff)]
         ending = closing(brief, self.evidence)
         withheld = self._withheld_claims()
         room = brief.words - count_words([scope, *ending]) - table_words(self.briefing)
@@ -207,9 +208,7 @@ class Drafter:
                 part.blocks.insert(index + 1, lines)
             else:
                 rest.append(lines)
-        return (
-            [heading(framing.OTHER_HEADING), *rest] if rest and self.briefing.brief.form != "brief" else rest
-        )
+        return [heading(OTHER_HEADING), *rest] if rest and self.briefing.brief.form != "brief" else rest
 
 
 def most_words(claim: Claim) -> int:

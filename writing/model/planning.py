@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from common.local_models import Cache
 from research.handoff import Claim
-from writing import framing
+from writing.framing.labels import headline_for, subject_heading
 from writing.layout import Line
 from writing.local.matching import claims_on, outline_points
 from writing.local.selection import by_priority
@@ -64,7 +64,7 @@ def plan(briefing: Briefing, words: int, cache: Cache | None) -> tuple[Line, lis
 
     worded = Worded(text=outline.headline, claim_ids=outline.headline_claim_ids, question="")
     headline = lines_from([worded], evidence.handoff, "headline") or [
-        Line(framing.headline_for(brief), role="headline")
+        Line(headline_for(brief), role="headline")
     ]
     return headline[0], [sections[0], *(s for s in sections[1:] if s.claims or s.missing)]
 
@@ -101,9 +101,7 @@ def _for_forgotten_subjects(
         if (subject := evidence.subject(claim)) not in told:
             forgotten.setdefault(subject, []).append(claim)
     return [
-        Section(
-            framing.subject_heading(subject, form), f"{subject} {briefing.brief.question}".strip(), claims[:3]
-        )
+        Section(subject_heading(subject, form), f"{subject} {briefing.brief.question}".strip(), claims[:3])
         for subject, claims in forgotten.items()
     ]
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from research.handoff import Handoff
 from writing.draft import MARKER, Role
-from writing.framing import is_restated_gap
+from writing.framing.gaps import is_restated_gap
 from writing.layout import Line, whole_sentences
 from writing.patches import plain_text
 

@@ -1,0 +1,69 @@
+"""The headline, headings and table labels that code takes from the brief and the handoff."""
+
+import re
+
+from common.brief import Brief, Form
+from common.quantities import find_quantities
+from research.handoff import Claim
+from writing.draft import NOT_ESTABLISHED
+from writing.evidence import Evidence, document_kind, public_name
+from writing.phrases import capitalised, listed, quoted
+
+GAPS_HEADING = "What the documents do not establish"
+FAQ_GAPS_HEADING = "What do the documents leave open?"
+TABLE_HEADING = "At a glance"
+FINDINGS_HEADING = "What the documents say"
+FAQ_FINDINGS_HEADING = "What do the documents say?"
+OTHER_HEADING = "Also in the documents"
+SUBJECT_COLUMN = "Name"
+_LABELS = (
+    GAPS_HEADING,
+    FAQ_GAPS_HEADING,
+    TABLE_HEADING,
+    FINDINGS_HEADING,
+    FAQ_FINDINGS_HEADING,
+    OTHER_HEADING,
+    SUBJECT_COLUMN,
+)
+
+
+def headline_for(brief: Brief) -> str:
+    """The question itself, less its "do" where that makes a statement of the topic."""
+    question = capitalised(" ".join(brief.question.split()))
+    asked = re.fullmatch(
+        r"(What|How|How long|How much|Where|When) do (?!not |I |you |we )([^?]+)\??", question
+    )
+    return f"{asked[1]} {asked[2]}" if asked and brief.form != "faq" else question
+
+
+def subject_heading(subject: str, form: Form) -> str:
+    if form == "faq":
+        return f"What do the documents say about {subject}?" if subject else FAQ_FINDINGS_HEADING
+    return "" if form == "brief" else subject or FINDINGS_HEADING
+
+
+def pointer_cell(claims: list[Claim], evidence: Evidence) -> str:
+    """For a passage too long for a cell: where the question is dealt with, and any figure given there."""
+    claim, source = claims[0], evidence.source(claims[0])
+    if len(claims) > 1:
+        return "The passages differ; see the text"
+    document = public_name(source) if source.confidential else f"the {document_kind(source)}"
+    if claim.support == "inference":
+        return f"Only by inference, from {document}"
+    figures = [] if source.confidential else [q.words for q in find_quantities(source.excerpt) if q.unit]
+    mention = f"; mentions {listed([quoted(words) for words in figures])}" if 0 < len(figures) < 3 else ""
+    return f"{'Partly addressed' if claim.support == 'partial' else 'Addressed'} in {document}{mention}"
+
+
+def is_label(text: str, evidence: Evidence, brief: Brief) -> bool:
+    topics = [claim.topic for claim in evidence.claims.values() if claim.topic]
+    asked = [brief.question, *brief.sub_questions, *evidence.handoff.topics, *topics]
+    return text in {
+        *_LABELS,
+        NOT_ESTABLISHED,
+        headline_for(brief),
+        *evidence.subjects,
+        *(subject_heading(subject, "faq") for subject in evidence.subjects),
+        *map(capitalised, evidence.subjects),
+        *(capitalised(" ".join(question.split())) for question in asked),
+    }
