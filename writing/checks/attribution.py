@@ -1,0 +1,66 @@
+"""Parts a sentence into who is speaking and what is said."""
+
+import re
+
+from writing.checks.words import phrases, stems, words_outside
+
+_VERBS = r"""says?, said, states?, stated, adds?, added, notes?, noted, explains?, explained, writes?, wrote, reads,
+    reports?, reported, continues?, continued, warns?, warned, (?:tells?|told) (?:its )?\w+, puts? it(?: this way)?,
+    go(?:es)? on(?: to say)?, specif(?:y|ies), acknowledges?, concedes?, cautions?, indicates?, observes?,
+    declares?, describes?, makes? clear, points? out, sets? out, spells? out, has this to say, have this to say"""
+_DOCUMENTS = r"""polic(?:y|ies), terms, documents?, documentation, notice, statement, agreement, page, passage, section,
+    clause, provision, article, report, study, paper, guide, faq, contract, addendum, filing, release, transcript,
+    memo, letter, wording, text, source, website, site, post, interview, authors?, researchers"""
+_NEUTRAL = stems(
+    """company firm service provider vendor organisation app privacy help support centre center legal data
+    processing use user customer conditions press news blog word language line sentence part paragraph heading
+    elsewhere separately further later earlier another second separate different related meanwhile addition
+    additionally similarly likewise contrast comparison instead finally first next again point subject matter
+    question topic way follow following current published public official written relevant say tell put go make
+    clear set spell explicit direct plain simply reader concerning regarding according dated updated"""
+    + re.sub(r"\(\?:|\\w|[?|()]", " ", _VERBS + " " + _DOCUMENTS).replace("polic y", "policy")
+    + " specify"
+)
+
+REPORTING_VERB = phrases(_VERBS)
+_ATTRIBUTED = phrases(
+    rf"""{_VERBS}, {_DOCUMENTS}, according to, promis\w+, claims?, claimed, pledges?, commits?, reserves?, found,
+    finds?, conclud\w+, announc\w+, argu\w+, asserts?, maintains?, confirm\w*, disclos\w+, defines?, lists?, words,
+    estimat\w+, alleg\w+, admits?, insists?, advises?, recommends?, shows?, showed, own account, per"""
+)
+_VERB = REPORTING_VERB.pattern
+_FRAMES = [
+    re.compile(pattern, re.IGNORECASE | re.DOTALL)
+    for pattern in (
+        r"(?P<frame>[^“”\"]{1,250}?[:,]) (?P<said>[“\"].+[”\"]\.?)",
+        r"(?P<said>[“\"].+[”\"]),? (?P<frame>[^“”\"]{1,200})",
+        rf"(?P<frame>.{{1,200}}?{_VERB}(?:,? (?:also|too|further|elsewhere),?)?(?: that\b|[:,])?) (?P<said>.+)",
+        r"(?P<frame>(?:\w+, )?(?:according to|under|per|in|by|from) [^,:]{1,150}[,:]) (?P<said>.+)",
+        rf"(?P<said>.+[,”\"]) (?P<frame>(?:according to|under|per) [^,]{{1,150}}|[^,]{{0,100}}{_VERB}[^,]{{0,80}})",
+    )
+]
+_ASIDE = re.compile(rf", (?P<frame>according to [^,]{{1,80}}|[^,]{{1,80}}{_VERB}),(?= )", re.IGNORECASE)
+
+
+def is_attributed(sentence: str) -> bool:
+    return bool(_ATTRIBUTED.search(sentence))
+
+
+def beyond_attribution(text: str, origin: frozenset[str]) -> list[str]:
+    """The words of the text that do more than name a document and its speaker, whose stems are `origin`."""
+    return words_outside(text, _NEUTRAL | origin)
+
+
+def what_is_said(sentence: str, origin: frozenset[str]) -> str:
+    """The sentence less its attribution. One that says anything else, or names a stranger, is left in."""
+
+    def is_plain(frame: str) -> bool:
+        return not beyond_attribution(frame, origin) and not _LOADED.search(frame)
+
+    for pattern in _FRAMES:
+        if (match := pattern.fullmatch(sentence)) and is_plain(match["frame"]) and stems(match["said"]):
+            return what_is_said(match["said"].strip(), origin)
+    return _ASIDE.sub(lambda aside: "" if is_plain(aside["frame"]) else aside[0], sentence)
+
+
+_LOADED = phrases(r"not, no, never, nothing, nowhere, neither, \w+n't, only, all, every, most, because, once")

@@ -1,0 +1,73 @@
+"""What the sentence check is given, and what it answers."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Pair:
+    claim: str
+    evidence: str
+    speaker: str = ""
+    """Who "we" or "I" is in the evidence."""
+    context: str = ""
+    """The paragraph around the evidence."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    verdict: Literal["supported", "unsupported", "contradicted"]
+    reason: str
+    draft_marks: list[str] = field(default_factory=list)
+    source_marks: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    speaker: str = ""
+    context: str = ""
+    origin: str = ""
+    """The document's title, kind, publisher and date: words that an attribution may use."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A sentence with every passage that it cites."""
+
+    sentence: str
+    passages: tuple[Passage, ...]
+    lead: str = ""
+    """The row label and column header that a table cell is read with."""
+    inferred: bool = False
+    """An editor weighs the conclusion of an inference, so only the rules apply."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    reason: str
+    draft_marks: tuple[str, ...] = ()
+    source_marks: tuple[str, ...] = ()
+    contradicts: bool = False
+
+
+def dropped(words: str) -> Fault:
+    """A qualifier that the sentence lost. `explain` lists these together."""
+    return Fault("", source_marks=(words,))
+
+
+def explain(faults: list[Fault]) -> tuple[str, list[str], list[str]]:
+    """One reason for all the faults, then the marks on the sentence and on the passage."""
+    lost = [mark for fault in faults if not fault.reason for mark in fault.source_marks]
+    reasons = [f"Drops {in_quotes(lost)}."] if lost else []
+    reasons += [fault.reason for fault in faults if fault.reason]
+    return (
+        " ".join(dict.fromkeys(reasons)),
+        list(dict.fromkeys(mark for fault in faults for mark in fault.draft_marks)),
+        list(dict.fromkeys(mark for fault in faults for mark in fault.source_marks)),
+    )
+
+
+def in_quotes(phrases: list[str]) -> str:
+    quoted = [f'"{" ".join(phrase.split())}"' for phrase in dict.fromkeys(phrases)]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))

@@ -1,0 +1,278 @@
+"""Figures, dates and names must be the passage's own."""
+
+import calendar
+import re
+from collections.abc import Iterator
+
+from common.quantities import Quantity, find_quantities
+from writing.checks.attribution import beyond_attribution
+from writing.checks.cases import Fault, dropped, in_quotes
+from writing.checks.reading import Reading
+from writing.checks.vocabulary import NEGATION
+from writing.checks.words import WORD, phrases, stem, stems, tokens
+
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_FIGURES_IN_WORDS = {word: str(value) for value, word in enumerate(_ORDINALS.split(), 1)} | {
+    "one": "1",
+    "single": "1",
+    "once": "1",
+    "both": "2",
+    "twice": "2",
+    "double": "2, 100%",
+    "doubled": "2, 100%",
+    "tripled": "3",
+    "halved": "50%",
+    "half": "50%",
+    "daily": "1 day",
+    "day": "1 day",
+    "weekly": "1 week",
+    "week": "1 week",
+    "monthly": "1 month",
+    "month": "1 month",
+    "quarterly": "3 months",
+    "annual": "1 year",
+    "annually": "1 year",
+    "yearly": "1 year",
+    "year": "1 year",
+    "noon": "12",
+    "midnight": "12",
+}
+_LOOSELY_BOUND = {
+    "at_most": phrases(r"""maximum, limit\w*, cap\w*, ceiling, deadline, window, latest, longest, at most, before,
+        inside, by(?= then| the end), (?:has|have|gets?|gives? \w+|allows?(?: \w+)?)(?= \w+ (?:\w+ )?(?:days|hours|months) to),
+        (?:\w+ )?(?:days|hours|weeks|months) to, or (?:less|fewer), younger, tops, no \w+"""),
+    "at_least": phrases(
+        r"minimum, floor, at least, older, exceed\w*, pass\w+, topp\w+, or more, until, wait\w*"
+    ),
+    "about": phrases(
+        r"estimat\w+, approximate\w*, rough\w*, near\w*, or so, in the region, put\w*, thought, just"
+    ),
+}
+_MONTHS = [name for name in calendar.month_name if name]
+_MONTH = re.compile(rf"\b(?:{'|'.join(m for m in _MONTHS if m != 'May')}|(?<=\w )May)\b")
+_NAME = re.compile(r"(?<![\w’'-])[A-Z][\w&’'-]*(?:\.? (?:of |the |de |van |von |for )?[A-Z][\w&’'-]*)*")
+_SAME_PLACE = [
+    {"us", "usa", "america", "american", "americans", "states"},
+    {"uk", "britain", "british", "kingdom", "britons"},
+    {"eu", "europe", "european", "europeans"},
+    {"dutch", "netherlands"},
+    {"french", "france"},
+    {"ai", "artificial", "machine"},
+]
+
+
+def wrong_figures(reading: Reading) -> Iterator[Fault]:
+    stated = find_quantities(reading.statement)
+    if not stated:
+        return
+    near = _quantities([f"{line.lead_in} {line.text}" for line in reading.basis])
+    elsewhere = _quantities([line.text for line in reading.lines])
+    origin = " ".join(f"{passage.speaker} {passage.origin}" for passage in reading.case.passages)
+    implied = [_FIGURES_IN_WORDS.get(word, "") for word in set(tokens(reading.evidence))]
+    unstated = _quantities([origin, reading.case.lead, *implied, *re.findall(r"\d+", reading.evidence)])
+    for figure in stated:
+        if same := [other for other in near if _same(figure, other)]:
+            yield from _changed_bound(figure, same, stated, near, reading)
+        elif not any(_same(figure, other) or _rounds(figure, other) for other in elsewhere):
+            rivals = [x for x in near if _is_rival(figure, x) and not any(_same(x, y) for y in stated)]
+            is_tally = not figure.unit and figure.value <= 10 and figure.words.isalpha()
+            if rivals and not any(figure.same_amount(x) for x in unstated if not figure.unit):
+                reason = (
+                    f"Says {in_quotes([figure.words])} where the passage says {in_quotes([rivals[0].words])}."
+                )
+                yield Fault(reason, (figure.words,), (rivals[0].words,), contradicts=True)
+            elif not is_tally and not any(figure.same_amount(other) for other in unstated):
+                yield Fault(f"The figure {in_quotes([figure.words])} is not in the passage.", (figure.words,))
+
+
+def _quantities(texts: list[str]) -> list[Quantity]:
+    return [quantity for text in dict.fromkeys(texts) for quantity in find_quantities(text)]
+
+
+def _same(one: Quantity, other: Quantity) -> bool:
+    """A bare number matches the same number with a unit: "aged 65", "65 years old"."""
+    if bool(one.unit) == bool(other.unit):
+        return one.same_amount(other)
+    bare, measured = (other, one) if one.unit else (one, other)
+    return bare.value in (measured.value, measured.value / 365) or (
+        f"{bare.value:g}" in re.findall(r"[\d.]+", measured.words)
+    )
+
+
+def _is_year(quantity: Quantity) -> bool:
+    return bool(not quantity.unit and re.search(r"\b(?:1\d|20)\d\d\b", quantity.words))
+
+
+def _is_rival(figure: Quantity, other: Quantity) -> bool:
+    if figure.unit or other.unit:
+        return figure.unit.removeprefix("business ") == other.unit.removeprefix("business ")
+    if _is_year(figure) or _is_year(other):
+        return _is_year(figure) and _is_year(other)
+    return bool(stem(figure.noun)) and stem(figure.noun) == stem(other.noun)
+
+
+def _rounds(figure: Quantity, exact: Quantity) -> bool:
+    """Whether the figure is a fair rounding: "nearly half" for 48%, "more than 200" for 214."""
+    if figure.unit != exact.unit or not exact.value or _is_year(figure):
+        return False
+    ratio = figure.value / exact.value
+    if figure.bound == "at_least":
+        return 0.7 <= ratio <= 1 and exact.bound != "at_most"
+    if figure.bound == "at_most":
+        return (
+            1 <= ratio <= 1.2
+            and exact.bound != "at_least"
+            and "than" in figure.bound_words + " than" * (figure.bound_words.lower() in ("under", "below"))
+        )
+    if figure.bound == "about":
+        return 0.9 <= ratio <= 1.12 and exact.bound in ("exact", "about")
+    is_fraction = figure.unit == "percent" and not re.search(r"%|cent", figure.words)
+    shortened = "illion" in figure.words and "." in figure.words
+    return (is_fraction or shortened) and abs(ratio - 1) <= 0.025 and exact.bound == "exact"
+
+
+def _changed_bound(
+    figure: Quantity, same: list[Quantity], stated: list[Quantity], near: list[Quantity], reading: Reading
+) -> Iterator[Fault]:
+    source = same[0]
+    if figure.bound == "exact" and (other_end := _range_partner(source, near, reading)):
+        if len(same) == 1 and not any(_same(other_end, x) for x in stated):
+            ends = (other_end.words, source.words)
+            yield Fault(f"Gives one end of the range between {in_quotes(list(ends))}.", (figure.words,), ends)
+        return
+    if any(_bound(other) == _bound(figure) for other in same) or _is_year(figure):
+        return
+    said = f"Says {in_quotes([figure.words])} where the passage says {in_quotes([source.words])}."
+    if figure.bound == "exact":
+        if _bound(source) != "exact" and not _LOOSELY_BOUND[source.bound].search(reading.statement):
+            yield (
+                dropped(source.bound_words)
+                if len(source.bound_words.split()) < 4
+                else Fault(said, (figure.words,), (source.words,))
+            )
+    elif _is_denied(figure, reading.statement) or any(_is_denied(source, x.text) for x in reading.basis):
+        return
+    elif {_bound(figure), _bound(source)} == {"at_most", "at_least"}:
+        yield Fault(said, (figure.words,), (source.words,), contradicts=True)
+    elif _bound(figure) == "at_least" and not any(
+        _LOOSELY_BOUND["at_least"].search(line.text) for line in reading.basis
+    ):
+        yield Fault(said, (figure.words,), (source.words,))
+
+
+def _bound(quantity: Quantity) -> str:
+    """ "Over ten years" mostly means during them."""
+    return "exact" if quantity.unit == "day" and quantity.bound_words.lower() == "over" else quantity.bound
+
+
+def _is_denied(quantity: Quantity, text: str) -> bool:
+    """Then its bound is turned around: "not for those under 16" is "for those of at least 16"."""
+    rest = text.replace(quantity.words, " ")
+    return rest != text and bool(NEGATION.search(rest) or re.search(r"\b(?:bar|ban|prohibit|exclud)", rest))
+
+
+def _range_partner(end: Quantity, near: list[Quantity], reading: Reading) -> Quantity | None:
+    text = " ".join(line.text for line in reading.basis)
+    for other in near:
+        low, high = sorted((end, other), key=lambda quantity: quantity.value)
+        if other.unit == end.unit and low.value < high.value and not _is_year(end):
+            a, b = re.escape(low.words), re.escape(high.words)
+            if re.search(rf"between {a} and {b}|(?<!from )(?<![\w-]){a}(?: to |[-–]){b}(?!-)", text):
+                return other
+    return None
+
+
+def wrong_digits(reading: Reading) -> Iterator[Fault]:
+    """For other languages, which write their separators differently."""
+
+    def numbers(text: str) -> dict[str, str]:
+        return {
+            re.sub(r"\D", "", x): x
+            for x in re.findall(r"\d+(?:[.,\u202f\xa0 ]\d{3}(?!\d))*(?:[.,]\d+)?", text)
+        }
+
+    known = numbers(f"{reading.evidence} {' '.join(passage.origin for passage in reading.case.passages)}")
+    for digits, written in numbers(reading.statement).items():
+        if digits not in known:
+            yield Fault(f"The figure {in_quotes([written])} is not in the passage.", (written,))
+
+
+def wrong_months(reading: Reading) -> Iterator[Fault]:
+    text = f"{reading.evidence} {' '.join(passage.origin for passage in reading.case.passages)}"
+    for month in _MONTH.findall(reading.statement):
+        number = _MONTHS.index(month) + 1
+        in_digits = rf"\d[-/.]0?{number}[-/.]\d|\b0?{number}[-/.]\d\d?[-/.]\d"
+        if not re.search(rf"\b(?:{month}|{month[:3]}t?)\b|{in_digits}", text, re.IGNORECASE):
+            others = tuple(other for line in reading.basis for other in _MONTH.findall(line.text))
+            yield Fault(
+                f"The date {in_quotes([month])} is not in the passage.", (month,), others, bool(others)
+            )
+
+
+def names(text: str) -> list[str]:
+    """Runs of capitalised words, less a lone first word, and nothing of a headline in title case."""
+    words = [word for word in WORD.findall(text) if stem(word) and word[0].isalpha()]
+    if len(words) > 3 and all(word[0].isupper() for word in words):
+        return []
+    found = []
+    for match in _NAME.finditer(text):
+        opens = re.search(r"(?:^|[.:?!] |[“\"‘(])$", text[max(0, match.start() - 2) : match.start()])
+        name = match[0]
+        if opens and (" " not in name or not stem(name.split()[0])):
+            name = name.partition(" ")[2]
+        if stems(name) and not _MONTH.fullmatch(f"{name}") and name != "May":
+            found.append(name)
+    return found
+
+
+def unknown_names(reading: Reading) -> list[str]:
+    """Names of which the passage has no word, no shortening and no initials."""
+    words = set(tokens(reading.evidence.replace(".", ""))) | set(tokens(reading.evidence)) | reading.known
+    words |= {place for places in _SAME_PLACE if places & words for place in places}
+    beginnings = {word[:4] for word in words}
+    initials = "".join(word[0] for word in WORD.findall(reading.evidence) if word[0].isupper()).casefold()
+
+    def is_known(name: str) -> bool:
+        parts = [part.partition("'")[0] for part in tokens(name) if stem(part)]
+        shortened = "".join(part[0] for part in parts)
+        return (
+            not beyond_attribution(name, frozenset())
+            or any(
+                part in words or stem(part) in words or (len(part) > 4 and part[:4] in beginnings)
+                for part in parts
+            )
+            or (len(parts) > 1 and shortened in words)
+            or (name.isupper() and "".join(parts) in initials)
+        )
+
+    return [name for name in names(reading.statement) if not is_known(name)]
+
+
+def wrong_names(reading: Reading) -> Iterator[Fault]:
+    if unknown := unknown_names(reading):
+        yield Fault(f"The passage does not name {in_quotes(unknown)}.", tuple(unknown))
+
+
+def swapped_parties(reading: Reading) -> Iterator[Fault]:
+    """ "A sued B" for "B sued A": the same two names around the same verb, in the same voice."""
+    theirs = {triple for line in reading.basis for triple in _actions(line.text)}
+    for doer, verb, other in _actions(reading.statement):
+        if (other, verb, doer) in theirs and (doer, verb, other) not in theirs:
+            marks = tuple(w for w in WORD.findall(reading.statement) if stem(w) in (doer, other))
+            yield Fault(f"The passage has {in_quotes(list(marks))} the other way round.", marks, marks, True)
+
+
+def _actions(text: str) -> Iterator[tuple[str, str, str]]:
+    found = [match for match in _NAME.finditer(text) if stems(match[0])]
+    for first, second in zip(found, found[1:], strict=False):
+        between = text[first.end() : second.start()]
+        if len(between.split()) <= 6 and not _MUTUAL.search(between):
+            passive = " by " in between
+            for doer in stems((second if passive else first)[0]):
+                for other in stems((first if passive else second)[0]) - {doer}:
+                    yield from ((doer, verb, other) for verb in stems(between))
+
+
+_MUTUAL = phrases(
+    r"and, or, with, met, meets?, marri\w+, join\w*, play\w*, faced?, borders?, near, is, was(?! \w+ed)"
+)

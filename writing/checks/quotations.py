@@ -1,0 +1,89 @@
+"""Words in quotation marks must be the source's, and whole sentences of the source need no model."""
+
+import re
+from collections.abc import Iterator
+
+from writing.checks.attribution import what_is_said
+from writing.checks.cases import Fault, in_quotes
+from writing.checks.reading import Line, Reading
+from writing.checks.vocabulary import NEGATION
+from writing.checks.words import flat, phrases, stems, tokens
+
+QUOTATION = re.compile(r"“(?:[^“”]|“[^“”]*”)+”|\"[^\"]+\"|„[^“”„]+[“”]|«[^«»]+»|(?<!\w)‘[^‘]+?’(?!\w)")
+_OMISSION = re.compile(r"\[[^\[\]]{0,60}\]|…|\. ?\. ?\.")
+_SIGN = re.compile(r"[$€£¥%<>≤≥?]|(?<=\d)[.,](?=\d)|(?<!\S)[-−](?=\d)")
+_PERSONS = {"us", "our", "ours", "ourselves", "it", "its", "itself"}
+_AGREEING = {"are": "is", "have": "has", "were": "was", "don't": "doesn't", "aren't": "isn't"}
+_QUALIFYING = phrases(r"may, might, if, unless, except, only, when, where")
+_SHOWN_WORDS = 12
+
+
+def misquotations(reading: Reading) -> Iterator[Fault]:
+    """An ellipsis or a bracket may stand for missing words, but not for a denial."""
+    sources = [flat(reading.evidence), *(flat(f"{p.speaker} {p.origin}") for p in reading.case.passages)]
+    for match in QUOTATION.finditer(reading.case.sentence):
+        quoted = match[0][1:-1].strip(" ,.")
+        pieces = [flat(piece) for piece in _OMISSION.split(quoted) if tokens(piece)]
+        found = [gaps for source in sources if (gaps := _omitted(pieces, source)) is not None]
+        if not found:
+            shown = quoted.split()
+            excerpt = " ".join(shown[:_SHOWN_WORDS]) + ("…" if len(shown) > _SHOWN_WORDS else "")
+            yield Fault(
+                f"The quotation {in_quotes([excerpt])} is not in the passage word for word.", (quoted,)
+            )
+        elif denials := [m[0] for gap in found[0] if len(gap.split()) < 5 and (m := NEGATION.search(gap))]:
+            yield Fault(f"The quotation leaves out {in_quotes(denials)}.", (quoted,), tuple(denials), True)
+
+
+def _omitted(pieces: list[str], source: str) -> list[str] | None:
+    """The source's words between the pieces, or None if it does not hold them all in order."""
+    gaps, end = [], 0
+    for piece in pieces:
+        start = source.find(piece, end)
+        if start < 0 and not piece.isascii():
+            start = source.find(piece.strip(), end)  # Some scripts put no spaces between words.
+        if start < 0:
+            return None
+        gaps.append(source[end:start])
+        end = start + len(piece) - 1
+    return gaps[1:]
+
+
+def is_verbatim(reading: Reading) -> bool:
+    """Whether the sentence is whole sentences of one speaker, with at most an attribution and "it" for "we"."""
+    sentence = " ".join(reading.case.sentence.split())
+    for passage in reading.case.passages:
+        said = what_is_said(sentence, stems(f"{passage.speaker} {passage.origin}"))
+        lines = [line for line in reading.lines if line.speaker == passage.speaker]
+        if any(_is_run_of(_wording(text, passage.speaker), lines) for text in {said, sentence}):
+            return True
+    return False
+
+
+def _is_run_of(rest: list[str], lines: list[Line]) -> bool:
+    told: set[str] = set()
+    for line in lines:
+        words = _wording(line.text, line.speaker)
+        changed_by_lead_in = NEGATION.search(line.lead_in) or _QUALIFYING.search(line.lead_in)
+        if words and rest[: len(words)] == words and (line.lead_in in told or not changed_by_lead_in):
+            rest = rest[len(words) :]
+            told.add(line.text)
+            if not rest:
+                return True
+    return False
+
+
+def _wording(text: str, speaker: str) -> list[str]:
+    """The words and signs, alike whether the speaker is "we", "it" or named, and however the verbs agree."""
+    words = flat(_SIGN.sub(lambda sign: f" sign{ord(sign[0])} ", text))
+    if not (name := flat(speaker).strip()):
+        return words.split()
+    for form in (f" {name}'s ", f" {name} ", " the company's ", " the company "):
+        words = words.replace(form, " we ")
+    words = re.sub(r" (?:we|it)'ll ", " we will ", words)
+    return ["we" if word in _PERSONS else _uninflected(word) for word in words.split()]
+
+
+def _uninflected(word: str) -> str:
+    word = _AGREEING.get(word, word)
+    return re.sub(r"(?<=\w\w)(?:ies|es|[sey])$", "", word) if word not in ("note", "notes") else word

@@ -1,0 +1,117 @@
+"""Lines a sentence up with the parts of its passages that it draws on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from common.sentences import split_sentences
+from writing.checks.attribution import what_is_said
+from writing.checks.cases import Case, Passage
+from writing.checks.words import flat, is_english, stems
+
+WINDOW_WORDS = 110
+_MAX_LINE_WORDS = 150
+_MAX_BASIS = 5
+_CLAUSE_BREAK = re.compile(
+    r"; |,? (?=but (?!not\b|only\b)|whereas )|, (?=while |although |though |however|yet )|"
+    r",? and (?=(?:we|it|they|you|he|she|will|may|must|can|does|do|is|are)\b)|"
+    r", and (?=(?:[\w’'-]+ ){1,4}(?:will|may|must|can|is|are|was|were|has|have)\b)"
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence of a passage, or a clause of one."""
+
+    text: str
+    stems: frozenset[str]
+    speaker: str = ""
+    cited: bool = True
+    """False for the context around an excerpt."""
+    lead_in: str = ""
+    """The words that open its list."""
+
+
+def clauses(sentence: str) -> list[str]:
+    """The parts that make statements of their own, each with its conditions and exceptions."""
+    return [clause for clause in _CLAUSE_BREAK.split(sentence) if clause.strip()]
+
+
+def cover(wanted: frozenset[str], lines: Sequence[Line], limit: int, least_gain: int = 1) -> list[Line]:
+    """The few lines that hold most of the wanted stems, best first."""
+    chosen: list[Line] = []
+    missing = wanted
+    while lines and len(chosen) < limit:
+        best = max(
+            lines, key=lambda x: (len(x.stems & missing), x.cited, len(x.stems & wanted), -len(x.stems))
+        )
+        if chosen and len(best.stems & missing) < least_gain:
+            break
+        chosen.append(best)
+        missing -= best.stems
+    return chosen
+
+
+class Reading:
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.speakers = list(dict.fromkeys(passage.speaker for passage in case.passages if passage.speaker))
+        self.origin = stems(" ".join(f"{passage.speaker} {passage.origin}" for passage in case.passages))
+        self.lines = list(dict.fromkeys(line for passage in case.passages for line in _lines(passage)))
+        self.evidence = "\n".join(line.text for line in self.lines)
+        sentence = " ".join(case.sentence.split())
+        # Among several speakers, who said it is part of what has to be checked.
+        self.statement = sentence if len(self.speakers) > 1 else what_is_said(sentence, self.origin)
+        self.stems = stems(self.statement) - stems(" ".join(self.speakers))
+        self.english = is_english(sentence) and is_english(self.evidence)
+
+    @cached_property
+    def known(self) -> frozenset[str]:
+        """Every stem that the passages, their origin or a cell's headers hold."""
+        return self.origin.union(stems(self.case.lead), *(line.stems for line in self.lines))
+
+    @cached_property
+    def basis(self) -> list[Line]:
+        """The source's sentences that the statement restates."""
+        return cover(self.stems | stems(self.case.lead), self.lines, _MAX_BASIS, least_gain=2)
+
+    @cached_property
+    def window(self) -> list[Line]:
+        """What the model reads, in the source's order: all of a short passage, the best of a long one."""
+        wanted = self.stems | stems(self.case.lead)
+        by_overlap = sorted(self.lines, key=lambda line: (not line.cited, -len(line.stems & wanted)))
+        chosen: set[Line] = set()
+        room = WINDOW_WORDS
+        for line in dict.fromkeys([*cover(wanted, self.lines, _MAX_BASIS + 2), *by_overlap]):
+            length = len(line.text.split())
+            if length <= room or (line in self.basis and room > -WINDOW_WORDS // 2):
+                chosen.add(line)
+                room -= length
+        return [line for line in self.lines if line in chosen]
+
+
+def _lines(passage: Passage) -> Iterator[Line]:
+    excerpt = " ".join(passage.text.split())
+    around = (
+        passage.context if flat(excerpt) in flat(passage.context) else f"{passage.context}\n{passage.text}"
+    )
+    cited = flat(excerpt)
+    lead_in = ""
+    for text in _sentences(around):
+        words = flat(text)
+        is_cited = not passage.context or words in cited or cited in words
+        yield Line(text, stems(text), passage.speaker, is_cited, lead_in)
+        if text.endswith(":"):
+            lead_in = text
+        elif text.endswith(".") and is_cited:
+            lead_in = ""
+
+
+def _sentences(text: str) -> Iterator[str]:
+    # A line that breaks before a small letter, after no punctuation, was only wrapped.
+    for paragraph in re.split(r"(?<=[^\w, ])[ \r]*\n|\n(?! *[a-z])", text):
+        for sentence in split_sentences(" ".join(paragraph.split())):
+            words = sentence.split()
+            for start in range(0, len(words), _MAX_LINE_WORDS):
+                yield " ".join(words[start : start + _MAX_LINE_WORDS])

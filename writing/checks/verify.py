@@ -1,0 +1,106 @@
+"""The sentence check: rules first, and the model only for what they leave open."""
+
+import hashlib
+import re
+from dataclasses import asdict, astuple
+from functools import cache as once
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from common import quantities, sentences
+from common.local_models import Cache, remembered
+from writing.checks import exact
+from writing.checks.additions import additions
+from writing.checks.cases import Case, Fault, Pair, Passage, Verdict, explain
+from writing.checks.qualifiers import lost_qualifiers
+from writing.checks.quotations import is_verbatim, misquotations
+from writing.checks.reading import Reading
+from writing.checks.support import doubts
+from writing.checks.words import WORD
+
+MAX_SENTENCE_CHARACTERS = 4000
+
+_RULES = (
+    lost_qualifiers,
+    exact.wrong_figures,
+    exact.wrong_months,
+    exact.wrong_names,
+    exact.swapped_parties,
+    additions,
+)
+
+
+def verify_pairs(pairs: list[Pair], *, cache: Cache | None = None) -> list[Verdict]:
+    """Whether each claim says no more than its evidence."""
+    return verify_cases([as_case(pair) for pair in pairs], cache)
+
+
+def as_case(pair: Pair) -> Case:
+    return Case(pair.claim, (Passage(pair.evidence, pair.speaker.strip(), pair.context),))
+
+
+def verify_cases(cases: list[Case], cache: Cache | None) -> list[Verdict]:
+    def judge(missing: list[tuple[Any, ...]]) -> list[dict[str, Any]]:
+        return [asdict(verdict) for verdict in _judge([by_content[content] for content in missing], cache)]
+
+    contents = [astuple(case) for case in cases]
+    by_content = dict(zip(contents, cases, strict=True))
+    purpose = ["verdict", _fingerprint(), settings.PROOFDESK_ENTAILMENT_MODEL]
+    return [Verdict(**fields) for fields in remembered(cache, purpose, contents, judge)]
+
+
+@once
+def _fingerprint() -> str:
+    """Of the rules' own text, so that no verdict outlives the rules that gave it."""
+    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(quantities.__file__), Path(sentences.__file__)]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def _judge(cases: list[Case], cache: Cache | None) -> list[Verdict]:
+    outcomes = [apply_rules(case) for case in cases]
+    doubted = iter(doubts([outcome for outcome in outcomes if isinstance(outcome, Reading)], cache))
+    return [
+        _verdict(case, next(doubted) if isinstance(outcome, Reading) else outcome)
+        for case, outcome in zip(cases, outcomes, strict=True)
+    ]
+
+
+def apply_rules(case: Case) -> list[Fault] | Reading:
+    """The faults, or none, where rules settle the case. Otherwise the reading, for the model to go on with."""
+    if not WORD.search(case.sentence):
+        return [Fault("There is no statement to check.")]
+    if len(case.sentence) > MAX_SENTENCE_CHARACTERS:
+        return [
+            Fault(f"At over {MAX_SENTENCE_CHARACTERS:,} characters, this is too long to check. Split it.")
+        ]
+    if not any(WORD.search(passage.text) for passage in case.passages):
+        return [Fault("There is no passage to check this against.")]
+    reading = Reading(case)
+    faults = list(misquotations(reading))
+    if not faults and is_verbatim(reading):
+        return []
+    faults += [
+        fault for rule in (_RULES if reading.english else [exact.wrong_digits]) for fault in rule(reading)
+    ]
+    return faults if faults or case.inferred else reading
+
+
+def _verdict(case: Case, faults: list[Fault]) -> Verdict:
+    if not faults:
+        return Verdict("supported", "The passage bears this out.")
+    reason, draft_marks, source_marks = explain(faults)
+    source = "\n".join(f"{passage.text}\n{passage.context}" for passage in case.passages)
+    return Verdict(
+        "contradicted" if any(fault.contradicts for fault in faults) else "unsupported",
+        reason,
+        as_written(draft_marks, case.sentence),
+        as_written(source_marks, source),
+    )
+
+
+def as_written(marks: list[str], text: str) -> list[str]:
+    """Each mark as it stands in the text, whose spacing the rules ignore. One that is not there is dropped."""
+    found = (re.search(r"\s+".join(map(re.escape, mark.split())), text) for mark in marks if mark.strip())
+    return list(dict.fromkeys(match[0] for match in found if match))
