@@ -192,3 +192,16 @@ class Comment(Permanent):
 
     def __str__(self) -> str:
         return f"Comment {self.pk}"
+
+
+class HeldFile(models.Model):
+    """A file sent with a form that had an error, kept for a day so that it need not be chosen again."""
+
+    by = models.ForeignKey(USER, models.CASCADE, related_name="+")
+    name = models.TextField()
+    body = models.BinaryField()
+    field = models.CharField(max_length=30)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Held file {self.pk}"

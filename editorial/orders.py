@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib.auth.models import User
 
 from common.brief import Brief
@@ -56,6 +57,10 @@ class Order:
     """Another tool's evidence, to be imported."""
 
 
+def search_is_on() -> bool:
+    return "off" not in {name.strip().lower() for name in settings.PROOFDESK_SEARCH}
+
+
 def check_order(order: Order) -> None:
     check_brief(order.brief)
     sources = len(order.urls) + len(order.attachments)
@@ -67,8 +72,8 @@ def check_order(order: Order) -> None:
         raise ProofdeskError(f"A quick summary needs between 1 and {MAX_QUICK_SOURCES} links or files.")
     if order.mode == Assignment.Mode.CHECK and not (order.draft and sources):
         raise ProofdeskError("To check a draft, give the draft and at least one of its sources.")
-    if not (sources or order.web or order.handoff):
-        raise ProofdeskError("There is nothing to read: give a source, or let research search the web.")
+    if not (sources or order.handoff or (order.web and search_is_on())):
+        raise ProofdeskError("There is nothing to read: web search is off, and no link or file was given.")
     for url in order.urls:
         check_url(url)
     for attachment in order.attachments:

@@ -8,21 +8,11 @@ from urllib.request import url2pathname
 from django.utils import timezone
 
 from common.errors import ProofdeskError
+from common.files import read_file
 from common.urls import is_web
 from research.documents import Capture, Miss
 from research.fetching import Fetched, Fetcher, Request
 from research.reading import MAX_DOCUMENT_BYTES, Unreadable, read_document
-
-
-def read_file(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
-    try:
-        with path.open("rb") as file:
-            body = file.read(limit + 1)
-    except OSError as error:
-        raise ProofdeskError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(body) > limit:
-        raise ProofdeskError(f"{path} is larger than the limit of {limit >> 20} MB.")
-    return body
 
 
 def capture_bytes(url: str, body: bytes, content_type: str = "", final_url: str = "") -> Capture | Miss:
@@ -57,6 +47,6 @@ def _from_file(url: str) -> Capture | Miss:
     if not url.lower().startswith("file:"):
         return Miss(url=url, kind="gone", reason="It is neither a web page nor a file that this desk holds.")
     try:
-        return capture_bytes(url, read_file(Path(url2pathname(urlsplit(url).path))))
+        return capture_bytes(url, read_file(Path(url2pathname(urlsplit(url).path)), MAX_DOCUMENT_BYTES))
     except (ProofdeskError, ValueError) as error:
         return Miss(url=url, kind="gone", reason=str(error))

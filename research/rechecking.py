@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from research.documents import Capture, Miss, Passage
+from research.documents import Capture, Document, Miss, Passage
 from research.handoff import AccessStatus, Source
 from research.staleness import Comparer
 
@@ -36,9 +36,14 @@ class Result:
 
 
 def recheck_sources(
-    sources: list[Source], capture: Callable[[list[str]], list[Capture | Miss]]
+    sources: list[Source],
+    capture: Callable[[list[str]], list[Capture | Miss]],
+    as_cited: Callable[[Source], Document | None],
 ) -> list[Result]:
-    """One result a source, in order. Each page is asked for once, and no model is used."""
+    """One result a source, in order. Each page is asked for once, and no model is used.
+
+    `as_cited` gives the document that an excerpt was cut from, if it was kept.
+    """
     by_url: dict[str, list[Source]] = {}
     for source in sources:
         by_url.setdefault(source.url, []).append(source)
@@ -47,17 +52,23 @@ def recheck_sources(
     for start in range(0, len(urls), _PAGES_AT_ONCE):
         batch = urls[start : start + _PAGES_AT_ONCE]
         for url, page in zip(batch, capture(batch), strict=True):
-            results.update({result.source_id: result for result in _compare(by_url[url], page)})
+            results.update({result.source_id: result for result in _compare(by_url[url], page, as_cited)})
     return [results[source.source_id] for source in sources]
 
 
-def _compare(sources: Iterable[Source], page: Capture | Miss) -> Iterator[Result]:
+def _compare(
+    sources: Iterable[Source], page: Capture | Miss, as_cited: Callable[[Source], Document | None]
+) -> Iterator[Result]:
     if isinstance(page, Miss):
         yield from (Result(s.source_id, page.kind, f"{_MISSES[page.kind]} {page.reason}") for s in sources)
         return
-    comparer = Comparer(page.document)
+    comparers: dict[str | None, Comparer] = {}
     for source in sources:
-        found = comparer.compare(source.excerpt, source.context)
+        if (cited := source.snapshot_hash) not in comparers:
+            comparers[cited] = Comparer(
+                page.document, None if cited == page.snapshot_hash else as_cited(source)
+            )
+        found = comparers[cited].compare(source.excerpt, source.context)
         if found.state == "same":
             yield Result(source.source_id, "same", found.reason or "The passage is unchanged.")
         else:

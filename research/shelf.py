@@ -41,6 +41,10 @@ class StoredShelf:
             self._documents[snapshot_hash] = snapshot.document
         return self._documents[snapshot_hash]
 
+    def as_cited(self, source: Source) -> Document | None:
+        snapshot = self.assignment.snapshots.filter(blob_id=source.snapshot_hash or "").first()
+        return snapshot.document if snapshot else None
+
     def earlier_claims(self, query: str, limit: int) -> list[tuple[Claim, Source]]:
         return library.reusable_claims(query, limit, apart_from=self.assignment)
 

@@ -36,7 +36,8 @@ def recheck(job: Job) -> Store:
     dated = {s.source_id for s in sources if s.archived_at and assignment.snapshot_of(s)}
     live = [source for source in sources if source.source_id not in dated]
     earlier = list(assignment.rechecks.order_by("-pk")[:200])
-    results = [_judge_outage(r, earlier) for r in recheck_sources(live, StoredShelf(assignment).capture)]
+    shelf = StoredShelf(assignment)
+    results = [_judge_outage(r, earlier) for r in recheck_sources(live, shelf.capture, shelf.as_cited)]
 
     changes = [
         SourceChange(r.source_id, r.access_status, r.reason, r.current_text, r.capture, r.passage)

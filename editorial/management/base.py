@@ -1,0 +1,47 @@
+"""What Proofdesk's commands share."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files import locks
+from django.core.management import BaseCommand, call_command
+
+from common.errors import ProofdeskError
+from common.files import read_file
+from research.handoff import Handoff
+from research.validation import MAX_HANDOFF_BYTES, parse_handoff
+
+
+class DeskCommand(BaseCommand):
+    """Data goes to standard output, and progress to standard error."""
+
+    requires_system_checks: list[str] = []
+
+    def emit(self, record: object, indent: int | None = None) -> None:
+        self.stdout.write(json.dumps(record, ensure_ascii=False, indent=indent))
+        self.stdout.flush()
+
+    def say(self, progress: str) -> None:
+        self.stderr.write(progress, style_func=str)
+
+
+def prepare_desk() -> None:
+    """Create or upgrade the database. Commands that start together take turns."""
+    with (settings.PROOFDESK_HOME / "migrate.lock").open("w") as turn:
+        locks.lock(turn, locks.LOCK_EX)
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def load_handoff(path: Path) -> Handoff:
+    return parse_handoff(read_file(path, MAX_HANDOFF_BYTES))
+
+
+def prepare_folder(folder: Path) -> None:
+    """Find out that the results cannot be written before the work is done, not after."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise ProofdeskError(f"Cannot write to the folder {folder}: {error.strerror}.") from None

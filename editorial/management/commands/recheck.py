@@ -1,0 +1,38 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from editorial.management.base import DeskCommand, load_handoff, prepare_desk
+from research.capturing import capture_anywhere, capture_bytes
+from research.documents import Capture, Document, Miss
+from research.handoff import Source
+from research.models import Snapshot, Upload
+from research.rechecking import recheck_sources
+
+
+class Command(DeskCommand):
+    help = "Fetch a handoff's sources again. A line each: {source_id, access_status, outcome, reason}."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("handoff", type=Path)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        handoff = load_handoff(options["handoff"])
+        prepare_desk()
+        for result in recheck_sources(handoff.sources, _capture, _as_cited):
+            fields = ("source_id", "access_status", "outcome", "reason")
+            self.emit({name: getattr(result, name) for name in fields})
+
+
+def _capture(urls: list[str]) -> list[Capture | Miss]:
+    """A file that was uploaded through the site lives only in this desk's database."""
+    uploads = Upload.objects.filter(url__in=urls, url__startswith="upload:").order_by("pk")
+    found = {upload.url: capture_bytes(upload.url, bytes(upload.blob.body)) for upload in uploads}
+    others = [url for url in urls if url not in found]
+    found.update(zip(others, capture_anywhere(others), strict=True))
+    return [found[url] for url in urls]
+
+
+def _as_cited(source: Source) -> Document | None:
+    snapshot = Snapshot.objects.filter(blob_id=source.snapshot_hash or "").first()
+    return snapshot.document if snapshot else None

@@ -1,0 +1,46 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from common.errors import ProofdeskError
+from common.local_models import download_models
+from editorial.actions.edits import edit_sentence, give_feedback
+from editorial.exporting import write_files
+from editorial.management.base import DeskCommand, prepare_desk, prepare_folder
+from editorial.models import Piece
+from editorial.pipeline import run_to_rest
+from editorial.revisions import fresh_piece
+
+
+class Command(DeskCommand):
+    help = "Patch one sentence, check again, and write the same files as run."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("assignment", type=int, help="The number in draft.json.")
+        parser.add_argument("--sentence", required=True, metavar="ID")
+        change = parser.add_mutually_exclusive_group(required=True)
+        change.add_argument("--text", help="The sentence's new wording.")
+        change.add_argument("--feedback", help="What to change, in words.")
+        parser.add_argument("--piece", type=int, metavar="N", help="Another output than the first.")
+        parser.add_argument("--out", required=True, type=Path, metavar="DIR")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        prepare_desk()
+        pieces = Piece.objects.filter(assignment=options["assignment"]).order_by("pk")
+        piece = (pieces.filter(pk=options["piece"]) if options["piece"] else pieces).first()
+        if piece is None or piece.current is None:
+            raise ProofdeskError(f"This desk has no draft for assignment {options['assignment']}.")
+        prepare_folder(options["out"])
+        download_models()
+        sentence, seen = options["sentence"].strip().lower(), piece.current.number
+        if options["text"] is not None:
+            edit_sentence(piece, sentence, options["text"], seen=seen, by=None)
+        else:
+            give_feedback(piece, options["feedback"], scope="sentence", target=sentence, seen=seen, by=None)
+        run_to_rest(piece.assignment)
+
+        revised = fresh_piece(piece.pk)
+        if revised.current_id == piece.current_id:
+            raise ProofdeskError(revised.notice or "The feedback changed nothing.")
+        write_files(revised, options["out"])
+        self.say(f"Findings: {sum(revised.open_counts.values())}. Written to {options['out']}.")

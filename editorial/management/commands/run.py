@@ -1,0 +1,71 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from common.brief import Brief
+from common.files import read_file
+from common.local_models import download_models
+from common.urls import is_web
+from editorial.actions.assignments import file_assignment
+from editorial.exporting import write_files
+from editorial.management.base import DeskCommand, prepare_desk, prepare_folder
+from editorial.orders import MAX_UPLOAD_BYTES, Attachment, Order, check_order, check_text
+from editorial.pasted import distinct
+from editorial.pipeline import run_to_rest
+from editorial.revisions import fresh_piece
+
+
+class Command(DeskCommand):
+    help = "Run an assignment to the review stage, and write its handoff, draft and findings."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--question", required=True)
+        parser.add_argument("--subject", action="append", default=[], metavar="NAME")
+        parser.add_argument("--ask", action="append", default=[], metavar="SUBQUESTION")
+        parser.add_argument("--source", action="append", default=[], metavar="PATH_OR_URL")
+        parser.add_argument("--no-web", action="store_true", help="Use only the given sources.")
+        parser.add_argument("--rounds", type=int, default=3, metavar="N")
+        parser.add_argument("--words", type=int, default=800, metavar="N")
+        parser.add_argument("--form", choices=["explainer", "brief", "faq"], default="explainer")
+        parser.add_argument("--out", required=True, type=Path, metavar="DIR")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        brief = Brief(
+            question=check_text("The question", options["question"]),
+            subjects=distinct(options["subject"]),
+            sub_questions=distinct(options["ask"]),
+            words=options["words"],
+            form=options["form"],
+        )
+        sources = list(dict.fromkeys(options["source"]))
+        order = Order(
+            brief,
+            urls=[source for source in sources if is_web(source)],
+            attachments=[_attachment(source) for source in sources if not is_web(source)],
+            web=not options["no_web"],
+            rounds=options["rounds"],
+        )
+        check_order(order)
+        prepare_folder(options["out"])
+        prepare_desk()
+        download_models()
+        assignment = file_assignment(order, by=None)
+        self.say(f"Assignment {assignment.pk}, {assignment.get_engine_display().lower()}.")
+        run_to_rest(assignment)
+
+        piece = fresh_piece(assignment.pieces.get().pk)
+        write_files(piece, options["out"])
+        workspace = assignment.workspaces.latest("number").workspace
+        for rejection in workspace.standing_rejections():
+            self.say(f"Not used: {rejection.url}: {rejection.reason}")
+        for note in workspace.notices + (piece.current.draft.notes if piece.current else []):
+            self.say(note)
+        findings = sum(piece.open_counts.values())
+        self.say(f"Claims: {len(workspace.claims)}. Findings: {findings}. Written to {options['out']}.")
+
+
+def _attachment(source: str) -> Attachment:
+    path = Path(url2pathname(urlsplit(source).path) if source.startswith("file:") else source).expanduser()
+    return Attachment(path.name, read_file(path, MAX_UPLOAD_BYTES), url=path.absolute().as_uri())
