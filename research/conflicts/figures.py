@@ -5,7 +5,8 @@ import re
 from itertools import product
 
 from common.quantities import Quantity
-from research.conflicts.statements import Clause, Statement, figures
+from research.conflicts.clauses import Clause
+from research.conflicts.statements import Statement
 
 Figure = tuple[Clause, Quantity]
 
@@ -25,9 +26,7 @@ def differing_figures(a: Statement, b: Statement) -> list[tuple[Figure, Figure]]
 
 
 def _read(statement: Statement) -> list[Figure]:
-    return [(clause, figure) for clause in statement.clauses for figure in figures(clause.text)][
-        :_MAX_FIGURES
-    ]
+    return [(clause, figure) for clause in statement.clauses for figure in clause.figures][:_MAX_FIGURES]
 
 
 def _unmatched(own: list[Figure], others: list[Figure]) -> list[Figure]:

@@ -9,7 +9,7 @@ import numpy as np
 from common.local_models import Cache, embed, entail
 from research.conflicts.scope import Scope, read_scope
 from research.conflicts.statements import Statement, read_statements
-from research.conflicts.suspicions import Alike, Suspicion, suspect
+from research.conflicts.suspicions import Alike, Likeness, Suspicion, suspect
 from research.conflicts.vocabulary import stem
 from research.handoff import Conflict, Handoff
 
@@ -18,9 +18,9 @@ NEIGHBOURS = 12
 SUSPICIONS = 8
 """The most suspicions about one statement that go to the model, so that its work grows linearly."""
 
-_RELATED = 0.3
+_RELATED = 0.2
 _SYNONYM = 0.6
-_RESTATED = 0.75
+_RESTATED = 0.65
 _QUOTE_LENGTH = 170
 _REASONS = {
     "figures": "The figures differ. One passage says {}; the other says {}.",
@@ -37,12 +37,12 @@ def find_conflicts(handoff: Handoff, *, cache: Cache | None = None) -> list[Conf
     scopes = {statement: read_scope(statement, handoff.subjects) for statement in statements}
     vectors = dict(zip(statements, embed([statement.text for statement in statements]), strict=True))
     pairs = sorted(_neighbours(scopes, vectors), key=lambda pair: -pair[2])
-    alike = _synonyms({word for a, b, _ in pairs for word in a.things | b.things})
+    alike = _synonyms({word for a, b, _ in pairs for word in _vocabulary(a) | _vocabulary(b)})
 
     suspicions = []
     asked: Counter[Statement] = Counter()
     for a, b, similarity in pairs:
-        for suspicion in suspect(a, b, (scopes[a], scopes[b]), similarity, alike)[:4]:
+        for suspicion in suspect(a, b, (scopes[a], scopes[b]), Likeness(similarity, alike))[:4]:
             if max(asked[a], asked[b]) < SUSPICIONS:
                 asked.update((a, b))
                 suspicions.append(suspicion)
@@ -79,6 +79,11 @@ def _neighbours(
 def _independent(a: Statement, b: Statement) -> bool:
     """Not so an inference and its premises, or two sentences of one passage."""
     return a.text != b.text and set(a.claim.source_ids).isdisjoint(b.claim.source_ids)
+
+
+def _vocabulary(statement: Statement) -> set[str]:
+    phrases = (phrase for clause in statement.clauses for phrase in (clause.things, *clause.objects))
+    return set(statement.things).union(*phrases)
 
 
 def _synonyms(words: set[str]) -> Alike:

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from common.urls import is_web, original_page_key
-from research.conflicts.statements import Statement, is_first_person, words
+from research.conflicts.clauses import words
+from research.conflicts.statements import Statement, is_first_person
 from research.conflicts.vocabulary import FILLER, MONTH
 
 _LEGAL_FORMS = {"the", "inc", "ltd", "llc", "plc", "corp", "co", "gmbh", "limited", "com"}

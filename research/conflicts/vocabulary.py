@@ -11,8 +11,12 @@ def stem(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(word.lower()))
 
 
-def _stems(words: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in words.split())
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, text.split()))
 
 
 def _any_of(pattern: str) -> re.Pattern[str]:
@@ -22,19 +26,19 @@ def _any_of(pattern: str) -> re.Pattern[str]:
 # Each act: the words that affirm it, and the words that are its opposite.
 _ACTS = {
     "keep": (
-        "keep kept retain retention store remain preserve hold held persist stay survive maintain",
+        "keep kept retain retention store remain preserve hold held persist stay maintain",
         "delete deletion erase erasure destroy destruction purge wipe remove removal discard gone "
         "unrecoverable irretrievable",
     ),
     "recover": ("recover recoverable restore retrieve", ""),
     "share": (
-        "share disclose disclosure divulge release reveal sell sold rent trade transfer",
+        "share disclose disclosure divulge release reveal sell sold rent trade transfer give",
         "withhold withheld",
     ),
     "see": ("read access view see listen review monitor scan inspect", "inaccessible"),
     "collect": ("collect gather track log logged", ""),
-    "charge": ("charge fee surcharge penalty cost", "free waive"),
-    "refund": ("refund refundable reimburse", "nonrefundable"),
+    "charge": ("charge fee surcharge penalty cost pay", "free waive"),
+    "refund": ("refund refundable reimburse", "nonrefundable final"),
     "grow": (
         "rise rose risen raise increase grow grew grown growth higher climb gain expand improve",
         "fall fell fallen drop decrease decline lower reduce reduction shrink shrank slump worsen",
@@ -49,6 +53,7 @@ _ACTS = {
     "tell": ("notify notice inform tell told warn alert", "conceal hid"),
     "harm": ("harm harmful unsafe dangerous toxic contaminated", "safe harmless"),
 }
+ACT_NAMES = frozenset(_ACTS)
 ACTS = {
     word: (act, affirms)
     for act, poles in _ACTS.items()
@@ -56,7 +61,7 @@ ACTS = {
     for word in _stems(words)
 }
 
-FILLER = frozenset(
+FILLER = _words(
     """a about above according across after again against all also always am an and another any anyone anything
     are around as at be because been before being below between both but by can cannot certain could did do does
     done down during each either else even ever every everyone everything few following for from further had has
@@ -66,20 +71,25 @@ FILLER = frozenset(
     should since so some still such than that the their them then there these they this those through time to too
     under unless until up upon us very via was we were what when where whether which while who whom whose why will
     with within without would yet you your yours able generally typically usually automatically immediately
-    permanently completely entirely forever fully""".split()  # noqa: SIM905
+    permanently completely entirely forever fully"""
 )
 # Acts that are things as well.
 ACT_NOUNS = _stems("log fee refund notice")
 # Words that stand for any kind of thing: a promise about "your data" covers "booking records".
-UMBRELLAS = _stems("data information content personal material details item product purchase order")
+UMBRELLAS = _words(
+    "data information content personal material materials details records file files copy copies sample "
+    "samples item items product products goods purchase purchases order orders customer customers user users "
+    "account accounts service services system systems server servers residual third party parties"
+)
 
 NEGATION = _any_of(
     r"not(?! only| limited| (?:to )?exceed| (?:more|less|later) than)|no(?! (?:more|less|later|sooner|fewer|longer) "
-    r"than| matter)|never|cannot|\w+n['’]t|none|nobody|nothing|neither|nor|without(?! limit)|unable|ineligible|"
+    r"than| matter)|never|cannot|\w+n['’]t|none|nobody|nothing|neither|nor|unable|ineligible|"
     r"prohibit\w*|forbid\w*|bann?(?:ed|s)|den(?:ied|ies)|refus(?:ed|es)|non(?=-)"
 )
+POSSIBILITY = _any_of(r"can(?! not| no| never| only)")
 HEDGE = _any_of(
-    r"(?-i:may|might|could)(?! not| only| never)|can(?! not| no| never| only)|some|sometimes|certain|most|usually|"
+    r"(?-i:may|might|could)(?! not| only| never)|some|sometimes|certain|most|usually|"
     r"generally|typically|normally|often|reserves? the right"
 )
 BEYOND_RECALL = _any_of(
@@ -87,38 +97,41 @@ BEYOND_RECALL = _any_of(
 )
 FINALITY = _any_of(
     r"permanent(?:ly)?|for good|forever|irreversibl[ey]|irretrievabl[ey]|unrecoverable|immediate(?:ly)?|"
-    r"instantly|completely|entirely|in full|no trace|" + BEYOND_RECALL.pattern
+    r"instantly|as soon as|completely|entirely|in full|no trace|" + BEYOND_RECALL.pattern
 )
 ABSOLUTE = _any_of(
-    r"all|every\w*|always|never|ever|any\w*|no(?! longer| more| later)|none|nobody|nothing|only|solely|"
+    r"all|every\w*|always|never|ever|any(?:one|body|thing|where| ?time| reason| kind| circumstances)|no(?! longer| more| later)|none|nobody|nothing|only|solely|"
     r"exclusively|unlimited|100 ?%|completely|entirely|fully|guaranteed?"
 )
 PROVISO = _any_of(
     r"except\w*|unless|other than|apart from|excluding|save (?:for|as|where)|subject to (?:the|our|applicable|"
     r"section|clause)|only as|as (?:described|set (?:out|forth)|stated|explained)|according to applicable|"
-    r"provided that|without (?:\w+['’]?\w* ){0,5}(?:consent|permission|authori[sz]ation|approval)"
+    r"no longer (?:\w+ ){0,4}(?:need\w*|necessary|required)|as otherwise|provided that|without (?:\w+['’]?\w* ){0,5}(?:consent|permission|authori[sz]ation|approval)"
 )
 # Something outlasts its ending: the usual exception to a promise that it is gone.
 OUTLASTING = _any_of(
     r"back-? ?ups?|archiv\w+|residual|cop(?:y|ies)|cached?|legal(?:ly)?|laws?|regulat\w+|tax|fraud|disputes?|"
-    r"litigation|even|still|continue to|indefinitely|thereafter|after(?:wards?)?|following"
+    r"litigation|snapshots?|further|additional|another|even|still|continue to|indefinitely|thereafter|after(?:wards?)?|following"
 )
 # A sentence about who answers for something, or where to read of it, says nothing of what happens.
 NO_STATEMENT = _any_of(
-    r"(?:not|no|disclaims?)(?: \w+){0,2} (?:responsib\w+|liab\w+|obligat\w+|obliged)|does not apply|"
+    r"responsible for|liable|liability|(?:not|no)(?: \w+){0,2} (?:obligat\w+|obliged)|does not apply|(?<=[”\"] )means|"
     r"(?:learn|read|find out) more|for more (?:information|details)|requests? for comment|declined to comment|"
     r"\w+\?$"
 )
 SALE = _any_of(r"sell\w*|sold|sales?|rent\w*")
-GIFT = _any_of(r"shar\w+|disclos\w+|give|provide")
+GIFT = _any_of(r"(?<![‘“\"'])shar\w+|disclos\w+|give|provide")
 ONLY = _any_of(r"(?<!not )only|solely|exclusively")
 PAYMENT = _any_of(
-    r"sell\w*|sold|(?:considered|constitutes?|be|as) an? \W?sale|(?:in (?:exchange|return) )?for (?:a )?(?:money|payment|fee|compensation)|in (?:exchange|"
+    r"sells?|sold|(?:considered|constitutes?|be|as) an? \W?sale|for (?:a )?(?:money|payment|fee|compensation)|in (?:exchange|"
     r"return) for|(?:monetary|valuable) consideration|pays? us|(?:are|is|get) paid|monetis\w+|monetiz\w+|brokers?"
 )
 RULED_OUT = _any_of(
-    r"^(?:no|nobody|none|nothing|neither)|(?:is|are|was|were) (?:\w+ly )?(?:prohibited|forbidden|banned|not (?:allowed|permitted|possible))"
+    r"^(?:no|nobody|none|nothing|neither)|(?:is|are|was|were) (?:\w+ly )?(?:prohibited|forbidden|banned)|"
+    r"(?:not|\w+n['’]t) (?:allowed|permitted|possible)"
 )
 MONTH = re.compile(
     r"\b(?:January|February|March|April|(?<=\w )May|June|July|August|September|October|November|December)\b"
 )
+# Two wide words that documents set against each other: what you make, and what is known about you.
+KIND_OF_DATA = _any_of(r"content|personal(?= data| information)")
