@@ -14,12 +14,11 @@ from common.urls import page_key
 from research.handoff import Claim, Conflict, GapSearch, Source
 
 CLAIMS_PER_SUBJECT = 8
+CAPTURED = "captured documents"
+EARLIER = "earlier claims"
 
 CellStatus = Literal["open", "answered", "partial", "gap"]
 LogKind = Literal["plan", "tool", "reflection", "refusal", "note"]
-ReasonCode = Literal[
-    "outdated", "inaccessible", "unsupported_aggregation", "overruled", "off_topic", "duplicate"
-]
 
 
 class Entry(BaseModel):
@@ -48,6 +47,8 @@ class Page(Entry):
     """The one subject, if any, that passages naming nobody are taken to be about."""
     party: str = ""
     """Who the document says "we" is."""
+    supplied_for: str = ""
+    """The subject that a person took it for, where the document does not say whose it is."""
     supplied: bool = False
     """Chosen by a person, so never rejected for its age."""
     superseded: bool = False
@@ -84,18 +85,24 @@ class Search(Entry):
     subject: str
     query: str
     service: str
-    """The search service's name, "captured documents" or "earlier claims"."""
+    """The search service's name, `CAPTURED` or `EARLIER`."""
     topic: str = ""
     results: int = 0
     urls: list[str] = []
     error: str = ""
     """Set when the search failed, which is not the same as finding nothing."""
 
+    @property
+    def on_web(self) -> bool:
+        return self.service not in (CAPTURED, EARLIER)
+
 
 class Rejection(Entry):
     url: str
     reason: str
-    code: ReasonCode
+    code: str
+    """As the handoff's `reason_code`."""
+    related_claim_ids: list[str] = []
     subject: str = ""
     """The subject that it was opened for."""
     round: int = 0
@@ -137,6 +144,8 @@ class OpenQuestion(Entry):
     subject: str
     question: str
     gap: str
+    claim_id: str = ""
+    """The claim whose loss opened it."""
 
 
 class LogEntry(Entry):
@@ -190,9 +199,14 @@ class Workspace(Entry):
     """Claims of the run under way, which better evidence may still displace."""
     withdrawn: list[Withdrawal] = []
     conflicts: list[Conflict] = []
+    imported_conflicts: list[Conflict] = []
     claims_issued: int = 0
     sources_issued: int = 0
 
+    focus: str = ""
+    """The thing that the question asks about, in one word, where that is plain."""
+    silent_on_focus: list[str] = []
+    """The subjects none of whose passages mention it."""
     checklist: list[Cell] = []
     open_questions: list[OpenQuestion] = []
     imported_gaps: list[GapSearch] = []
@@ -243,6 +257,12 @@ class Workspace(Entry):
     def sources_of(self, claim: Claim) -> list[Source]:
         sources = {source.source_id: source for source in self.sources}
         return [sources[key] for key in claim.source_ids]
+
+    def answers_by(self, claim: Claim) -> list[Answer]:
+        return [answer for answer in self.answers if answer.claim_id == claim.claim_id]
+
+    def cites(self, url: str) -> bool:
+        return page_key(url) in map(page_key, {source.url for source in self.sources})
 
     def record(self, kind: LogKind, text: str, subject: str = "") -> None:
         self.log.append(LogEntry(round=self.current_round, kind=kind, text=text, subject=subject))

@@ -1,0 +1,185 @@
+"""Cutting excerpts. Both engines point at sentences; only this module turns them into text."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from common.sentences import split_sentences
+from common.urls import is_web
+from research.documents import Document, Passage
+from research.handoff import Source
+from research.sources.ownership import credited_subjects, site_name
+from research.words import content_words, labelled_with, stems, words
+from research.workspace import Page
+
+MAX_EXCERPT = 900
+_MAX_SENTENCE = 1500
+_MAX_CONTEXT = 6000
+
+_LEANS_BACK = re.compile(
+    r"\W*(?:(?:after|during|in|at|for|upon|following) (?:that|this|such|these|those|which)\b"
+    r"(?! (?:agreement|policy|terms|privacy|section|notice))"
+    r"|(?:this|these|that|those|such)\b(?! (?:agreement|policy|terms|privacy|section|notice))"
+    r"|(?:it|they|he|she|thereafter|afterwards?|then|otherwise|however|but|instead|also)\b)",
+    re.IGNORECASE,
+)
+_QUALIFIES = re.compile(
+    r"\W*(?:however|but|except|unless|notwithstanding|nevertheless|that said|even so|provided|otherwise"
+    r"|(?:please )?note|the (?:only |one )?exceptions?|(?:this|that|these|the foregoing) (?:\w+ )?do(?:es)?"
+    r"(?: not|n['’]t)|in some (?:cases|circumstances))\b|[^.]{0,60}, however,",
+    re.IGNORECASE,
+)
+_MAKES_EXCEPTION = re.compile(
+    r"\b(?:except|exceptions?|unless|however|notwithstanding|other than|exempt\w*|excluded?|even (?:if|after)"
+    r"|do(?:es)? not apply|provided that|required (?:to )?by (?:\w+ )?law|may (?:still|continue|remain))\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Quote:
+    """Consecutive whole sentences of one passage."""
+
+    page: Page
+    passage: Passage
+    spans: tuple[tuple[int, int], ...]
+    """Where each of the passage's sentences lies."""
+    first: int
+    last: int
+    subjects: tuple[str, ...] = ()
+    """Who the sentence may be cited for."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.page.id}.{self.passage.id}.s{self.first + 1}"
+
+    @cached_property
+    def text(self) -> str:
+        return self.passage.text[self.spans[self.first][0] : self.spans[self.last][1]]
+
+    @cached_property
+    def full_text(self) -> str:
+        """With the lead-in that a list item or table row depends on."""
+        return f"{self.passage.lead_in[-300:]} {self.text}".strip() if self.first == 0 else self.text
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return stems(self.full_text)
+
+    @property
+    def heading(self) -> str:
+        """The nearest heading in the locator, if it has words."""
+        parts = [part for part in self.passage.locator.split(" › ") if not _is_position(part)]
+        return parts[-1][:100] if parts else ""
+
+    def sentence(self, index: int) -> str:
+        return self.passage.text[slice(*self.spans[index])]
+
+    def covering(self, first: int, last: int) -> "Quote":
+        return replace(self, first=first, last=last)
+
+    def same_passage(self, other: "Quote") -> bool:
+        return self.page.id == other.page.id and self.passage.id == other.passage.id
+
+    def overlaps(self, other: "Quote") -> bool:
+        return self.same_passage(other) and self.first <= other.last and other.first <= self.last
+
+
+def sentences_of(page: Page, document: Document, subjects: list[str]) -> list[Quote]:
+    """Each sentence of a document as a quote, with the subjects that it may be cited for."""
+    quotes = []
+    for passage in document.passages:
+        whole = whole_passage(page, passage)
+        texts = [whole.sentence(index) for index in range(len(whole.spans))]
+        for index, credited in enumerate(credited_subjects(page, passage, texts, subjects)):
+            quotes.append(Quote(page, passage, whole.spans, index, index, tuple(credited)))
+    return quotes
+
+
+def whole_passage(page: Page, passage: Passage) -> Quote:
+    spans, end = [], 0
+    for sentence in split_sentences(passage.text) or [passage.text]:
+        start = passage.text.index(sentence, end)
+        end = start + len(sentence)
+        spans.append((start, end))
+    return Quote(page, passage, tuple(spans), 0, len(spans) - 1)
+
+
+def states_something(quote: Quote) -> bool:
+    """False for a heading, a menu entry, a question or a list's lead-in."""
+    text = quote.text.rstrip("”\"’') ")
+    if text.endswith(("?", ":", "？")) or len(text) > _MAX_SENTENCE or not content_words(text):
+        return False
+    found = words(quote.full_text)
+    if quote.passage.lead_in or quote.passage.speaker:
+        return len(found) >= 5
+    titled = sum(word[:1].isupper() for word in text.split()) > 0.6 * len(text.split())
+    return len(found) >= (4 if text.endswith((".", "!", "。")) and not titled else 10)
+
+
+def completed(quote: Quote) -> Quote:
+    """With the sentence that it leans on, and the exception that follows it."""
+    first, last = quote.first, quote.last
+
+    def fits(start: int, end: int, limit: int) -> bool:
+        return quote.spans[end][1] - quote.spans[start][0] <= limit
+
+    while first > 0 and _leans_back(quote.sentence(first)) and fits(first - 1, last, MAX_EXCERPT):
+        first -= 1
+    while last + 1 < len(quote.spans) and fits(first, last + 1, _MAX_SENTENCE):
+        following = quote.sentence(last + 1)
+        if not (_QUALIFIES.match(following) or _is_fragment(following)) or following.endswith(":"):
+            break
+        last += 1
+    return quote.covering(first, last)
+
+
+def makes_exception(text: str) -> bool:
+    return bool(_MAKES_EXCEPTION.search(text))
+
+
+def publisher_of(page: Page, subject: str) -> str:
+    owner = subject if subject in page.owners else next(iter(page.owners), "")
+    return owner or page.publisher or page.party or (site_name(page.final_url) if is_web(page.url) else "")
+
+
+def as_source(quote: Quote, source_id: str, subject: str) -> Source:
+    page, passage = quote.page, quote.passage
+    publisher = publisher_of(page, subject)
+    other_party = page.party if page.owners and not labelled_with(page.party, publisher) else ""
+    return Source(
+        source_id=source_id,
+        url=page.url,
+        source_type=page.source_type,
+        locator=passage.locator.strip() or f"passage {passage.id.removeprefix('p')}",
+        excerpt=quote.text,
+        access_status="available",
+        title=page.title or None,
+        publisher=publisher or None,
+        speaker=passage.speaker or other_party or None,
+        published=page.published,
+        language=page.language or None,
+        retrieved_at=page.retrieved_at,
+        snapshot_hash=page.snapshot_hash,
+        context=passage.full_text if len(passage.full_text) <= _MAX_CONTEXT else _surroundings(quote),
+        archive_url=page.archive_url,
+        archived_at=page.archived_at,
+        confidential=page.confidential,
+        public_name=page.public_name,
+    )
+
+
+def _surroundings(quote: Quote) -> str:
+    return quote.covering(max(0, quote.first - 2), min(len(quote.spans) - 1, quote.last + 2)).full_text
+
+
+def _leans_back(sentence: str) -> bool:
+    return _is_fragment(sentence) or bool(_LEANS_BACK.match(sentence))
+
+
+def _is_fragment(sentence: str) -> bool:
+    return bool(re.match(r"[a-z]+\b(?!\.)|\(\w{1,4}\) [a-z]", sentence))
+
+
+def _is_position(part: str) -> bool:
+    return bool(re.fullmatch(r"(?:page|p\.|paragraph|para\.|row|item|clause|line|¶|§)?[\d\W]*", part, re.I))

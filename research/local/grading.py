@@ -1,0 +1,91 @@
+"""How fully a passage answers a question, and what follows when a definition fills in the rest."""
+
+import re
+
+from common.quantities import find_quantities
+from research.evidence.quotes import MAX_EXCERPT, Quote, makes_exception
+from research.evidence.records import Proposal, described, inference_was_withdrawn
+from research.questions import EXCEPTIONS, FIGURES, leans_on_main_question, parse_question
+from research.tools import Tools
+from research.words import content_words, stem
+
+_SAME_CIRCUMSTANCE = 0.45
+_DEFINED = re.compile(
+    r"[“\"] ?([^“”\"]{3,40}?) ?[”\"](?: \(.{0,40}?\))? (?:shall )?(?:means?|includes?|refers? to|covers?)\b"
+    r"|\((?:[\w ,]{0,30} )?[“\"] ?([^“”\"]{3,40}?)[ ,.]?[”\"]\)"
+    r"|^([A-Z]\w+(?: [A-Z]\w+){0,2}) (?:means|includes|refers to)\b"
+)
+_LEAVES_OUT = re.compile(r"\b(?:not|exclud\w+|except|other than)\b", re.IGNORECASE)
+
+
+def grade(tools: Tools, subject: str, topic: str, quote: Quote) -> Proposal:
+    """Direct if the passage names what the question asks about, in the circumstance it asks about."""
+    thing, circumstance = missing_from(tools, topic, quote)
+    faults = [f"does not mention {thing}"] * bool(thing)
+    faults += [f"does not say what happens {circumstance}"] * bool(circumstance)
+    proposal = Proposal(subject, topic, [quote])
+    if faults:
+        proposal.support, proposal.limitation = "partial", f"The passage {' and '.join(faults)}."
+    facets = {
+        FIGURES: any(quantity.unit or quantity.noun for quantity in find_quantities(quote.text)),
+        EXCEPTIONS: makes_exception(quote.text),
+    }
+    proposal.also_answers = {f: not faults for f, met in facets.items() if met and f in tools.ws.topics}
+    return proposal
+
+
+def missing_from(tools: Tools, topic: str, quote: Quote) -> tuple[str, str]:
+    """The thing and the circumstance that the passage leaves out, as a sentence would name them."""
+    meanings, ws = tools.ranker.meanings, tools.ws
+    question = parse_question(topic, ws.subjects)
+    focus, text = meanings.focus(question), f"{quote.heading} {quote.passage.lead_in} {quote.text}"
+    thing = ""
+    if focus and not meanings.mentions(focus, text):
+        thing = focus if focus in question.things else f"“{focus}”"
+    if not thing and ws.focus and leans_on_main_question(topic) and not meanings.mentions(ws.focus, text):
+        thing = ws.focus
+    event = meanings.event(question)
+    met = not event or meanings.closeness(event, text) >= _SAME_CIRCUMSTANCE
+    return thing, "" if met else question.circumstance
+
+
+def infer(tools: Tools, statement: Proposal) -> Proposal | None:
+    """Joins a statement about a defined term with the definition that brings the question's thing under it."""
+    quote, ws = statement.quotes[0], tools.ws
+    thing, circumstance = missing_from(tools, statement.topic, quote)
+    if not thing or circumstance or not thing.isalpha():
+        return None
+    for definition in tools.sentences(quote.page):
+        if len(definition.text) > MAX_EXCERPT or definition.overlaps(quote):
+            continue
+        for match in _DEFINED.finditer(definition.text):
+            term = match[1] or match[2] or match[3]
+            meaning = definition.text[: match.start()] if match[2] else definition.text[match.end() :]
+            meaning = _LEAVES_OUT.split(meaning)[0]
+            if not _uses(quote.text, term) or not (word := _covering_word(tools, thing, meaning)):
+                continue
+            source = described(quote, statement.subject)
+            proposal = Proposal(
+                statement.subject,
+                statement.topic,
+                [quote, definition],
+                "inference",
+                text=f"Because “{term}” is defined in {source} to include {word}, this statement appears to "
+                f"apply to {thing}: “{quote.text}”",
+                reasoning=f"One passage defines “{term}” to include {word}, and another says what holds for "
+                f"“{term}”. Neither says by itself that this holds for {thing}.",
+            )
+            return None if inference_was_withdrawn(ws, proposal) else proposal
+    return None
+
+
+def _uses(text: str, term: str) -> bool:
+    """Whether the text uses the defined term itself, and not a longer one such as "Account Content"."""
+    pattern = rf"(?:(\b[A-Z]\w+) )?\b{re.escape(term)}\b(?! [A-Z])"
+    return any(not content_words(match[1] or "") for match in re.finditer(pattern, text))
+
+
+def _covering_word(tools: Tools, thing: str, meaning: str) -> str:
+    used = content_words(meaning)
+    exact = [word for word in used if stem(word) == stem(thing)]
+    return next(iter(exact or [word for word in used if tools.ranker.meanings.stands_for(word, thing)]), "")

@@ -1,0 +1,102 @@
+"""Taking a reporter's question apart, with no model: what it is about, and under what circumstance."""
+
+import re
+from dataclasses import dataclass
+
+from research.words import FUNCTION_WORDS, without_names, words
+
+FIGURES = "What figures or time limits are given?"
+EXCEPTIONS = "What exceptions are made?"
+FACETS = (FIGURES, EXCEPTIONS)
+
+_MAX_PARTS = 5
+_MAX_QUERY = 600
+_ASKS = "what|how|when|where|which|who|why|do|does|did|is|are|can|will|may|has|have"
+_NEXT_QUESTION = re.compile(rf"(?<=[?？]) +|[,;]? and (?=(?:{_ASKS}) )", re.IGNORECASE)
+_CIRCUMSTANCE = re.compile(
+    r"(?<=\w)[ ,]+((?:after|once|when|if|before|while|following|upon|without) [^?,]+)", re.IGNORECASE
+)
+_FRONTED = re.compile(rf"((?:after|once|when|if|before) (?!(?:{_ASKS}) )[^?,]+), *(.+)", re.IGNORECASE)
+# "…do meeting apps…", "Which towns…": the kind of subject, which no passage needs to name.
+_KIND_OF_SUBJECT = re.compile(
+    r"\b(do|did|can|will|may|have|which) ((?:(?:the|these|those) )?(?:[\w-]+ ){0,3}?[\w-]+[^\Wsu]s)\b['’]?",
+    re.IGNORECASE,
+)
+_INTRODUCES_A_THING = frozenset({"with", "about", "for", "of", "into", "on", "the", "a", "an", "their"})
+# Words of asking, which say nothing of the matter asked about.
+_ASKING = """
+    actually approach companies company compare deal describe differ document documents exactly explain get
+    gets handle handled handles happen happened happens kind known like long many really said say says state
+    stated states tell treat treated treats
+"""
+_EMPTY = frozenset(_ASKING.split()) | FUNCTION_WORDS
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    """Less the subjects' names, which every passage of theirs would match."""
+    matter: tuple[str, ...]
+    """The telling words of the main clause."""
+    circumstance: str
+    """ "after a lease ends", or nothing."""
+    circumstance_words: tuple[str, ...]
+    things: frozenset[str]
+    """The words of `matter` that plainly name a thing, and so read well in a sentence."""
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.matter + self.circumstance_words))
+
+
+def parse_question(question: str, subjects: list[str]) -> Question:
+    text = _without_subjects(" ".join(question.split())[:_MAX_QUERY], subjects)
+    main, circumstance = text, ""
+    if fronted := _FRONTED.match(text):
+        circumstance, main = fronted[1][0].lower() + fronted[1][1:], fronted[2]
+    elif (match := _CIRCUMSTANCE.search(text)) and _telling(text[: match.start()]):
+        main, circumstance = text[: match.start()] + text[match.end() :], match[1].strip(" .")
+    if subjects and (kind := _KIND_OF_SUBJECT.search(main)) and "they" not in words(main[: kind.end()]):
+        rest = main[: kind.start(2)] + main[kind.end(2) :]
+        if _telling(rest) and not set(words(kind[2])[1:]) & FUNCTION_WORDS and "you" not in words(kind[2]):
+            main = rest
+    return Question(text, _telling(main), circumstance, _telling(circumstance), _things(main))
+
+
+def derive_topics(question: str) -> list[str]:
+    """The question's own parts, and then what a reporter asks of any rule: its figures and exceptions."""
+    question = " ".join(question.split())
+    parts = [part.strip(" ,;") for part in _NEXT_QUESTION.split(question)]
+    asked = [part for part in parts if re.match(rf"(?:{_ASKS}) ", part, re.IGNORECASE) and _telling(part)]
+    if len(asked) > 1 and len(parts) <= _MAX_PARTS:
+        return [*dict.fromkeys(f"{part[0].upper()}{part[1:].rstrip('?.')}?" for part in asked), *FACETS]
+    if len(question) > 200 and (last := re.findall(r"[^.!?]{15,200}\?", question)):
+        question = last[-1].strip()
+    return [question, *FACETS]
+
+
+def leans_on_main_question(topic: str) -> bool:
+    """Whether a sub-question is unclear alone: "How long is it kept?"."""
+    return len(_telling(topic)) < 2 or bool(re.search(r"\b(?:it|them)\b", topic))
+
+
+def _without_subjects(text: str, subjects: list[str]) -> str:
+    marked = text
+    for subject in sorted(subjects, key=len, reverse=True):
+        marked = without_names(marked, [subject], "\0")
+    marked = re.sub(r"\0['’]s", "their", marked)
+    return re.sub(r"\0(?:(?:,| and| or|, and|, or) \0)*", "they", marked)
+
+
+def _telling(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word for word in words(text) if word not in _EMPTY))
+
+
+def _things(text: str) -> frozenset[str]:
+    things, introduced = set(), False
+    for word in words(text):
+        if word in _EMPTY:
+            introduced = word in _INTRODUCES_A_THING
+        elif introduced and not word.endswith("ed"):
+            things.add(word)
+    return frozenset(things)

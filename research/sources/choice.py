@@ -1,0 +1,83 @@
+"""Reasons to pass over a document that was read: a copy, an old version, or somebody else's."""
+
+from collections.abc import Callable
+
+from research.documents import Document
+from research.sources.kinds import ENCYCLOPEDIA, speaks_for_itself
+from research.words import content_words, runs_of, without_names
+from research.workspace import Page
+
+Runs = set[tuple[str, ...]]
+
+RUN_LENGTH = 5
+
+_SYNDICATED = 0.8
+_REVISED = 0.4
+
+
+def fingerprint(document: Document) -> Runs:
+    return runs_of(" ".join(passage.text for passage in document.passages), RUN_LENGTH)
+
+
+def reason_to_reject(
+    page: Page, others: list[Page], subjects: list[str], runs: Callable[[Page], Runs]
+) -> tuple[str, str] | None:
+    """`others` are the documents still in use, earliest read first."""
+    if subjects and not page.owners and not page.about:
+        if speaks_for_itself(page.source_type):
+            whose = f"{page.party}’s own" if page.party else "another organisation’s"
+            return "off_topic", f"Off topic: this is {whose} {page.source_type}, and speaks for no subject."
+        return "off_topic", "Off topic: it names none of the subjects."
+    for other in others:
+        if other.confidential and not page.confidential:
+            continue
+        if _is_copy(page, other, runs):
+            return "duplicate", f"Duplicate: it repeats the text of {_cited(other)}, which is counted once."
+    return None
+
+
+def newer_version(page: Page, others: list[Page], runs: Callable[[Page], Runs]) -> Page | None:
+    for other in others:
+        if not (page.published and other.published and page.published < other.published):
+            continue
+        if other.confidential or not page.owners or page.owners != other.owners:
+            continue
+        same_title = speaks_for_itself(page.source_type) and _title(page) == _title(other) != set()
+        if page.source_type == other.source_type and (
+            same_title or _share(runs(page), runs(other)) > _REVISED
+        ):
+            return other
+    return None
+
+
+def outdated_reason(page: Page, newer: Page) -> str:
+    return (
+        f"Outdated: this version is dated {page.published}, and {_cited(newer)} is dated {newer.published}."
+    )
+
+
+def standing(page: Page, subject: str) -> float:
+    """How far to favour a document's passages over equally relevant ones, from -1 to 0."""
+    if page.superseded or page.source_type == ENCYCLOPEDIA:
+        return -1
+    return 0 if not subject or subject in page.owners else -0.5
+
+
+def _is_copy(page: Page, other: Page, runs: Callable[[Page], Runs]) -> bool:
+    if page.owners != other.owners or not set(page.about) <= set(other.about):
+        return False
+    # One changed figure in a company's own document is news; in a syndicated story it is an edit.
+    enough = 1 if speaks_for_itself(page.source_type) or page.owners else _SYNDICATED
+    return _share(runs(page), runs(other)) >= enough
+
+
+def _share(these: Runs, those: Runs) -> float:
+    return len(these & those) / len(these) if these else 0
+
+
+def _title(page: Page) -> set[str]:
+    return {word for word in content_words(without_names(page.title, page.owners)) if not word.isdigit()}
+
+
+def _cited(page: Page) -> str:
+    return page.name if page.confidential else page.url
