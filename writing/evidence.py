@@ -37,7 +37,8 @@ class Evidence:
     @cached_property
     def usage(self) -> str:
         """The evidence's own prose less the names in it, to tell whether a word needs its capital."""
-        prose = " ".join([*(c.claim_text for c in self.claims.values()), self.handoff.assignment_scope])
+        passages = (source.context or source.excerpt for source in self.handoff.sources)
+        prose = " ".join([*(c.claim_text for c in self.claims.values()), *passages])
         names = {*self.subjects, *(source.publisher or "" for source in self.handoff.sources)}
         lowered = {word for name in names for word in name.lower().split()}
         return " ".join(word for word in set(prose.split()) if word.strip(".,;:").lower() not in lowered)

@@ -33,7 +33,7 @@ def revise(
         revised, note = revise_by_model(draft, feedback, reach, briefing)
     else:
         try:
-            revised, note = revise_by_rule(draft, feedback, evidence, cache)
+            revised, note = revise_by_rule(draft, feedback, evidence, brief, cache)
         except NotUnderstood:
             why = (
                 "That rests on a confidential source, which the model may not see"

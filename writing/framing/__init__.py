@@ -8,7 +8,7 @@ from common.brief import Brief
 from research.handoff import Handoff
 from writing.draft import MARKER, Draft, Sentence
 from writing.evidence import Evidence
-from writing.framing.gaps import gap_sentence, gap_sentences, is_gap, is_restated_gap, restate_as_gap
+from writing.framing.gaps import gap_sentence, is_gap, is_restated_gap, restate_as_gap
 from writing.framing.labels import is_label, pointer_cell
 from writing.framing.limitations import (
     is_limitation,

@@ -2,47 +2,57 @@
 
 import re
 from collections import Counter
-from datetime import date
+from datetime import date, datetime
 
 from common.brief import Brief
 from research.handoff import Handoff
 from writing.evidence import Evidence, document_kind
 from writing.phrases import listed, lists_only, plural
 
-CAVEAT = "This review reports what the documents say, and did not test whether it holds in practice."
+CAVEAT = "This review reports what the documents say; it did not test whether that holds in practice."
+
+_UNNAMED_SCOPE = "This review sets out what the documents say on the question."
+_SCOPE = re.compile(r"This review (?:compares|sets out) what the documents say about (.+)\.")
+_MATERIAL = re.compile(
+    r"The material(?:(?:,| was) first read on (?P<day>\d\d? \w+ \d{4}),?)?(?: includes (?P<kinds>.+))?\."
+)
 
 
 def opening_sentences(brief: Brief, handoff: Handoff) -> list[str]:
-    """What was reviewed and when. It counts nothing, so that it stays true when a record is withdrawn."""
-    public = [source for source in handoff.sources if not source.confidential]
-    kinds = Counter(plural(document_kind(source)) for source in public)
-    common = [kind for kind, records in kinds.most_common(3) if records > 1 and kind != "documents"]
-    days = sorted(source.retrieved_at.date() for source in handoff.sources if source.retrieved_at)
-    sentences = [_scope(Evidence(handoff, brief.subjects).subjects)]
-    return sentences + ([_material(common, days[0] if days else None)] if common or days else [])
-
-
-def _scope(subjects: list[str]) -> str:
-    if not subjects:
-        return "This review looked for the answer in documents, and sets out what they say."
-    return f"This review looked for the answer in documents concerning {listed(subjects)}."
-
-
-def _material(kinds: list[str], day: date | None) -> str:
-    began = f"began on {day.day} {day:%B %Y}" if day else ""
-    took_in = f"took in {listed(kinds)}" if kinds else ""
-    return f"The reading {' and '.join(filter(None, [began, took_in]))}."
+    """They count nothing, and name no kind of document with one record, so one withdrawal leaves them true."""
+    subjects = Evidence(handoff, brief.subjects).subjects
+    verb = "compares" if len(subjects) > 1 else "sets out"
+    scope = (
+        f"This review {verb} what the documents say about {listed(subjects)}." if subjects else _UNNAMED_SCOPE
+    )
+    records = Counter(plural(document_kind(source)) for source in handoff.sources if not source.confidential)
+    kinds = listed([kind for kind, count in records.most_common(3) if count > 1 and kind != "documents"])
+    if not (days := _days(handoff)):
+        return [scope, f"The material includes {kinds}."] if kinds else [scope]
+    read = f"first read on {min(days).day} {min(days):%B %Y}"
+    return [scope, f"The material, {read}, includes {kinds}." if kinds else f"The material was {read}."]
 
 
 def is_scope(text: str, evidence: Evidence) -> bool:
-    if text in (_scope([]), CAVEAT):
-        return True
-    if scope := re.fullmatch(r"This review looked for the answer in documents concerning (.+)\.", text):
+    if scope := _SCOPE.fullmatch(text):
         return lists_only(scope[1], evidence.subjects)
-    sources = evidence.handoff.sources
-    kinds = [plural(document_kind(source)) for source in sources]
-    named = text.partition("took in ")[2].removesuffix(".")
-    days = {source.retrieved_at.date() for source in sources if source.retrieved_at}
-    return (not named or lists_only(named, kinds)) and any(
-        text == _material([named] if named else [], day) for day in [*days, None]
-    )
+    if material := _MATERIAL.fullmatch(text):
+        day, kinds, handoff = material["day"], material["kinds"], evidence.handoff
+        known = [plural(document_kind(source)) for source in handoff.sources]
+        return (not kinds or lists_only(kinds, known)) and (not day or _was_read_on(day, handoff))
+    return text in (_UNNAMED_SCOPE, CAVEAT)
+
+
+def _was_read_on(written: str, handoff: Handoff) -> bool:
+    """The first day's records may all have been withdrawn or replaced since, but none can be older."""
+    try:
+        day = datetime.strptime(written, "%d %B %Y").date()
+    except ValueError:
+        return False
+    days = _days(handoff)
+    renewed = not handoff.sources or any(claim.replaces for claim in handoff.claims)
+    return day in days or (renewed and all(day < later for later in days))
+
+
+def _days(handoff: Handoff) -> set[date]:
+    return {source.retrieved_at.date() for source in handoff.sources if source.retrieved_at}

@@ -2,10 +2,11 @@
 
 import re
 
+from common.brief import Brief
 from common.errors import ProofdeskError
 from common.local_models import Cache
 from research.handoff import Claim
-from writing.checks import Pair, verify_pairs
+from writing.checks import check_draft
 from writing.draft import MARKER, Draft, Sentence
 from writing.evidence import Evidence
 from writing.feedback import CUT, Feedback, about, in_scope, pointed_at, section_of, sections_named
@@ -74,10 +75,10 @@ class NotUnderstood(Exception):
 
 
 def revise_by_rule(
-    draft: Draft, feedback: Feedback, evidence: Evidence, cache: Cache | None
+    draft: Draft, feedback: Feedback, evidence: Evidence, brief: Brief, cache: Cache | None
 ) -> tuple[Draft, str]:
     """The patched draft and a note of what was done."""
-    desk = _SubEditor(draft, feedback, evidence, cache)
+    desk = _SubEditor(draft, feedback, evidence, brief, cache)
     words = _POLITE.sub("", plain_text(feedback.text)).rstrip(".!? ")
     if _SUBSTITUTE.match(words):
         return desk.substitute(*feedback.quotations[:2])
@@ -103,8 +104,11 @@ def revise_by_rule(
 
 
 class _SubEditor:
-    def __init__(self, draft: Draft, feedback: Feedback, evidence: Evidence, cache: Cache | None) -> None:
+    def __init__(
+        self, draft: Draft, feedback: Feedback, evidence: Evidence, brief: Brief, cache: Cache | None
+    ) -> None:
         self.draft, self.feedback, self.evidence, self.cache = draft, feedback, evidence, cache
+        self.brief = brief
         self.scope = in_scope(draft, feedback)
 
     def substitute(self, old: str, new: str) -> tuple[Draft, str]:
@@ -248,16 +252,13 @@ class _SubEditor:
         named = [name for name in self.evidence.subjects if mentions(sentence.text, name)]
         claims = [c for c in self.evidence.usable if not named or self.evidence.subject(c) in named]
         likely = sorted(claims, key=lambda claim: -len(words & stems(claim.claim_text)))[:4]
-        pairs = [
-            Pair(
-                claim=sentence.text,
-                evidence=self.evidence.source(c).excerpt,
-                speaker=self.evidence.subject(c),
-            )
-            for c in likely
-        ]
-        verdicts = zip(likely, verify_pairs(pairs, cache=self.cache), strict=True)
-        return [claim.claim_id for claim, verdict in verdicts if verdict.verdict == "supported"][:1]
+        handoff = self.evidence.handoff
+        for claim in likely:
+            trial = edit(self.draft, sentence.id, sentence.text, [claim.claim_id])
+            findings = check_draft(trial, handoff, self.brief, cache=self.cache, only={sentence.id})
+            if not any(finding.kind == "unsupported" for finding in findings):
+                return [claim.claim_id]
+        return []
 
     def _find(
         self, words: str, among: list[Sentence] | None = None, *, sections_only: bool = False
@@ -284,9 +285,9 @@ class _SubEditor:
         wanted = stems(words) - stems(
             f"{_PLACE_WORDS} {titles} {' '.join(subjects)} opening table everything"
         )
-        if not wanted and re.search(r"\b(?:sentence|line|quote|paragraph)\b", words) is None:
-            if place or (self.feedback.scope == "section" and not among):
-                return place or list(scope)
+        means_all = not wanted and not re.search(r"\b(?:sentence|line|quote|paragraph)\b", words)
+        if means_all and (place or (self.feedback.scope == "section" and not among)):
+            return place or list(scope)
         prose = [s for s in place or scope if s.role == "body" and not is_limitation(s, self.evidence)]
         if prose and wanted in ({"first"}, {"last"}) and "sentence" in words:
             return prose[:1] if wanted == {"first"} else prose[-1:]

@@ -127,20 +127,27 @@ class Narrator:
 
     def _report(self, text: str, credit: _Credit, previous: _Credit | None) -> str:
         clause = self._run_on(text)
-        if credit == previous and credit.kind and not credit.speaker:
+        again = credit == previous and credit.kind and not credit.speaker
+        source = f"{credit.speaker}, in {credit.document}" if credit.speaker else credit.document
+        if clause == text and not text.startswith(tuple(self.evidence.subjects)) and text.endswith("."):
+            # Its first word may or may not be a name, so it stays first.
+            return f"{text[:-1]}, according to {f'the same {credit.kind}' if again else source}."
+        if again:
             forms = [
                 f"the {credit.kind} also {credit.verb('say')} that {clause}",
                 f"according to the same {credit.kind}, {clause}",
             ]
             return self._choose("reported again", forms)
-        source = f"{credit.speaker}, in {credit.document}" if credit.speaker else credit.document
         forms = [f"according to {source}, {clause}", f"{self._says(credit)} that {clause}"]
         return self._choose("reported", forms)
 
     def _inference(self, text: str, credits: list[_Credit]) -> str:
         if _FRAMED.search(text):
             return capitalised(stopped(text))
-        documents = listed(list(dict.fromkeys(credit.document for credit in credits)))
+        first, *others = dict.fromkeys(credits)
+        documents = listed(
+            [first.document, *(c.kind if c.owner == first.owner != "" else c.document for c in others)]
+        )
         clause = stopped(self._run_on(text))
         if len(credits) == 1:
             return f"One reading of {documents} suggests that {clause}"

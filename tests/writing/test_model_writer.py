@@ -1,0 +1,184 @@
+import json
+
+import pytest
+
+from common.errors import ProofdeskError
+from research.handoff import Conflict, GapSearch, RejectedSource
+from tests.support import scripted_writer as scripts
+from tests.support.scripted_writer import competent, worded
+from tests.writing.gyms import BRIEF, citing, gyms, plenty, secret_record, text_of, with_records
+from writing.checks import check_draft
+from writing.draft import MARKER, NOT_ESTABLISHED
+from writing.layout import Line
+from writing.model.prose import prose_faults
+from writing.model.replies import Worded, lines_from
+from writing.patches import changes
+from writing.tables import tables_in
+from writing.writer import write_draft
+
+
+def asked(server, schema):
+    return [json.loads(request.user) for request in server.requests if request.schema_name == schema]
+
+
+def everything_sent(server):
+    return json.dumps([request.body for request in server.requests], ensure_ascii=False)
+
+
+def flagged(draft, handoff):
+    findings = check_draft(draft, handoff, BRIEF)
+    return {id for finding in findings if finding.kind == "unsupported" for id in finding.sentence_ids}
+
+
+def saying(claim_id, *sentences):
+    """The competent writer, but with these sentences for one claim."""
+
+    def script(request):
+        reply = competent(request)
+        for paragraph in reply.get("paragraphs", []):
+            if paragraph["sentences"][0]["claim_ids"] == [claim_id]:
+                paragraph["sentences"] = list(sentences)
+        return reply
+
+    return script
+
+
+def test_an_outline_comes_first_and_each_section_sees_only_its_own_claims(model):
+    chat, server = model(competent)
+    brief = BRIEF.model_copy(update={"audience": "Gym members", "tone": "Plain", "style_notes": "No puns."})
+    [draft] = write_draft(brief, gyms(), chat=chat)
+    assert server.requests[0].schema_name == "Outline"
+    for section in asked(server, "SectionText"):
+        assert len({record["subject"] for record in section["records"]}) == 1
+        assert {"Gym members", "Plain", "No puns."} <= set(section["brief"].values())
+        assert "Birch" in section["piece"]
+    assert not flagged(draft, gyms())
+    [[_, *rows]] = tables_in(draft)
+    assert all(cell.claim_ids or cell.text == NOT_ESTABLISHED for row in rows for cell in row[1:])
+
+
+def test_the_writer_s_requests_hold_no_research_notes(model):
+    handoff = gyms()
+    notes = {
+        "searches": [
+            GapSearch(
+                gap=handoff.coverage_gaps[0], queries=["NOTE-query"], rejected_urls=["https://NOTE.example"]
+            )
+        ],
+        "rejected_sources": [
+            RejectedSource(url="https://NOTE.example", reason="NOTE outdated", related_claim_ids=["C-01"])
+        ],
+        "conflicts": [Conflict(claim_ids=["C-05", "C-07"], reason="NOTE to self")],
+    }
+    chat, server = model(scripts.inventing)
+    write_draft(BRIEF, handoff.model_copy(update=notes), chat=chat)
+    assert asked(server, "Repair") and "Prepaid fees are never refunded" in everything_sent(server)
+    assert "NOTE" not in everything_sent(server)
+    assert all(len(request.messages) == 2 and "tools" not in request.body for request in server.requests)
+
+
+def test_nothing_invented_reaches_the_draft_without_a_finding(model):
+    chat, _ = model(scripts.inventing)
+    draft = write_draft(BRIEF, gyms(), chat=chat)[-1]
+    texts = (scripts.INVENTED_FACT, scripts.INVENTED_QUOTE, scripts.INVENTED_URL)
+    invented = [s for s in draft.sentences if s.text in texts or scripts.INVENTED_ID in s.claim_ids]
+    assert len(invented) == 16
+    assert {sentence.id for sentence in invented} <= flagged(draft, gyms())
+
+
+@pytest.mark.parametrize("window", [4096, 128_000])
+def test_it_lands_within_the_length_in_any_window(model, window):
+    chat, _ = model(competent, window=window)
+    brief = BRIEF.model_copy(update={"words": 1100, "subjects": []})
+    draft = write_draft(brief, plenty(), chat=chat)[-1]
+    assert abs(draft.word_count - 1100) <= 165
+    assert not any("words of the" in note for note in draft.notes)
+
+
+def test_thin_evidence_is_not_stretched(model):
+    chat, server = model(competent)
+    [draft] = write_draft(BRIEF.model_copy(update={"words": 2500}), gyms(), chat=chat)
+    assert any("too thin" in note for note in draft.notes)
+    assert all(section["words"] <= 70 * len(section["records"]) for section in asked(server, "SectionText"))
+
+
+def test_a_section_of_notes_is_written_again(model):
+    chat, server = model(scripts.clipped_at_first)
+    [draft] = write_draft(BRIEF, gyms(), chat=chat)
+    assert "see policy" not in text_of(draft)
+    assert any(
+        "like notes" in " ".join(section.get("faults", [])) for section in asked(server, "SectionText")
+    )
+
+
+def test_prose_faults_are_told_apart():
+    fine = Line("Anvil says that it will refund unused prepaid fees within a month.", ["C-01"])
+    assert prose_faults([fine], [], 15) == []
+    assert "clipped" in prose_faults([fine], [], 100)[0]
+    assert "clipped" in prose_faults([Line("Anvil says that it will refund unused fees within")], [], 10)[0]
+    assert "repeated" in prose_faults([fine], [fine], 15)[0]
+    assert prose_faults([fine], [Line(fine.text, ["C-02"])], 15) == []
+
+
+def test_a_failing_sentence_gets_one_repair_which_is_kept_as_a_second_draft(model):
+    overstated = worded("Birch’s terms say it will refund prepaid fees.", ["C-07"])
+    chat, server = model(saying("C-07", overstated))
+    written, repaired = write_draft(BRIEF, gyms(), chat=chat)
+    assert [change.before.text for change in changes(written, repaired)] == [overstated["text"]]
+    assert len(asked(server, "Repair")) == 1
+    assert not flagged(repaired, gyms())
+
+
+def test_a_repair_cannot_hide_a_failing_sentence_in_vaguer_words(model):
+    write = saying("C-07", worded("Birch’s terms say it refunds within 3 days.", ["C-07"]))
+    evasion = {"sentences": [worded("There is more to the story.")]}
+    chat, _ = model(lambda request: evasion if request.schema_name == "Repair" else write(request))
+    [draft] = write_draft(BRIEF, gyms(), chat=chat)
+    assert flagged(draft, gyms()) == {citing(draft, "C-07")[0].id}
+
+
+def test_code_adds_the_side_of_a_conflict_that_the_model_left_out(model):
+    chat, _ = model(saying("C-07"))
+    [draft] = write_draft(BRIEF, gyms(), chat=chat)
+    [one], [other] = citing(draft, "C-05"), citing(draft, "C-07")
+    assert draft.sentences.index(other) == draft.sentences.index(one) + 1
+
+
+def test_an_outline_point_without_evidence_becomes_a_marker_with_a_question(model):
+    chat, _ = model(competent)
+    [draft] = write_draft(
+        BRIEF.model_copy(update={"outline": ["Have regulators fined any gym?"]}), gyms(), chat=chat
+    )
+    assert [s.question for s in draft.sentences if MARKER in s.text] == ["Have regulators fined any gym?"]
+
+
+def test_a_packed_reply_is_split_but_a_quotation_and_a_marker_are_not():
+    text = "**Anvil** says so [C-02]. It adds: “One thing. And another.” The sum is unknown. [evidence needed] Next."
+    lines = lines_from([Worded(text=text, claim_ids=["C-77"], question="How much?")], gyms())
+    assert [(line.text, line.question) for line in lines] == [
+        ("Anvil says so.", ""),
+        ("It adds: “One thing. And another.”", ""),
+        (f"The sum is unknown. {MARKER}", "How much?"),
+        ("Next.", ""),
+    ]
+    assert lines[0].claim_ids == ["C-77", "C-02"]
+
+
+def test_a_model_cannot_declare_a_gap_that_research_did_not_record():
+    text = "The documents reviewed do not establish whether Anvil refunds fees."
+    assert MARKER in lines_from([Worded(text=text, claim_ids=[], question="")], gyms())[0].text
+
+
+@pytest.mark.parametrize("remote", [True, False])
+def test_a_confidential_claim_is_reported_but_never_sent_to_a_remote_model(model, remote):
+    chat, server = model(scripts.inventing, remote=remote)
+    draft = write_draft(BRIEF, with_records(gyms(), secret_record()), chat=chat)[-1]
+    assert "an internal memo" in citing(draft, "C-20")[0].text.lower()
+    assert ("stall every refund" in everything_sent(server)) is not remote
+    assert "okafor" not in everything_sent(server).lower()
+
+
+def test_style_notes_too_long_for_the_window_are_named_as_the_cause(model):
+    chat, _ = model(competent, window=4096)
+    with pytest.raises(ProofdeskError, match="style notes"):
+        write_draft(BRIEF.model_copy(update={"style_notes": "Be brief. " * 3000}), gyms(), chat=chat)
