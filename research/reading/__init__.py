@@ -1,7 +1,7 @@
 """Turning a file's bytes into located passages. Nothing here touches the network or the database."""
 
 from research.documents import Document
-from research.reading.blocks import File
+from research.reading.blocks import Block, File
 from research.reading.details import language_of, stated_date
 from research.reading.formats import reader_for
 from research.reading.limits import MAX_DOCUMENT_BYTES, Unreadable, within_limits
@@ -26,7 +26,7 @@ def read_document(body: bytes, *, url: str, content_type: str = "") -> Document:
         title=(reading.title or title_of(blocks) or file.name or "Untitled")[:300],
         passages=passages,
         publisher=reading.publisher[:200],
-        published=stated_date(blocks) or reading.published,
+        published=stated_date([*blocks, Block(reading.title)]) or reading.published,
         language=language_of(passages) or reading.language,
         links=reading.links,
         notices=list(dict.fromkeys(reading.notices)),

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from lxml import etree
 
@@ -29,6 +30,8 @@ _SUSPECT = re.compile(
 )
 _PROSE_LENGTH = 50
 _ALWAYS_PROSE = 400
+_STORY_LENGTH = 1_000
+_LARGEST_BOX = 200
 
 
 def remove_unseen(root: Element) -> None:
@@ -46,7 +49,12 @@ def remove_furniture(root: Element) -> None:
     walk = etree.iterwalk(root, events=("start",))
     doomed = []
     for _, element in walk:
-        if element not in around_main and _is_furniture(element, prose[element], prose[root], within_main):
+        if element in around_main:
+            continue
+        is_beside_story = prose[main] > _STORY_LENGTH and bool(within_main) and element not in within_main
+        if _is_furniture(element, prose[element], prose[root], within_main) or (
+            is_beside_story and _advertises_other_pages(element, prose[element])
+        ):
             doomed.append(element)
             walk.skip_subtree()
     for element in doomed:
@@ -75,6 +83,23 @@ def _is_furniture(element: Element, prose: int, page_prose: int, within_main: se
         is_small = prose <= (0 if inside else page_prose / 5)
         return is_small and element.find(".//h1") is None and (not prose or not _is_section(element, "shar"))
     return False
+
+
+def _advertises_other_pages(element: Element, prose: int) -> bool:
+    """A teaser under a linked headline, or a box of links with their labels and dates."""
+    if element.tag not in ("div", "li", "ul", "article", "section") or prose > _ALWAYS_PROSE:
+        return False
+    inside = list(islice(element.iter(), _LARGEST_BOX))
+    if len(inside) == _LARGEST_BOX or any(part.tag in ("h1", "table") for part in inside):
+        return False
+    links = [part for part in inside if part.tag == "a" and not part.get("href", "#").startswith("#")]
+    if prose:
+        return any(link.xpath("parent::h2|parent::h3|parent::h4|.//h2|.//h3|.//h4") for link in links)
+    return 2 * sum(map(_length, links)) > _length(element)
+
+
+def _length(element: Element) -> int:
+    return sum(len(text.strip()) for text in element.itertext())
 
 
 def _is_section(element: Element, word: str) -> bool:

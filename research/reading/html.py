@@ -10,7 +10,7 @@ from lxml import etree
 
 from common.urls import is_web
 from research.documents import Link
-from research.reading.blocks import File, Reading, fold
+from research.reading.blocks import Block, File, Reading, fold
 from research.reading.details import find_date
 from research.reading.furniture import remove_furniture, remove_unseen
 from research.reading.html_blocks import Element, blocks_of
@@ -27,13 +27,20 @@ _DATE_TAGS = ("article:modified_time", "article:published_time", "dcterms.modifi
 def read_html(file: File) -> Reading:
     root = parse(file.text)
     reading = _description(root)
-    has_scripts = root.find(".//script") is not None
+    has_scripts = next(root.iter("script", "noscript"), None) is not None
     asks_password = root.find(".//input[@type='password']") is not None
     base = root.find(".//base[@href]")
     remove_unseen(root)
-    reading.links = links_of(root, _absolute(file.url, "" if base is None else base.get("href", "")))
+    address = _absolute(file.url, "" if base is None else base.get("href", ""))
+    reading.links = links_of(root, address)
     remove_furniture(root)
     reading.blocks = blocks_of(root)
+    if (
+        all(block.kind == "heading" for block in reading.blocks)
+        and len(listed := links_of(root, address)) > 1
+    ):
+        # An index page says nothing but its links, and is the way to the documents that it lists.
+        reading.blocks += [Block(link.text, "record") for link in listed if link.text]
     refuse_walls(reading, has_scripts=has_scripts, asks_password=asks_password)
     return reading
 

@@ -22,7 +22,9 @@ CUT_NOTICE = (
 class Unreadable(ProofdeskError):
     """The bytes hold no document that can be cited. `kind` is that of the resulting `Miss`."""
 
-    def __init__(self, message: str, kind: Literal["gone", "refused", "unreadable"] = "unreadable") -> None:
+    def __init__(
+        self, message: str, kind: Literal["gone", "outage", "refused", "unreadable"] = "unreadable"
+    ) -> None:
         super().__init__(message)
         self.kind = kind
 

@@ -16,6 +16,7 @@ _MAX_STEP = 110
 _CAPITALS, _BOLD, _BARE, _CLAUSE = 10, 17, 18, 20
 
 _ANNOUNCES_LIST = re.compile(r"\b(?:following|follows|below|these (?:\w+ )?\w+s\W*$)", re.IGNORECASE)
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _ITEM_RUNS_ON = re.compile(r"(?:[;,]|\b(?:and|or))$")
 _CLAUSE_TITLE = re.compile(
     r"[A-Z][\w’'/&,-]*(?: (?:[A-Z&][\w’'/,-]*|of|and|or|to|for|the|in|on|by)){0,8}(?=[.:] )"
@@ -36,7 +37,12 @@ def title_of(blocks: list[Block]) -> str:
     for block in blocks[:40]:
         if block.level == 1:
             return block.text
+    for block in blocks[:3]:
+        if block.kind == "heading" and not _YEAR.search(block.text):
+            return block.text
     first = blocks[0]
+    if _YEAR.search(first.text) or first.text.lower().startswith("skip to"):
+        return ""
     is_title = first.kind != "record" and len(first.text) <= 120 and not ends_sentence(first.text)
     return first.text if is_title else ""
 
@@ -118,26 +124,29 @@ def _heading_level(block: Block, after: Block | None) -> int:
     heads_prose = after.kind == "paragraph" and len(after.text) > 60 and not after.text[0].islower()
     if number and not title.endswith(":"):
         has_clauses = clause_number(after.text).startswith(f"{number}.")
-        if is_bold or has_clauses or (heads_prose and not after.depth and words <= 12):
+        is_clause_title = "." in number and words <= 8 and not ends_sentence(title)
+        if is_bold or has_clauses or is_clause_title or (heads_prose and not after.depth and words <= 12):
             return _CAPITALS + number.count(".")
-    if block.depth:
+    if block.depth or (":" in title and _YEAR.search(title)):
         return 0
     if title.isupper() and 3 < len(title) <= 80 and (is_bold or heads_prose or after.bold):
         return _CAPITALS
     if is_bold:
         return _BOLD
+    if title.endswith(("?", "？")) and not after.depth and len(split_sentences(title)) == 1:
+        return _BARE
     is_plain_title = words <= 8 and len(title) <= 70 and not re.search(r"[:：@]|\d{2}", title)
-    return _BARE if heads_prose and not after.depth and (is_plain_title or title.endswith("?")) else 0
+    return _BARE if heads_prose and not after.depth and is_plain_title else 0
 
 
 def _says_something(heading: Block, level: int, *, heads_nothing: bool) -> bool:
     """Whether a heading is kept as a passage too, because it may be a statement set in large type."""
     title = without_number(heading.text)
+    words = len(title.split())
     if heads_nothing:
-        return True
+        return words >= 4 or level >= _CAPITALS or any(map(str.isdigit, title))
     if title.endswith("?"):
         return False
-    words = len(title.split())
     return words >= (9 if level < _CAPITALS else 6) or (words >= 4 and ends_sentence(title))
 
 

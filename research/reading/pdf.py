@@ -10,13 +10,15 @@ from typing import Any
 
 from research.reading.blocks import File, Reading, fold
 from research.reading.limits import CUT_NOTICE, MAX_CHARACTERS, Unreadable
-from research.reading.pdf_layout import Line, Word, blocks_of_pages
+from research.reading.pdf_layout import blocks_of_pages
+from research.reading.pdf_type import Line, Word
 
 _MAX_PAGES = 2_000
 _MAX_SECONDS = 45
 _MAX_CRASHES = 3
 _PROGRAM = Path(__file__).with_name("pdf_lines.py")
 _FILE_NAME = re.compile(r"^microsoft word|^untitled|\.\w{3,4}$", re.IGNORECASE)
+_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u064a]{3}")
 _UNMAPPED = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
 
 
@@ -52,6 +54,10 @@ def read_pdf(file: File) -> Reading:
         notices.append(f"Only the first {len(reports):,} of the PDF's {summary['pages']:,} pages were read.")
     elif sum(len(line.text) + 2 for lines in pages.values() for line in lines) >= MAX_CHARACTERS:
         notices.append(CUT_NOTICE)
+    if any(_RIGHT_TO_LEFT.search(block.text) for block in blocks):
+        notices.append(
+            "PDFs can store right-to-left text out of order. Check any such quotation against the page."
+        )
     title = fold(summary["title"])
     return Reading(blocks, title="" if _FILE_NAME.search(title) else title, notices=notices)
 

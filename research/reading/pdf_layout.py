@@ -2,58 +2,25 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise, takewhile
 from statistics import median
-from typing import NamedTuple
 
 from research.reading.blocks import Block, ends_sentence, fold
 from research.reading.numbering import BULLET, opens_item
+from research.reading.pdf_tables import split_off_tables, table_of
+from research.reading.pdf_type import Line
 
 _LINE_END_HYPHEN = "\ufffe"
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 _PAGE_NUMBER = re.compile(r"\W*(?:(?:page|seite|p\.) ?)?(?:#|[ivx]{1,5})(?: ?(?:/|of|von|sur|de) ?#)?\W*")
 _COMPOUND_OPENINGS = {"non", "self", "third", "cross", "opt", "well", "then", "e"}
 _EDGE_LINES = 3
-
-
-class Word(NamedTuple):
-    text: str
-    left: float
-    right: float
-    bold: bool
-
-
-@dataclass
-class Line:
-    page: int
-    words: list[Word]
-    y: float
-    size: float
-    margin: float = 0
-    """How far to the right the lines around it reach."""
-
-    @cached_property
-    def text(self) -> str:
-        text = " ".join(word.text for word in self.words).translate(_LIGATURES)
-        # Characters beyond the basic plane arrive as two halves.
-        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-    @property
-    def left(self) -> float:
-        return self.words[0].left
-
-    @property
-    def right(self) -> float:
-        return self.words[-1].right
-
-    @property
-    def bold(self) -> bool:
-        return all(word.bold for word in self.words if any(map(str.isalpha, word.text)))
+_HEADING_SCALE = 1.12
 
 
 def blocks_of_pages(pages: dict[int, list[Line]]) -> list[Block]:
+    pages = {number: _rejoined(lines) for number, lines in pages.items()}
     pages = {number: _in_column_order(lines) for number, lines in _without_running_heads(pages).items()}
     lines = [line for page in pages.values() for line in page]
     if not lines:
@@ -67,12 +34,28 @@ def blocks_of_pages(pages: dict[int, list[Line]]) -> list[Block]:
         (above.y - below.y) / below.size for above, below in pairwise(lines) if not ends_sentence(above.text)
     ]
     leading = median([step for step in steps if 0.8 < step < 2.6] or [1.2])
-    heading_sizes = sorted((size for size in sizes if size > 1.12 * body_size), reverse=True)
+    heading_sizes = sorted((size for size in sizes if size > _HEADING_SCALE * body_size), reverse=True)
     vocabulary = {word.text.lower().strip('.,;:()“”"') for line in lines for word in line.words}
-    blocks = [
-        _block(paragraph, heading_sizes, vocabulary) for paragraph in _paragraphs(lines, leading, body_size)
-    ]
+    blocks: list[Block] = []
+    for is_table, run in split_off_tables(lines):
+        if is_table:
+            blocks += table_of(run)
+            continue
+        paragraphs = _paragraphs(run, leading, body_size)
+        for paragraph, depth in zip(paragraphs, _list_depths(paragraphs), strict=True):
+            blocks.append(replace(_block(paragraph, heading_sizes, vocabulary), depth=depth))
     return [block for block in blocks if any(map(str.isalnum, block.text))]
+
+
+def _rejoined(lines: list[Line]) -> list[Line]:
+    """PDFium ends a line at a superscript, and at other small shifts of the baseline."""
+    whole: list[Line] = []
+    for line in lines:
+        if whole and abs(whole[-1].y - line.y) < 0.5 * line.size and line.left >= whole[-1].right - 1:
+            whole[-1].words += line.words
+        else:
+            whole.append(replace(line, words=list(line.words)))
+    return whole
 
 
 def _without_running_heads(pages: dict[int, list[Line]]) -> dict[int, list[Line]]:
@@ -133,9 +116,7 @@ def _in_column_order(lines: list[Line]) -> list[Line]:
 
 def _gutter(line: Line) -> int:
     """The index of the word after the line's one wide gap, if there is running text on both sides of it."""
-    gaps = [
-        at for at, (a, b) in enumerate(pairwise(line.words), start=1) if b.left - a.right > 1.2 * line.size
-    ]
+    gaps = line.gaps
     return gaps[0] if len(gaps) == 1 and 4 <= gaps[0] <= len(line.words) - 4 else 0
 
 
@@ -152,7 +133,9 @@ def _paragraphs(lines: list[Line], leading: float, body_size: float) -> list[lis
     current: list[Line] = []
     in_body: list[Line] = []
     for line in lines:
-        if not (current and _continues(current, line, leading)):
+        if not (
+            current and (_continues(current, line, leading) or _wraps_heading(current[-1], line, body_size))
+        ):
             goes_past_footnotes = (
                 in_body and line.page > in_body[-1].page and _continues(in_body, line, leading)
             )
@@ -165,6 +148,20 @@ def _paragraphs(lines: list[Line], leading: float, body_size: float) -> list[lis
     return paragraphs
 
 
+def _wraps_heading(above: Line, line: Line, body_size: float) -> bool:
+    is_next_line = above.page == line.page and 0 < above.y - line.y < 1.35 * line.size
+    return is_next_line and above.size == line.size > _HEADING_SCALE * body_size and not opens_item(line.text)
+
+
+def _list_depths(paragraphs: list[list[Line]]) -> Iterator[int]:
+    """A bullet that stands further right than the one before opens a list within the list."""
+    indents: list[float] = []
+    for first, *_ in paragraphs:
+        is_item = BULLET.match(first.text)
+        indents = [*(left for left in indents[:8] if left < first.left - 5), first.left] if is_item else []
+        yield len(indents)
+
+
 def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
     above = paragraph[-1]
     if abs(line.size - above.size) > 0.1 * above.size or line.page > above.page + 1:
@@ -174,15 +171,13 @@ def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
     was_full = above.right + (first.right - first.left) + 1.5 * line.size >= above.margin
     runs_on = not closed and (line.text[0].islower() or above.text.endswith((_LINE_END_HYPHEN, ",")))
     drop = (above.y - line.y) / line.size
-    if line.page == above.page and abs(drop) < 0.5 and line.left >= above.right:
-        return True
     if BULLET.match(line.text) or (opens_item(line.text) and (closed or not was_full or line.bold)):
         return False
     if line.page != above.page or drop < -0.5:
         return runs_on or (was_full and not closed and above.bold == line.bold and len(above.words) > 4)
     if drop > 1.25 * leading:
         return runs_on and was_full and drop < 2.6
-    if runs_on or len(above.words) == 1 and opens_item(f"{above.text} A"):
+    if runs_on or (len(above.words) == 1 and opens_item(f"{above.text} A")):
         return True
     if above.bold != line.bold and (closed or (len(paragraph) == 1 and not was_full)):
         return False
@@ -195,12 +190,12 @@ def _block(lines: list[Line], heading_sizes: list[float], vocabulary: set[str]) 
     text = fold("".join(parts).replace(_LINE_END_HYPHEN, "-"))
     first, last = lines[0].page, lines[-1].page
     place = f"page {first}" if first == last else f"pages {first}–{last}"
-    if lines[0].size in heading_sizes and len(text) <= 200 and any(map(str.isalpha, text)):
+    if lines[0].size in heading_sizes and len(text) <= 200 and text[:1].isalnum():
         return Block(text, "heading", min(heading_sizes.index(lines[0].size) + 1, 9), place=place)
     words = (word for line in lines for word in line.words)
     opening = list(takewhile(lambda word: word.bold or not any(map(str.isalpha, word.text)), words))
-    bold = " ".join(word.text for word in opening) if any(word.bold for word in opening) else ""
-    return Block(text, bold=fold(bold.translate(_LIGATURES)), place=place)
+    bold = replace(lines[0], words=opening).text if any(word.bold for word in opening) else ""
+    return Block(text, bold=fold(bold), place=place)
 
 
 def _joint(line: Line, below: Line, vocabulary: set[str]) -> str:

@@ -15,7 +15,7 @@ from research.reading.limits import Unreadable
 
 @dataclass(frozen=True)
 class _Wall:
-    kind: Literal["gone", "refused"]
+    kind: Literal["gone", "outage", "refused"]
     reason: str
     titles: str
     """Matches a whole title or heading."""
@@ -47,7 +47,7 @@ _NOT_FOUND = _Wall(
     r"(?:not found|(?:is )?no longer (?:available|exists)|does(?: not|n't) exist)(?: \(?404\)?)?"
     r"|seite nicht gefunden|page (?:introuvable|non trouvée)|página n(?:o|ão) encontrada|pagina non trovata"
     r"|pagina niet gevonden|страница не найдена|页面不存在|页面未找到|ページが見つかりません",
-    r"(?:(?:(?:it )?(?:looks|seems) like )?(?:the|this|that) (?:requested )?(?:page|article|url|document|content)\b.{0,50}"
+    r"(?:(?:(?:it )?(?:looks|seems) like )?(?:the|this|that) (?:requested )?(?:page|article|url|(?:document|content) you(?: are|'re| were)? (?:look|request|tr))(?!s).{0,50}"
     r"(?:(?:not|n't|cannot) (?:be )?found|(?:not|n't) exist|no longer (?:exists|available)|(?:been|was) (?:removed|deleted))"
     r"|we (?:can't|cannot|couldn't|could not|were unable to) (?:seem to )?find (?:the|that|this|what) (?:page|you))",
 )
@@ -70,7 +70,16 @@ _SCRIPT_SHELL = _Wall(
     r"|.{0,40}(?:requires|(?:work|function)(?: properly)? without) javascript|loading\W*$)",
     most_words=20,
 )
-_WALLS = (_BOT_CHECK, _NOT_FOUND, _SIGN_IN, _SCRIPT_SHELL)
+_OUT_OF_SERVICE = _Wall(
+    "outage",
+    "The site answered that it is out of service for now.",
+    r"(?:50\d )?(?:service (?:temporarily )?unavailable|bad gateway|gateway time-?out|internal server error)"
+    r"|(?:site )?(?:down for|under) maintenance|we'll be (?:right )?back(?: soon| shortly)?|something went wrong",
+    r"(?:we are|we're|(?:the|this|our) (?:web)?site is) (?:currently |temporarily )?"
+    r"(?:unavailable|(?:down for|under|undergoing) (?:scheduled )?maintenance)",
+    most_words=35,
+)
+_WALLS = (_BOT_CHECK, _NOT_FOUND, _OUT_OF_SERVICE, _SIGN_IN, _SCRIPT_SHELL)
 _APOLOGY = r"(?:(?:we're |we are )?sorry|oops|whoops|please|hmm+|uh[ -]oh)?\W{0,4}(?:but )?"
 _TITLE_PARTS = re.compile(r" [-–—|·•] |[:|]")
 _FEW_WORDS = 25
@@ -85,7 +94,7 @@ def refuse_walls(reading: Reading, *, has_scripts: bool = False, asks_password: 
     headings = [block.text for block in blocks if block.kind == "heading"][:1]
     titles = [reading.title, *headings, *(block.text for block in blocks[:1])]
     parts = [part.strip(" .!?…") for title in titles for part in _TITLE_PARTS.split(_plain(title))]
-    has_records = sum(block.kind == "record" for block in blocks) > 2
+    has_records = sum(block.kind == "record" for block in blocks) > 1
     for wall in _WALLS:
         others = [sentence for sentence in sentences if not re.match(_APOLOGY + wall.sentences, sentence)]
         words = sum(_word_count(sentence) for sentence in others if ends_sentence(sentence))
@@ -94,11 +103,11 @@ def refuse_walls(reading: Reading, *, has_scripts: bool = False, asks_password: 
         most_words = wall.most_words * (1 + speaks) if is_titled else _FEW_WORDS
         if (is_titled or (speaks and not has_records)) and words <= most_words:
             raise Unreadable(wall.reason, wall.kind)
-    has_statement = has_records or any(ends_sentence(text) and _word_count(text) > 3 for text in sentences)
+    has_statement = has_records or any(ends_sentence(text) and _word_count(text) > 2 for text in sentences)
     if not has_statement and sum(map(_word_count, sentences)) < _FEW_WORDS:
         if asks_password:
             raise Unreadable(_SIGN_IN.reason, _SIGN_IN.kind)
-        if has_scripts and len(reading.links) < 3 and not any(_word_count(text) > 5 for text in sentences):
+        if has_scripts and not any(_word_count(text) > 5 for text in sentences):
             raise Unreadable(_SCRIPT_SHELL.reason, _SCRIPT_SHELL.kind)
 
 

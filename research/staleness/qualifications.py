@@ -2,7 +2,9 @@
 
 import re
 
-from research.staleness.wording import Words
+from rapidfuzz.distance import Indel
+
+from research.staleness.wording import Wording, Words
 
 
 def _any_of(phrases: str) -> re.Pattern[str]:
@@ -46,7 +48,11 @@ def qualifies(added: Words, cited: Words) -> bool:
     if _EXCEPTION.search(text):
         return True
     is_related = bool(_REFERS_BACK.match(text) or _stems(added) & _stems(cited))
-    if _PERIOD.search(text) and (is_related or _PERIOD.search(" ".join(cited))) and not _SIGNPOST.search(text):
+    if (
+        _PERIOD.search(text)
+        and (is_related or _PERIOD.search(" ".join(cited)))
+        and not _SIGNPOST.search(text)
+    ):
         return True
     if _SIGNPOST.search(text):
         return is_related and bool(_LICENCE.search(text))
@@ -62,6 +68,15 @@ def limits_of(words: Words) -> list[str]:
 
 def is_exception(words: Words) -> bool:
     return bool(_EXCEPTION.search(" ".join(words)))
+
+
+def is_retouched(words: Words, old: Wording) -> bool:
+    """Whether a sentence was there before in nearly these words, setting the same limits."""
+    return any(
+        Indel.normalized_similarity(words, earlier.words) >= 0.7
+        and limits_of(words) == limits_of(earlier.words)
+        for earlier in old.sentences
+    )
 
 
 def _stems(words: Words) -> set[str]:

@@ -1,0 +1,142 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from research.reading import MAX_DOCUMENT_BYTES, Unreadable
+from research.reading.limits import MAX_CHARACTERS, MAX_PASSAGE_CHARACTERS
+from research.staleness import Comparer
+from tests.reading.files import line, pdf, read, refusal, texts, word_xml
+
+SENTENCE = "We keep your notes for as long as your account is open. "
+
+
+@pytest.mark.parametrize(
+    ("unit", "name"),
+    [
+        (f"<p>{SENTENCE * 9}</p>", "a.html"),
+        (SENTENCE, "a.html"),
+        (f"{SENTENCE * 9}\n\n", "a.md"),
+        ("x", "a.txt"),
+    ],
+    ids=["paragraphs", "one paragraph", "markdown", "one word"],
+)
+def test_five_million_characters_are_cut_with_a_notice(unit, name):
+    document = read(unit * (5_000_000 // len(unit)), name)
+    lengths = [len(passage.text) for passage in document.passages]
+    assert MAX_CHARACTERS / 2 < sum(lengths) <= MAX_CHARACTERS + MAX_PASSAGE_CHARACTERS
+    assert max(lengths) <= MAX_PASSAGE_CHARACTERS
+    assert "only its beginning was read" in document.notices[0]
+
+
+REFUSALS = {
+    "empty": (lambda: b" \n", "a.txt", "empty"),
+    "oversized": (lambda: b"x" * (MAX_DOCUMENT_BYTES + 1), "a.txt", "larger than"),
+    "binary": (lambda: bytes(range(256)) * 9, "a.txt", "not text"),
+    "image": (lambda: b"\x89PNG\r\n", "a.pdf", "image"),
+    "old Word": (lambda: b"\xd0\xcf\x11\xe0", "a.doc", "Save it as DOCX"),
+    "cut Word": (lambda: word_xml("")[:60], "a.docx", "damaged"),
+    "Word bomb": (lambda: word_xml(" " * 50_000_000), "a.docx", "too large when unpacked"),
+    "deep Word": (lambda: word_xml("<w:sdt>" * 999 + "</w:sdt>" * 999), "a.docx", "nested too deeply"),
+    "deep HTML": (lambda: "<div>" * 50_000 + SENTENCE, "a.html", "nested too deeply"),
+    "deep Markdown": (lambda: "> " * 5_000 + SENTENCE, "a.md", "nested too deeply"),
+    "wide CSV": (lambda: "a," * 9_000, "a.csv", "columns"),
+    "wide table": (lambda: "<table><tr>" + "<th>a" * 9_000, "a.html", "columns"),
+    "many tags": (lambda: "<br>" * 700_000, "a.html", "tags"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSALS)
+def test_what_cannot_be_read_is_refused_with_its_cause(case):
+    make, name, cause = REFUSALS[case]
+    assert cause in str(refusal(make(), name))
+
+
+def test_careless_nesting_is_still_read():
+    assert texts("<font>" * 900 + "<p>We keep it.</p>") == ["We keep it."]
+
+
+def soup(*pieces):
+    words = (
+        "We keep it.",
+        "14.5 ",
+        "(a) ",
+        "No",
+        "?",
+        ":",
+        "•",
+        " ",
+        "\n",
+        "\n\n",
+        "²",
+        "Updated 31 February 2024",
+    )
+    return st.lists(st.sampled_from(pieces + words) | st.text(max_size=3), max_size=40).map("".join)
+
+
+TAGS = [
+    "p",
+    "li",
+    "ol start=0 type=a",
+    "table",
+    "tr",
+    "td rowspan=9 colspan=0",
+    "th",
+    "b",
+    "h2",
+    "br",
+    "pre",
+    "sup",
+]
+TAGS += [
+    "a href=//[",
+    "base href=//[",
+    "summary",
+    "dd",
+    "nav",
+    "main",
+    "button",
+    "html",
+    "title",
+    "o:p",
+    "del",
+]
+SOUPS = {
+    "a.html": soup(
+        *(f"<{tag}>" for tag in TAGS), *(f"</{tag.split()[0]}>" for tag in TAGS), "&#0;", "&#xd800;", "<?x"
+    ),
+    "a.md": soup("# ", "- ", "1. ", "**", "|", "|---|", "> ", "[a](b)", "```", "---\n", "title: ", "<td>"),
+    "a.txt": soup("===", "---", "WORD", "word " * 12),
+    "a.csv": soup(",", ";", '"', "\t", "sep=", "\0"),
+    "a.vtt": soup("00:01.000 --> 00:02.000\n", "<v ", ">", "A: ", ">> ", "7").map("WEBVTT\n\n".__add__),
+}
+
+
+@pytest.mark.parametrize("name", SOUPS)
+@settings(max_examples=200)
+@given(data=st.data())
+def test_any_text_is_refused_or_read_and_is_then_unchanged_from_itself(name, data):
+    with suppress(Unreadable):
+        document = read(data.draw(SOUPS[name]), name)
+        assert document.model_dump_json()
+        comparer = Comparer(document)
+        for passage in document.passages:
+            assert passage.locator
+            assert passage.text == " ".join(passage.text.split()) != ""
+            assert comparer.compare(passage.text, passage.full_text, locator=passage.locator).state == "same"
+
+
+@pytest.mark.parametrize(
+    ("original", "examples"),
+    [(word_xml("<w:p><w:r><w:t>We keep it.</w:t></w:r></w:p>"), 200), (pdf(line("We keep it.", 700)), 12)],
+    ids=["docx", "pdf"],
+)
+def test_a_damaged_file_is_refused_or_read(original, examples):
+    @settings(max_examples=examples)
+    @given(st.dictionaries(st.integers(4, len(original) - 1), st.integers(0, 255), max_size=5))
+    def check(damage):
+        with suppress(Unreadable):
+            assert read(bytes(damage.get(index, byte) for index, byte in enumerate(original))).passages
+
+    check()
