@@ -92,7 +92,7 @@ def answer_sentence(
 
 
 def add_claims(draft: Draft, after_id: str, claim_ids: list[str], handoff: Handoff) -> Draft:
-    """Reports the claims in the sources' own words, after a sentence and the limitation that belongs to it."""
+    """Reports the claims in the sources' own words, after a sentence and its limitation."""
     anchor, evidence = sentence_of(draft, after_id), Evidence(handoff)
     paragraph = next(block for block in draft.blocks() if anchor in block)
     said = [key for sentence in paragraph if sentence.role == "body" for key in sentence.claim_ids]

@@ -11,8 +11,8 @@ from writing.phrases import mentions
 UNNAMED_SOURCE = "a confidential document"
 
 _BARRED = re.compile(
-    r"\s*(?:do not (?:use|publish|cite)|not for (?:use|publication|print)|none|background only|off the record)"
-    r"\s*(?:$|[.;:,])",
+    r"\s*(?:do not (?:use|publish|cite)|not for (?:use|publication|print)|none|background only"
+    r"|off the record)\s*(?:$|[.;:,])",
     re.IGNORECASE,
 )
 
@@ -78,7 +78,7 @@ class Evidence:
         return {key: others for key, others in found.items() if others}
 
     def discreet(self, text: str, claim: Claim) -> str:
-        """The text with each confidential document's file name, title and speaker changed to its public name."""
+        """With a confidential document's public name in place of its file name, title and speaker."""
         for source in self.sources[claim.claim_id]:
             if source.confidential:
                 for secret in filter(None, (file_name(source.url), source.title, source.speaker)):

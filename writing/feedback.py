@@ -33,7 +33,8 @@ _CUTS_PART = re.compile(
 )
 _RECITES = re.compile(
     r"\b(?:fix|correct|change|swap|replace|update|wrong|incorrect)\b[^.;]{0,30}\b(?:citation|footnote|source)"
-    r"|\b(?:citation|footnote|source)s? (?:is|are|looks?) (?:wrong|incorrect)|\bcite\b[^.;]{0,80}\b(?:instead|not)\b",
+    r"|\b(?:citation|footnote|source)s? (?:is|are|looks?) (?:wrong|incorrect)"
+    r"|\bcite\b[^.;]{0,80}\b(?:instead|not)\b",
     re.IGNORECASE,
 )
 _REORDERS = re.compile(

@@ -35,7 +35,7 @@ class RevisionMeasure:
     """Pairs of subject and question that those claims answer."""
     coverage_gained: int
     supported_lost: int
-    """Claims that were soundly reported and still stand in the evidence, but are soundly reported no longer."""
+    """Claims that still stand in the evidence, but are no longer soundly reported."""
     citations_before: int
     citations_kept: int
     conflicts_resolved: int
@@ -107,7 +107,7 @@ def measure_history(steps: list[Step]) -> History:
             conflicts=now.conflicts | later.conflicts,
         )
 
-    revisions = []
+    revisions: list[RevisionMeasure] = []
     breaks: Counter[str] = Counter()
     titles: dict[str, str] = {}
     for step, (before, now), kept in zip(steps, pairwise(states), lasting[1:], strict=True):

@@ -92,8 +92,8 @@ def draft_from_docx(body: bytes) -> Draft:
         EOFError,
     ):
         raise ProofdeskError(
-            "That is not a Word file that can be read: it is damaged, has a password or is in another format. "
-            "Save it as DOCX, or paste its text."
+            "That is not a Word file that can be read: it is damaged, has a password or is in another "
+            "format. Save it as DOCX, or paste its text."
         ) from None
     etree.strip_elements(document, qn("w:del"), qn("w:moveFrom"), "{*}Fallback")
     titles = {

@@ -148,7 +148,7 @@ def plain_text(text: str) -> str:
 
 
 class _Desk:
-    """A draft while a patch is applied to it. Every operation passes `_claim` before it touches a sentence."""
+    """A draft under a patch. Every operation passes `_claim` before it touches a sentence."""
 
     def __init__(self, draft: Draft, region: Region) -> None:
         self.sentences = list(draft.sentences)

@@ -1,4 +1,4 @@
-"""Acts on feedback in words with a patch. The reviser cannot browse: new facts become questions for research."""
+"""Turns feedback in words into a patch. The reviser cannot browse: what needs new facts goes to research."""
 
 from common.brief import Brief
 from common.chat import Chat

@@ -63,7 +63,7 @@ def desk_notes(blocks: list[Block], brief: Brief, evidence: Evidence, *, by_mode
         )
     if untold:
         notes.append(
-            f"The text leaves out {len(untold)} of the {len(distinct)} usable claims. They remain in the evidence."
+            f"The text leaves out {len(untold)} of the {len(distinct)} usable claims in the evidence."
         )
     if stale := evidence.handoff.stale_claim_ids():
         notes.append(

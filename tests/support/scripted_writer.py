@@ -3,8 +3,8 @@
     with ChatServer(competent) as server: ...
     with ChatServer(lambda request: competent(request) if is_for_writing(request) else research(request)): ...
 
-The competent reviser understands `replace "a" with "b"`, `cut ... "words"`, `add ... C-07`, `move A after B` for
-two headings, and `find out ...`. Any other feedback gets the first sentence in reach reworded.
+The competent reviser understands `replace "a" with "b"`, `cut ... "words"`, `add ... C-07`, `move A after B`
+for two headings, and `find out ...`. Any other feedback gets the first sentence in reach reworded.
 """
 
 import json
@@ -197,7 +197,25 @@ def _revision(material):
     return {"operations": steps, "note": "Done as asked."}
 
 
+def _quick_summary(material):
+    """Quotes the sentences that share a long word with one of the questions."""
+    sentences, unanswered = {}, []
+    for number, question in material["questions"].items():
+        words = set(re.findall(r"\w{5,}", question.lower()))
+        found = {
+            id: worded(f"According to {document['document']}: “{text}”", [id])
+            for document in material["documents"]
+            for id, text in document["sentences"].items()
+            if text.endswith(".") and words.intersection(re.findall(r"\w+", text.lower()))
+        }
+        sentences |= found
+        unanswered += [] if found else [int(number)]
+    paragraphs = [{"sentences": list(sentences.values())[:6]}]
+    return {"headline": material["brief"]["question"], "paragraphs": paragraphs, "unanswered": unanswered}
+
+
 _ANSWERS = {
+    "QuickSummary": _quick_summary,
     "Outline": _outline,
     "SectionText": _section,
     "TableRow": _row,

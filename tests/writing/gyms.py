@@ -85,12 +85,12 @@ def gyms():
     return handoff.model_copy(update={"claims": [*handoff.claims, inference]})
 
 
-def plenty(subjects=("Anvil", "Birch", "Cobalt"), each=14):
+def plenty(subjects=("Anvil", "Birch", "Cobalt"), each=13):
     """More evidence than most lengths have room for."""
-    things = "lockers towels classes parking saunas guests coaching childcare squash swimming massage yoga cycling boxing"
+    things = "lockers towels classes parking saunas guests coaching tennis squash swimming massage yoga golf"
     excerpt = (
-        "Members who paid in advance for {} can ask at the front desk for the unused part of that payment to be "
-        "returned to their bank account within {} days."
+        "Members who paid in advance for {} can ask at the front desk for the unused part of that payment "
+        "to be returned to their bank account within {} days."
     )
     passages = [(subject, REFUNDS, excerpt.format(thing, 10 + index)) for subject in subjects
                 for index, thing in enumerate(things.split()[:each])]  # fmt: skip
@@ -118,7 +118,8 @@ def with_records(handoff, *records):
 def secret_record():
     return record(
         20, "Birch", REFUNDS, "Managers should stall every refund request for ninety days.",
-        url="upload:///okafor-memo.pdf", title="Memo from R. Okafor", confidential=True, public_name="an internal memo",
+        url="upload:///okafor-memo.pdf", title="Memo from R. Okafor",
+        confidential=True, public_name="an internal memo",
     )  # fmt: skip
 
 

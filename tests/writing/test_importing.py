@@ -11,7 +11,7 @@ from common.errors import ProofdeskError
 from writing.importing import draft_from_docx, draft_from_text
 
 FIRST = [
-    "Anvil Gyms Inc. says it will refund unused fees within 30 days, according to Dr. Amal Reyes of the Consumer Board.",
+    "Anvil Gyms Inc. says it will refund unused fees within 30 days, according to Dr. Amal Reyes of Leeds.",
     "“We pay promptly. We always have,” the company said.",
 ]
 SECOND = [
@@ -62,7 +62,8 @@ def test_an_article_reads_the_same_however_it_was_pasted(text):
 
 
 def test_list_items_tables_and_markup_are_kept_as_text():
-    text = "Fees vary <b>a lot</b>.\n\n• joining fees\n• lockers\n\n| Gym | Refund |\n|-|-|\n| Anvil | 30 days |\n| Birch | |"
+    text = "Fees vary <b>a lot</b>.\n\n• joining fees\n• lockers\n\n"
+    text += "| Gym | Refund |\n|-|-|\n| Anvil | 30 days |\n| Birch | |"
     prose = [[("body", "Fees vary <b>a lot</b>.")], [("body", "joining fees")], [("body", "lockers")]]
     assert shape(draft_from_text(text)) == prose + TABLE
 

@@ -92,12 +92,12 @@ def test_no_cell_says_not_established_where_research_recorded_no_gap():
 @pytest.mark.parametrize("words", [300, 600, 1000])
 def test_too_much_evidence_is_shared_fairly_best_first_and_conflicts_stay_whole(words):
     handoff = plenty().model_copy(
-        update={"conflicts": [Conflict(claim_ids=["C-02", "C-14"], reason="Differ.")]}
+        update={"conflicts": [Conflict(claim_ids=["C-02", "C-13"], reason="Differ.")]}
     )
     draft = local_draft(handoff, words=words)
     assert abs(draft.word_count - words) <= 0.15 * words
     told = {claim.claim_id: claim.subject for claim in handoff.claims if citing(draft, claim.claim_id)}
-    assert {"C-01", "C-15", "C-29", "C-02", "C-14"} <= set(told)
+    assert {"C-01", "C-14", "C-27", "C-02", "C-13"} <= set(told)
     shares = Counter(told.values()).values()
     assert max(shares) - min(shares) <= 2
     assert any("leaves out" in note for note in draft.notes)

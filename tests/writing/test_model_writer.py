@@ -153,7 +153,8 @@ def test_an_outline_point_without_evidence_becomes_a_marker_with_a_question(mode
 
 
 def test_a_packed_reply_is_split_but_a_quotation_and_a_marker_are_not():
-    text = "**Anvil** says so [C-02]. It adds: “One thing. And another.” The sum is unknown. [evidence needed] Next."
+    text = "**Anvil** says so [C-02]. It adds: “One thing. And another.” "
+    text += "The sum is unknown. [evidence needed] Next."
     lines = lines_from([Worded(text=text, claim_ids=["C-77"], question="How much?")], gyms())
     assert [(line.text, line.question) for line in lines] == [
         ("Anvil says so.", ""),

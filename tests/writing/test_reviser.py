@@ -162,7 +162,7 @@ def test_without_a_model_it_shortens_by_the_least_important_passages():
     draft = revised("Shorten to 600 words", draft=long, handoff=plenty()).draft
     assert 550 <= draft.word_count <= 600
     assert {change.kind for change in changes(long, draft)} == {"removed"}
-    assert all(citing(draft, key) for key in ("C-01", "C-15", "C-29"))
+    assert all(citing(draft, key) for key in ("C-01", "C-14", "C-27"))
 
 
 @pytest.mark.parametrize(

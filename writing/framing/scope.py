@@ -19,7 +19,7 @@ _MATERIAL = re.compile(
 
 
 def opening_sentences(brief: Brief, handoff: Handoff) -> list[str]:
-    """They count nothing, and name no kind of document with one record, so one withdrawal leaves them true."""
+    """They count nothing and rest on no single record, so that a withdrawal leaves them true."""
     subjects = Evidence(handoff, brief.subjects).subjects
     verb = "compares" if len(subjects) > 1 else "sets out"
     scope = (

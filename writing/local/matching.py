@@ -18,7 +18,8 @@ _FILLER = frozenset(
     which who why will with""".split()  # noqa: SIM905
 )
 _NOT_A_POINT = re.compile(
-    r"\W*(?:intro(?:duction)?|lede|lead|opening|overview|summary|conclusions?|(?:comparison )?table|gaps)?\W*",
+    r"\W*(?:intro(?:duction)?|lede|lead|opening|overview|summary|conclusions?"
+    r"|(?:comparison )?table|gaps)?\W*",
     re.IGNORECASE,
 )
 

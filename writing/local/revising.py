@@ -48,16 +48,18 @@ _MOVE = re.compile(
     re.IGNORECASE,
 )
 _SHORTEN = re.compile(
-    r"\b(?:shorten|shorter|trim|tighten|tighter|condense|too long|more concise|cut (?:\w+ ){0,2}(?:down|back|to \d))",
+    r"\b(?:shorten|shorter|trim|tighten|tighter|condense|too long|more concise"
+    r"|cut (?:\w+ ){0,2}(?:down|back|to \d))",
     re.IGNORECASE,
 )
 _ADD = re.compile(
-    r"(?:add|include|mention|say|cover|report)(?: (?:in|an?|the|one|some|more|something|points?|sentence|line|"
-    r"detail|details|note|claim|about|on|that))* (?P<point>.+)",
+    r"(?:add|include|mention|say|cover|report)(?: (?:in|an?|the|one|some|more|something|points?"
+    r"|sentence|line|details?|note|claim|about|on|that))* (?P<point>.+)",
     re.IGNORECASE,
 )
 _RESEARCH = re.compile(
-    r"(?:find out|research|look up|look into|check|confirm|verify|ask research|send to research)\b:? ?(?P<point>.*)",
+    r"(?:find out|research|look up|look into|check|confirm|verify|ask research|send to research)"
+    r"\b:? ?(?P<point>.*)",
     re.IGNORECASE,
 )
 _REWORD = re.compile(
@@ -336,7 +338,7 @@ class _SubEditor:
         return subjects.pop() if len(subjects) == 1 else ""
 
     def _appended(self, lines: list[Line], subject: str) -> Draft:
-        """As a paragraph after the scope's last prose about the subject, or else before the closing section."""
+        """As a paragraph after the scope's last prose about the subject, or else its last prose."""
         closing = [s for section in self.draft.sections() if _is_fixed(section) for s in section]
         prose = [s for s in self.scope if s.role == "body" and s not in closing]
         kin = [s for s in about(subject, self.draft, self.evidence) if s in prose]

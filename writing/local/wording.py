@@ -15,7 +15,8 @@ from writing.local.statements import quotation, statement
 from writing.phrases import capitalised, indefinite, is_plural, listed, possessive, quoted, run_on, stopped
 
 _ATTRIBUTED = re.compile(
-    r"^[^.“\"]{0,120}\b(?:according to|says?|said|states|stated|state that|reports|reported that|writes|wrote|told)\b",
+    r"^[^.“\"]{0,120}\b(?:according to|says?|said|states|stated|state that"
+    r"|reports|reported that|writes|wrote|told)\b",
     re.IGNORECASE,
 )
 _FRAMED = re.compile(r"\b(?:(?:taken|read) together|suggests?|impl(?:y|ies)|appears? to)\b", re.IGNORECASE)

@@ -22,6 +22,7 @@ class Briefing:
     def __init__(self, chat: Chat, brief: Brief, evidence: Evidence) -> None:
         self.chat = chat
         self.brief = brief
+        self.assignment = assignment(brief)
         self.evidence = evidence
         self.withheld = set(evidence.confidential) if chat.remote else set()
 
@@ -30,9 +31,6 @@ class Briefing:
 
     def visible(self, claims: Sequence[Claim]) -> list[Claim]:
         return [claim for claim in claims if claim.claim_id not in self.withheld]
-
-    def assignment(self) -> Material:
-        return _filled(self.brief.model_dump(include={"question", "form", "audience", "tone", "style_notes"}))
 
     def records(self, claims: Sequence[Claim]) -> list[Material]:
         return [self._record(claim) for claim in self.visible(claims)]
@@ -104,6 +102,10 @@ class Briefing:
         publisher = self.evidence.publisher(claim, source) or host(source)
         named = {"document": document_kind(source), "from": publisher, "speaker": source.speaker}
         return _filled(named | {"dated": source.published, "excerpt": excerpt})
+
+
+def assignment(brief: Brief) -> Material:
+    return _filled(brief.model_dump(include={"question", "form", "audience", "tone", "style_notes"}))
 
 
 def _filled(material: Material) -> Material:

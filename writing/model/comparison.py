@@ -24,7 +24,7 @@ def table_words(briefing: Briefing) -> int:
 
 
 def comparison_table(briefing: Briefing, told: set[str]) -> list[Block]:
-    """Code's own cell stays for a conflict, for what the model may not see, and where its reply is unusable."""
+    """Code's own cell stays for a conflict, for what the model may not see, and for an unusable reply."""
     blocks = local.comparison_table(briefing.brief, briefing.evidence, told)
     if not blocks:
         return []

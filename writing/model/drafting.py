@@ -112,7 +112,7 @@ class Drafter:
         if part.continues:
             task["point"] = f"Carry on a section that has already begun. {section.point}"
         material = {
-            "brief": self.briefing.assignment(),
+            "brief": self.briefing.assignment,
             "piece": [(other.heading or other.point)[:60] for other in self.sections],
             "section": task,
             "words": part.words,

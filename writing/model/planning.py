@@ -71,7 +71,7 @@ def plan(briefing: Briefing, words: int, cache: Cache | None) -> tuple[Line, lis
 
 def _ask(briefing: Briefing, ranked: list[Claim], room: int) -> Outline:
     """Claims are shortened to fit the window, and only then left out, the least important first."""
-    assignment = briefing.assignment()
+    assignment = dict(briefing.assignment)
     if points := outline_points(briefing.brief):
         assignment["outline"] = points
 
@@ -107,7 +107,7 @@ def _for_forgotten_subjects(
 
 
 def _trim(sections: list[Section], ranked: list[Claim], room: int, briefing: Briefing) -> None:
-    """Drops the least important claims from a plan too full to be written, but no section's or subject's last."""
+    """Drops the least important claims from too full a plan, but never a subject's last in a section."""
     subject = briefing.evidence.subject
     excess = sum(len(section.claims) for section in sections) - room
     for claim in reversed(ranked):

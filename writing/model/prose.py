@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from rapidfuzz import fuzz, process, utils
+from rapidfuzz import fuzz, utils
 
 from writing.draft import MARKER
 from writing.layout import Line
@@ -42,8 +42,10 @@ def _repeated(lines: Sequence[Line], earlier: Sequence[Line]) -> str:
     said = list(earlier)
     for line in lines:
         rivals = [other.text for other in said if set(other.claim_ids) == set(line.claim_ids)]
-        scoring = {"scorer": fuzz.ratio, "processor": utils.default_process, "score_cutoff": _SAME_SENTENCE}
-        if process.extractOne(line.text, rivals, **scoring):
+        if any(
+            fuzz.ratio(line.text, rival, processor=utils.default_process) >= _SAME_SENTENCE
+            for rival in rivals
+        ):
             return line.text
         said.append(line)
     return ""

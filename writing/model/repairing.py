@@ -43,7 +43,7 @@ def repair(draft: Draft, briefing: Briefing, cache: Cache | None) -> Draft:
 
 def retell(draft: Draft, sentence: Sentence, claims: list[Claim], briefing: Briefing) -> list[Line]:
     """Sentences from the claims, for the place of one whose old words the model is not shown. May be none."""
-    material = {"brief": briefing.assignment(), **briefing.neighbours(draft, sentence)}
+    material = {"brief": briefing.assignment, **briefing.neighbours(draft, sentence)}
     material["records"] = briefing.records(claims)
     if briefing.visible(claims) != claims or not briefing.fits(prompts.RETELL, material, Retelling):
         return []

@@ -69,8 +69,9 @@ def _locate(
         and not (in_one_section and len(draft.sections()) > 2)
     ):
         raise PatchRefused(
-            f"The reviser wanted to change {len(region)} of the {len(draft.sentences)} sentences, and one round "
-            f"of feedback may change {most}. Give the feedback a section at a time, or ask for a whole rewrite."
+            f"The reviser wanted to change {len(region)} of the {len(draft.sentences)} sentences, and one "
+            f"round of feedback may change {most}. Give the feedback a section at a time, or ask for a whole "
+            "rewrite."
         )
     return region
 
@@ -87,7 +88,7 @@ def _batches(
         batch = briefing.most_that_fit(system, sentences[:most], material, shape)
         if not batch:
             raise PatchRefused(
-                f"Sentence {sentences[0].id} and its passages do not fit the model’s window. Edit it yourself."
+                f"Sentence {sentences[0].id} and its passages overflow the model’s window. Edit it."
             )
         yield batch
         sentences = sentences[len(batch) :]
@@ -111,7 +112,7 @@ class _Patcher:
     def material(self, region: Sequence[Sentence], spare: Sequence[Claim] = ()) -> Material:
         cited = self.evidence.known([key for sentence in region for key in sentence.claim_ids])
         material: Material = {
-            "brief": self.briefing.assignment(),
+            "brief": self.briefing.assignment,
             "feedback": self.feedback.text,
             "sentences": [_shown(sentence) for sentence in region],
             "may_drop": sorted(may_drop(self.feedback, list(region), self.evidence)),
