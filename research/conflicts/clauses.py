@@ -39,12 +39,12 @@ _NEGATION_SHADOW = 35
 """Characters after a negation in which an act is denied, and any other word is not affirmed."""
 _UNDONE = re.compile(r"un(?!der|limit|ited)(\w{3,}(?:ed|able))")
 
-_PASSIVE = re.compile(r"\b(?:is|are|was|were|be|been)(?: \w+ly| not| never| also| then| only)* $")
+_PASSIVE = re.compile(r"\b(?:is|are|was|were|be|been)(?: \w+ly,?| and| not| never| also| then| only)* $")
 _INTRANSITIVE = ("remain", "persist", "stay")
 _PHRASE_END = re.compile(
     r" (?:for|from|in|on|at|to|with|within|by|as|that|which|you|we|associated|related|subject|\w{4,}ed (?=for|by|in))\b"
 )
-_LIST_BREAK = re.compile(r", |\b(?:and|or|including|such as)\b")
+LIST_BREAK = re.compile(r", |\b(?:and|or|including|such as)\b")
 
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d$")
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th)$")
@@ -62,6 +62,10 @@ class Clause:
     objects: tuple[Words, ...]
     """What its first act is done to, a phrase each. An empty phrase is as wide as "your data"."""
     figures: tuple[Quantity, ...]
+
+    @property
+    def negated(self) -> bool:
+        return NEGATION.search(self.main) is not None
 
     @property
     def acts(self) -> set[str]:
@@ -144,7 +148,7 @@ def _objects(text: str, own_name: Words) -> tuple[Words, ...]:
     before, after = text[: verb.start()], text[verb.end() :]
     passive = _PASSIVE.search(before[-60:]) or stem(verb[0]) in _INTRANSITIVE
     phrase = _PHRASE_END.split(before if passive else after.removeprefix(" to"))[0]
-    phrases = [things(part, own_name) for part in _LIST_BREAK.split(phrase)]
+    phrases = [things(part, own_name) for part in LIST_BREAK.split(phrase)]
     return tuple(phrase - UMBRELLAS for phrase in phrases if phrase)
 
 

@@ -1,12 +1,15 @@
-"""Which figures of two statements cannot both be right, if they measure the same thing."""
+"""Where two statements give figures for one thing that cannot both be right."""
 
 import math
 import re
+from collections.abc import Iterator
 from itertools import product
 
 from common.quantities import Quantity
 from research.conflicts.clauses import Clause
-from research.conflicts.statements import Statement
+from research.conflicts.statements import Statement, is_first_person
+from research.conflicts.suspicions import RELATED, Likeness, Probe, Suspicion, each_rules_out_the_other
+from research.conflicts.vocabulary import HANDLING
 
 Figure = tuple[Clause, Quantity]
 
@@ -15,14 +18,32 @@ _RANGE_LINK = re.compile(r" ?(?:[-–—]|to) ?")
 _MAX_FIGURES = 6
 
 
-def differing_figures(a: Statement, b: Statement) -> list[tuple[Figure, Figure]]:
-    """Pairs in one unit, leaving out any figure that the other statement bears out."""
+def different_figures(a: Statement, b: Statement, likeness: Likeness) -> Iterator[Suspicion]:
+    """Two figures measure the same thing if, once they are made equal, one statement implies the other."""
+    if likeness.similarity < RELATED or _stated_together(a, b):
+        return
     first, second = _read(a), _read(b)
-    return [
-        (x, y)
-        for x, y in product(_unmatched(first, second), _unmatched(second, first))
-        if x[1].unit == y[1].unit
-    ]
+    for (clause_a, x), (clause_b, y) in product(_unmatched(first, second), _unmatched(second, first)):
+        shared_acts = clause_a.acts & clause_b.acts
+        if x.unit != y.unit or (shared_acts & HANDLING and not likeness.same_objects(clause_a, clause_b)):
+            continue
+        tests: list[tuple[Probe, ...]] = [
+            (Probe(a.voiced, clause_b.text.replace(y.words, x.words), "entailed", 0.5),),
+            (Probe(b.voiced, clause_a.text.replace(x.words, y.words), "entailed", 0.5),),
+        ]
+        # "Ends within 30 days" and "lasts for 180 days" imply nothing of each other, whatever the figure.
+        shared = max(likeness.overlap(clause_a.things, b.things), likeness.overlap(clause_b.things, a.things))
+        if shared_acts and shared == 1:
+            tests.append(each_rules_out_the_other(clause_a.text, clause_b.text))
+        point = f"{sorted((x.value, y.value))} {x.unit}"
+        for probes in tests:
+            yield Suspicion("figures", a, b, (clause_a.text, clause_b.text), point, probes)
+
+
+def _stated_together(a: Statement, b: Statement) -> bool:
+    """A party that gives two figures in one paragraph is describing stages or cases, not disagreeing."""
+    paragraph = a.source.context or ""
+    return a.source.url == b.source.url and b.source.excerpt in paragraph and is_first_person(paragraph)
 
 
 def _read(statement: Statement) -> list[Figure]:

@@ -2,14 +2,15 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from common.local_models import Cache, embed, entail
+from research.conflicts.rules import suspect
 from research.conflicts.scope import Scope, read_scope
 from research.conflicts.statements import Statement, read_statements
-from research.conflicts.suspicions import Alike, Likeness, Suspicion, suspect
+from research.conflicts.suspicions import DISTANT, RESTATEMENT, Likeness, Suspicion
 from research.conflicts.vocabulary import stem
 from research.handoff import Conflict, Handoff
 
@@ -18,9 +19,7 @@ NEIGHBOURS = 12
 SUSPICIONS = 8
 """The most suspicions about one statement that go to the model, so that its work grows linearly."""
 
-_RELATED = 0.2
 _SYNONYM = 0.6
-_RESTATED = 0.65
 _QUOTE_LENGTH = 170
 _REASONS = {
     "figures": "The figures differ. One passage says {}; the other says {}.",
@@ -37,7 +36,7 @@ def find_conflicts(handoff: Handoff, *, cache: Cache | None = None) -> list[Conf
     scopes = {statement: read_scope(statement, handoff.subjects) for statement in statements}
     vectors = dict(zip(statements, embed([statement.text for statement in statements]), strict=True))
     pairs = sorted(_neighbours(scopes, vectors), key=lambda pair: -pair[2])
-    alike = _synonyms({word for a, b, _ in pairs for word in _vocabulary(a) | _vocabulary(b)})
+    alike = _synonyms(sorted({word for a, b, _ in pairs for word in a.things | b.things}))
 
     suspicions = []
     asked: Counter[Statement] = Counter()
@@ -67,7 +66,7 @@ def _neighbours(
         found = 0
         for other in np.argsort(-similarities, kind="stable")[: 10 * NEIGHBOURS]:
             b = statements[other]
-            if found == NEIGHBOURS or similarities[other] < _RELATED:
+            if found == NEIGHBOURS or similarities[other] < DISTANT:
                 break
             if _independent(a, b) and scopes[a].same_party(scopes[b]):
                 found += 1
@@ -81,14 +80,14 @@ def _independent(a: Statement, b: Statement) -> bool:
     return a.text != b.text and set(a.claim.source_ids).isdisjoint(b.claim.source_ids)
 
 
-def _vocabulary(statement: Statement) -> set[str]:
-    phrases = (phrase for clause in statement.clauses for phrase in (clause.things, *clause.objects))
-    return set(statement.things).union(*phrases)
+def _synonyms(words: list[str]) -> Callable[[str, str], bool]:
+    vectors = dict(zip(words, embed(words), strict=True))
 
+    def alike(a: str, b: str) -> bool:
+        known = a in vectors and b in vectors
+        return stem(a) == stem(b) or (known and float(vectors[a] @ vectors[b]) >= _SYNONYM)
 
-def _synonyms(words: set[str]) -> Alike:
-    vectors = dict(zip(sorted(words), embed(sorted(words)), strict=True))
-    return lambda a, b: stem(a) == stem(b) or float(vectors[a] @ vectors[b]) >= _SYNONYM
+    return alike
 
 
 def _confirmed(suspicions: list[Suspicion], cache: Cache | None) -> list[Suspicion]:
@@ -109,7 +108,7 @@ def _repeats(new: Suspicion, old: Suspicion, vectors: dict[Statement, np.ndarray
     if new.point != old.point or new.first.claim.subject != old.first.claim.subject:
         return False
     return all(
-        vectors[a] @ vectors[b] >= _RESTATED for a, b in ((new.first, old.first), (new.second, old.second))
+        vectors[a] @ vectors[b] >= RESTATEMENT for a, b in ((new.first, old.first), (new.second, old.second))
     )
 
 

@@ -22,6 +22,12 @@ class Statement:
     """The words that say what it is about, conditions included."""
 
     @property
+    def voiced(self) -> str:
+        """For the model, which cannot know who "we" or "the company" is."""
+        subject = self.claim.subject
+        return f"{subject}: {self.text}" if subject and subject not in self.text else self.text
+
+    @property
     def figures(self) -> list[Quantity]:
         return [figure for clause in self.clauses for figure in clause.figures]
 
@@ -33,8 +39,8 @@ def read_statements(handoff: Handoff) -> list[Statement]:
     statements: dict[tuple[str | None, str, str], Statement] = {}
     for claim in sorted(claims, key=lambda claim: (claim.support == "inference", len(claim.source_ids))):
         for source in sources[claim.claim_id]:
-            for sentence in split_sentences(_passage(claim, source))[:MAX_SENTENCES]:
-                text = " ".join(sentence[:MAX_SENTENCE_LENGTH].split())
+            for sentence in split_sentences(" ".join(_passage(claim, source).split()))[:MAX_SENTENCES]:
+                text = sentence[:MAX_SENTENCE_LENGTH]
                 if (key := (claim.subject, source.url, text)) not in statements:
                     statements[key] = _statement(claim, source, text)
     return list(statements.values())

@@ -53,6 +53,8 @@ _ACTS = {
     "tell": ("notify notice inform tell told warn alert", "conceal hid"),
     "harm": ("harm harmful unsafe dangerous toxic contaminated", "safe harmless"),
 }
+# With these, what matters is the thing handled: to keep invoices is no exception to a promise about photos.
+HANDLING = frozenset({"keep", "share", "see", "collect"})
 ACT_NAMES = frozenset(_ACTS)
 ACTS = {
     word: (act, affirms)
@@ -106,16 +108,21 @@ ABSOLUTE = _any_of(
 PROVISO = _any_of(
     r"except\w*|unless|other than|apart from|excluding|save (?:for|as|where)|subject to (?:the|our|applicable|"
     r"section|clause)|only as|as (?:described|set (?:out|forth)|stated|explained)|according to applicable|"
-    r"no longer (?:\w+ ){0,4}(?:need\w*|necessary|required)|as otherwise|provided that|without (?:\w+['’]?\w* ){0,5}(?:consent|permission|authori[sz]ation|approval)"
+    r"no longer (?:\w+ ){0,4}(?:need\w*|necessary|required)|as otherwise|provided that|"
+    r"after (?:the |any )?(?:statutory|legal|required|applicable)|without (?:\w+['’]?\w* ){0,5}(?:consent|permission|authori[sz]ation|approval)"
 )
-# Something outlasts its ending: the usual exception to a promise that it is gone.
+# The usual reasons why a thing outlasts a promise that it is gone, and weaker signs that it does.
+SURVIVAL = _any_of(
+    r"back-? ?ups?|archiv\w+|residual|legal(?:ly)?|laws?|regulat\w+|statut\w+|tax|even after|indefinitely"
+)
 OUTLASTING = _any_of(
-    r"back-? ?ups?|archiv\w+|residual|cop(?:y|ies)|cached?|legal(?:ly)?|laws?|regulat\w+|tax|fraud|disputes?|"
-    r"litigation|snapshots?|further|additional|another|even|still|continue to|indefinitely|thereafter|after(?:wards?)?|following"
+    r"cop(?:y|ies)|cached?|snapshots?|fraud|disputes?|litigation|further|additional|another|even|still|"
+    r"continue to|thereafter|after(?:wards?)?|following|" + SURVIVAL.pattern
 )
 # A sentence about who answers for something, or where to read of it, says nothing of what happens.
 NO_STATEMENT = _any_of(
-    r"responsible for|liable|liability|(?:not|no)(?: \w+){0,2} (?:obligat\w+|obliged)|does not apply|(?<=[”\"] )means|"
+    r"responsible for|liable|liability|(?:not|no)(?: \w+){0,2} (?:obligat\w+|obliged)|does not apply|"
+    r"no longer than (?:is )?(?:necessary|needed)|"
     r"(?:learn|read|find out) more|for more (?:information|details)|requests? for comment|declined to comment|"
     r"\w+\?$"
 )
