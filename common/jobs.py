@@ -6,12 +6,13 @@ stage may run twice but its result is stored once.
 """
 
 import logging
+import secrets
 import threading
 import time
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -19,17 +20,19 @@ from django.db import DatabaseError, InterfaceError, OperationalError, connectio
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from common import audit
+from common import audit, broker
 from common.errors import ProofdeskError, TemporaryError
 from common.ledger import storable
 from common.models import Job
 
 RESEARCH, DESK = QUEUES = ("research", "desk")
 MAX_ATTEMPTS = 5
-TASK_NAME = "proofdesk.run_job"
 
 Store = Callable[[], object]
 Stage = Callable[[Job], Store]
+
+# Every lease that this process takes begins with its mark.
+PROCESS_MARK = secrets.token_hex(8)
 
 log = logging.getLogger("proofdesk.jobs")
 work_arrived = {queue: threading.Event() for queue in QUEUES}
@@ -55,20 +58,15 @@ def enqueue(stage: str, queue: str, assignment_id: int, piece_id: int | None = N
     job = Job.objects.create(
         stage=stage, queue=queue, assignment_id=assignment_id, piece_id=piece_id, payload=payload
     )
-    transaction.on_commit(lambda: announce(job))
+    transaction.on_commit(partial(announce, queue))
     return job
 
 
-def announce(job: Job) -> None:
+def announce(queue: str) -> None:
     """Tell the workers. The row is the truth: if this message is lost, a sweep sends another."""
-    work_arrived[job.queue].set()
+    work_arrived[queue].set()
     if settings.REDIS_URL:
-        from celery import current_app
-
-        try:
-            current_app.send_task(TASK_NAME, args=[job.pk], queue=job.queue, retry=False)
-        except Exception as error:
-            log.warning("job=%s could not be announced, and waits for the next sweep: %s", job.pk, error)
+        broker.ring(queue)
 
 
 def due() -> QuerySet[Job]:
@@ -81,7 +79,7 @@ def due() -> QuerySet[Job]:
 
 def run_job(job_id: int, stages: Mapping[str, Stage]) -> bool:
     """Claim the job and run its stage. False if it was not there to claim."""
-    lease = uuid.uuid4().hex
+    lease = PROCESS_MARK + secrets.token_hex(8)
     claimed = due().filter(pk=job_id)
     if not claimed.update(
         state=Job.State.RUNNING,
@@ -93,16 +91,17 @@ def run_job(job_id: int, stages: Mapping[str, Stage]) -> bool:
         return False
     job = Job.objects.get(pk=job_id)
     job.lease = lease
+    name = f"job={job.pk} stage={job.stage} assignment={job.assignment_id} attempt={job.attempts}"
+    log.debug("%s started", name)
     started = time.monotonic()
     try:
         with _lease_kept(job):
             _attempt(job, stages)
     except LeaseLost:
-        log.info("job=%s stage=%s was cancelled or lost its lease; nothing was stored", job.pk, job.stage)
+        log.info("%s was cancelled or lost its lease; nothing was stored", name)
     else:
-        took = time.monotonic() - started
-        line = "job=%s stage=%s assignment=%s attempt=%s state=%s seconds=%.1f"
-        log.info(line, job.pk, job.stage, job.assignment_id, job.attempts, job.state, took)
+        level, cause = (logging.WARNING, f" error={job.error!r}") if job.error else (logging.INFO, "")
+        log.log(level, "%s state=%s seconds=%.1f%s", name, job.state, time.monotonic() - started, cause)
     return True
 
 
@@ -120,7 +119,22 @@ def restart(jobs: Iterable[Job]) -> None:
     for job in jobs:
         stopped = Job.objects.filter(pk=job.pk, state__in=Job.STOPPED)
         if stopped.update(state=Job.State.WAITING, attempts=0, error="", run_after=timezone.now()):
-            transaction.on_commit(lambda job=job: announce(job))  # type: ignore[misc]
+            transaction.on_commit(partial(announce, job.queue))
+
+
+def release(process_mark: str, *, blameless: bool) -> int:
+    """Hand back the jobs of a process that has ended, without waiting for their leases to run out.
+
+    A process that was asked to stop is `blameless`, and its attempts are not counted.
+    """
+    held = Job.objects.filter(state=Job.State.RUNNING, lease__startswith=process_mark)
+    attempts = F("attempts") - int(blameless)
+    return held.update(state=Job.State.WAITING, lease="", lease_until=None, attempts=attempts)
+
+
+def longest_step() -> float:
+    """Seconds after which a stage counts as hung."""
+    return 2 * 60 * settings.PROOFDESK_MAX_MINUTES
 
 
 def _attempt(job: Job, stages: Mapping[str, Stage]) -> None:
@@ -134,7 +148,7 @@ def _attempt(job: Job, stages: Mapping[str, Stage]) -> None:
         except Interrupted as interrupted:
             _fail(job, interrupted.cause, interrupted.store)
     except Superseded:
-        _finish(job, None, state=Job.State.WAITING, attempts=job.attempts - 1)
+        _finish(job, None, state=Job.State.WAITING, attempts=job.attempts - 1, error="")
     except ProofdeskError as error:
         _fail(job, error)
     except (OperationalError, InterfaceError) as error:
@@ -163,12 +177,17 @@ def _finish(job: Job, store: Store | None, **outcome: Any) -> None:
             raise LeaseLost
         if store:
             store()
-        job.state = outcome["state"]
+        job.state, job.error = outcome["state"], outcome["error"]
         if job.state == Job.State.FAILED:
-            where = {"assignment_id": job.assignment_id, "piece_id": job.piece_id}
-            audit.record("run.failed", run=job.pk, stage=job.stage, **where)  # type: ignore[arg-type]
+            audit.record(
+                "run.failed",
+                assignment_id=job.assignment_id,
+                piece_id=job.piece_id,
+                run=job.pk,
+                stage=job.stage,
+            )
         elif job.state == Job.State.WAITING and "run_after" not in outcome:
-            transaction.on_commit(lambda: announce(job))
+            transaction.on_commit(partial(announce, job.queue))
 
 
 def _held(job: Job) -> QuerySet[Job]:
@@ -185,7 +204,7 @@ def _lease_end() -> datetime:
 def _lease_kept(job: Job) -> Iterator[None]:
     """Renew the lease while the stage works, but not for ever: a stage that hangs loses its job."""
     done = threading.Event()
-    give_up = time.monotonic() + 2 * 60 * settings.PROOFDESK_MAX_MINUTES
+    give_up = time.monotonic() + longest_step()
 
     def renew() -> None:
         while not done.wait(settings.PROOFDESK_LEASE_SECONDS / 4) and time.monotonic() < give_up:
