@@ -128,7 +128,7 @@ _NUMBER = re.compile(
     rf"{{0,8}})\b)(?P<half> and a half)?(?: ?\((?P<repeat>[\d,.]{{1,12}}|(?:{_WORD})[a-z -]{{0,30}})\))?",
     re.IGNORECASE,
 )
-_RATIO = re.compile(rf" (?:in|out of)(?: every)? (\d{{1,3}}|{_WORD})\b(?![,.]\d)", re.IGNORECASE)
+_RATIO = re.compile(rf" (?:in|out of)(?: every)? (\d{{1,3}}|10{{0,2}},000|{_WORD})\b(?![,.]\d)", re.IGNORECASE)
 _RANGE = re.compile(r" ?(?:[-–—]|to|and|or) ?", re.IGNORECASE)
 _NOUN = re.compile(r"[ -]([^\W\d_]+)")
 _PER = re.compile(r"(?:once|twice|times|\d|%|dollars|euros|pounds|hours|days|illion) $", re.IGNORECASE)
@@ -158,7 +158,7 @@ def _measure(text: str, match: re.Match[str]) -> tuple[float, str, int] | None:
     spelt = (match["spelt"] or "").lower()
     article = spelt in ("a", "an", "half a", "half an")
     if not article and (ratio := _RATIO.match(text, end)):
-        whole = int(ratio[1]) if ratio[1].isdecimal() else _NUMBER_WORDS.get(ratio[1].lower(), 0)
+        whole = _NUMBER_WORDS.get(ratio[1].lower()) or float(re.sub(r"\D", "", ratio[1]) or 0)
         if value < whole:
             return 100 * value / whole, "percent", ratio.end()
     value *= _SHORT_SCALES.get((match["short"] or "").lower(), 1)

@@ -21,7 +21,7 @@ def additions(reading: Reading) -> Iterator[Fault]:
 
     basis = " ".join(line.text for line in reading.basis)
     link, effect = vocabulary.ASSOCIATION.search(basis), vocabulary.EFFECT.search(statement)
-    if link and effect and not vocabulary.ASSOCIATION_KEPT.search(statement) and effect[0] not in basis:
+    if link and effect and reading.restated and not vocabulary.ASSOCIATION_KEPT.search(statement) and effect[0] not in basis:
         reason = f"The passage reports a link ({in_quotes([link[0]])}), and {in_quotes([effect[0]])} makes it a cause."
         yield Fault(reason, (effect[0],), (link[0],))
 

@@ -6,7 +6,7 @@ from writing.checks.words import phrases, stems, words_outside
 
 _VERBS = r"""says?, said, states?, stated, adds?, added, notes?, noted, explains?, explained, writes?, wrote, reads,
     reports?, reported, continues?, continued, warns?, warned, (?:tells?|told) (?:its )?\w+, puts? it(?: this way)?,
-    go(?:es)? on(?: to say)?, specif(?:y|ies), acknowledges?, concedes?, cautions?, indicates?, observes?,
+    go(?:es)? on(?: to say)?, specif(?:y|ies), acknowledges?, concedes?, cautions?, observes?,
     declares?, describes?, makes? clear, points? out, sets? out, spells? out, has this to say, have this to say"""
 _DOCUMENTS = r"""polic(?:y|ies), terms, documents?, documentation, notice, statement, agreement, page, passage, section,
     clause, provision, article, report, study, paper, guide, faq, contract, addendum, filing, release, transcript,

@@ -1,7 +1,10 @@
 """What the sentence check is given, and what it answers."""
 
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import Literal
+
+_SHOWN_CHARACTERS = 90
 
 
 @dataclass(frozen=True)
@@ -69,5 +72,6 @@ def explain(faults: list[Fault]) -> tuple[str, list[str], list[str]]:
 
 
 def in_quotes(phrases: list[str]) -> str:
-    quoted = [f'"{" ".join(phrase.split())}"' for phrase in dict.fromkeys(phrases)]
+    """As a list in prose, each long phrase cut short."""
+    quoted = [f'"{shorten(phrase, _SHOWN_CHARACTERS, placeholder="…")}"' for phrase in dict.fromkeys(phrases)]
     return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))

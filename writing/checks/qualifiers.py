@@ -1,187 +1,117 @@
-"""Hedges, conditions, exceptions and scope must survive, in any wording.
+"""Hedges, conditions and exceptions must survive, in any wording.
 
 A qualifier counts only where the sentence restates the words that it governs.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from writing.checks import vocabulary
 from writing.checks.cases import Fault, dropped, in_quotes
-from writing.checks.reading import Line, Reading, clauses, cover
-from writing.checks.words import WORD, stem, stems
+from writing.checks.reading import Reading, Restated, clauses
+from writing.checks.words import phrase_at, stems
 
-_SHOWN_WORDS = 12
-_END_OF_PHRASE = re.compile(r"[,;:()—–]|\.(?:\s|$)| (?=(?:we|then) (?:will|may|can)\b)|$")
-_LIMITING = re.compile(
-    r"(?:free|paid|paying|premium|pro|basic|business|enterprise|corporate|personal|trial|inactive|dormant|new|"
-    r"existing|eligible|registered|verified|qualifying|older|elderly|young|younger|pregnant|healthy|obese|"
-    r"overweight|diabetic|postmenopausal|adult|male|female|rural|urban|public|private|small|large|senior|"
-    r"(?:low|high|full|part|first)-\w+|\w+-(?:tier|plan|based|aged)|hospitali[sz]ed|unvaccinated|vaccinated|"
-    r"primary|secondary|permanent|temporary|domestic|international|salaried|hourly|(?-i:[A-Z]\w+)(?<=\w\w))",
-    re.IGNORECASE,
-)
-_LIMITED_AFTER = re.compile(
-    r" (?:(?:located |living |based |residing )?(?:in|on|outside) (?:the |an? |our )?(?:[A-Z]\w+|free|paid)(?: [A-Z]\w+)*"
-    r"|(?:aged|over|under|older than|younger than) (?:the age of )?\d+|(?:who|with|whose|earning) [\w ’'$£€-]{3,60})"
+_SIDE_REMARK = re.compile(
+    r"(?:\(|\b(?:which|that|who|as|if|when|where|because|including|unless|any \w+(?: \w+)?) )(?:[\w’']+ ){0,3}$"
 )
 
 
 def lost_qualifiers(reading: Reading) -> Iterator[Fault]:
-    parts = [
-        Line(clause, stems(clause), lead_in=line.lead_in)
-        for line in reading.basis
-        for clause in clauses(line.text)
-    ]
-    drawn_on = cover(reading.stems, parts, limit=5, least_gain=2)
-    for part in drawn_on:
-        others = frozenset().union(*(other.stems for other in drawn_on if other is not part))
-        own = (reading.stems & part.stems) - others
-        if own or len(drawn_on) == 1:
-            text = f"{part.lead_in} {part.text}".strip()
-            yield from _hedges(text, own, reading)
-            yield from _conditions(text, reading)
-            yield from _exceptions(text, reading)
-            yield from _scope(text, reading)
-            yield from _silence(text, own, reading)
+    for clause in reading.restated:
+        for rule in (_hedges, _sourcing, _conditions, _exceptions, _silence):
+            yield from rule(clause, reading)
     yield from _exception_that_follows(reading)
 
 
-def _hedges(clause: str, own: frozenset[str], reading: Reading) -> Iterator[Fault]:
-    restating = _restating(clause, reading)
+def _hedges(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    counterpart = _counterpart(clause, reading)
     for hedge in vocabulary.HEDGES:
-        for match in hedge.said.finditer(clause):
-            governed = _governed(clause, match, hedge.reach)
-            applies = governed & own or (
-                not hedge.reach and _is_main(clause, match) and not own - stems(clause[: match.start()])
-            )
-            if applies and not _is_aside(clause, match, own) and not hedge.kept.search(restating):
+        for match in hedge.said.finditer(clause.text):
+            if _governs(match, hedge.reach, clause) and not hedge.kept.search(counterpart):
                 yield dropped(match[0])
 
 
-def _restating(clause: str, reading: Reading) -> str:
+def _counterpart(clause: Restated, reading: Reading) -> str:
     """The part of the sentence that answers to this clause, so that one "may" cannot stand in for two."""
     parts = clauses(reading.statement)
-    wanted = stems(clause)
-    best = max(parts, key=lambda part: len(stems(part) & wanted), default="")
-    is_own_clause = len(parts) > 1 and len(stems(best) & wanted) >= 2
-    is_flat = re.search(r"\b(?:will|does|always|must)\b", best) or best is parts[0]
-    return (
-        best
-        if is_own_clause and is_flat and not reading.case.inferred
-        else f"{reading.case.lead} {reading.statement}"
-    )
+    best = max(parts, key=lambda part: len(stems(part) & clause.shared), default="")
+    stands_alone = best is parts[0] or re.search(r"\b(?:will|does|is|are|must|but)\b|^\w+s\b", best)
+    if len(parts) > 1 and len(stems(best) & clause.shared) >= 2 and stands_alone and not reading.case.inferred:
+        return best
+    return reading.told
 
 
-def _governed(clause: str, match: re.Match[str], reach: int) -> frozenset[str]:
-    after = clause[match.end() :]
+def _governs(match: re.Match[str], reach: int, clause: Restated) -> bool:
+    before, after = clause.text[: match.start()], clause.text[match.end() :]
     if reach:
-        return stems(" ".join(re.split("[,;.]", after)[0].split()[:reach]))
-    return stems(after) or stems(clause)
-
-
-def _is_main(clause: str, match: re.Match[str]) -> bool:
-    """Near the start, so that it governs whatever a free rewording says."""
-    return len(stems(clause[: match.start()])) <= 4
-
-
-def _is_aside(clause: str, match: re.Match[str], own: frozenset[str]) -> bool:
-    """Whether the word stands in a side remark ("which may include…") that the sentence hardly touches."""
-    opener = re.search(
-        r"(?:\(|\b(?:which|that|who|as|if|when|where|including|unless|any \w+(?: \w+)?) )(?:[\w’']+ ){0,3}$",
-        clause[: match.start()],
-    )
-    if not opener or not stems(clause[: opener.start()]) & own:
+        next_words = re.split(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b", after, maxsplit=1)[0]
+        return bool(stems(" ".join(next_words.split()[:reach]) or after[:30]) & clause.shared) or not stems(before)
+    if _is_aside(match, clause):
         return False
-    remark = stems(_phrase(clause, match.end())) - stems(clause[: match.start()])
-    return len(remark & own) < max(1, len(remark) / 3)
+    if (stems(after) or stems(before)) & clause.shared - (stems(before) if stems(after) else frozenset()):
+        return True
+    # With none of the words after it restated, it still governs a free rewording of the main verb.
+    return len(stems(before)) <= 4 and "," not in before.partition(", ")[2] and len(clause.shared) <= 2
 
 
-def _phrase(clause: str, start: int) -> str:
-    """From `start` to the next pause."""
-    end = _END_OF_PHRASE.search(clause, start + 1)
-    return clause[start : end.start() if end else None]
+def _is_aside(match: re.Match[str], clause: Restated) -> bool:
+    """Whether the word stands in a side remark ("which may include…") that the sentence hardly touches."""
+    before = clause.text[: match.start()]
+    opener = _SIDE_REMARK.search(before[-80:])
+    if not opener or not stems(before.removesuffix(opener[0])) & clause.shared:
+        return False
+    remark = stems(phrase_at(clause.text, match.end())) - stems(before)
+    return len(remark & clause.shared) < max(1, len(remark) / 3)
 
 
-def _shown(phrase: str) -> str:
-    return " ".join(phrase.split()[:_SHOWN_WORDS])
-
-
-def _restates(phrase: str, clause: str, reading: Reading) -> bool:
-    """Whether the sentence has enough of the words that only this phrase of the clause has."""
-    distinct = stems(phrase) - stems(clause.replace(phrase, " "))
-    return bool(distinct) and len(distinct & stems(reading.statement)) >= len(distinct) / 3
-
-
-def _conditions(clause: str, reading: Reading) -> Iterator[Fault]:
-    if vocabulary.CONDITION_KEPT.search(f"{reading.case.lead} {reading.statement}"):
+def _sourcing(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    """One party's word, reported as fact."""
+    sourced = vocabulary.ALLEGATION.search(clause.text) or (
+        reading.is_excerpt and vocabulary.HEARSAY.search(clause.text)
+    )
+    if not sourced or vocabulary.SOURCING_KEPT.search(reading.case.sentence):
         return
-    for match in vocabulary.CONDITION.finditer(clause):
-        condition = _phrase(clause, match.start())
-        if not _restates(condition, clause, reading) and not _is_aside(clause, match, reading.stems):
-            yield Fault(f"Drops the condition {in_quotes([_shown(condition)])}.", (), (condition,))
+    teller = stems(re.split(r"[,;]", clause.text[: sourced.start()])[-1])
+    hearsay = sourced.re is vocabulary.HEARSAY
+    if hearsay and (teller & stems(reading.case.sentence) or not clause.shared - teller):
+        return
+    if hearsay or _governs(sourced, 0, clause):
+        yield Fault(f"States as fact what the passage only reports ({in_quotes([sourced[0]])}).", (), (sourced[0],))
 
 
-def _exceptions(clause: str, reading: Reading) -> Iterator[Fault]:
-    for match in vocabulary.EXCEPTION.finditer(clause):
-        exception = _phrase(clause, match.start())
-        if not vocabulary.EXCEPTION_KEPT.search(reading.statement) and not _restates(
-            exception, clause, reading
-        ):
-            yield Fault(f"Drops the exception {in_quotes([_shown(exception)])}.", (), (exception,))
+def _conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    if vocabulary.CONDITION_KEPT.search(reading.told):
+        return
+    for match in vocabulary.CONDITION.finditer(clause.text):
+        condition = phrase_at(clause.text, match.start())
+        if not clause.echoes(condition, reading.told) and not _is_aside(match, clause):
+            yield Fault(f"Drops the condition {in_quotes([condition])}.", (), (condition,))
+
+
+def _exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    if vocabulary.EXCEPTION_KEPT.search(reading.told):
+        return
+    for match in vocabulary.EXCEPTION.finditer(clause.text):
+        exception = phrase_at(clause.text, match.start())
+        if not clause.echoes(exception, reading.told):
+            yield Fault(f"Drops the exception {in_quotes([exception])}.", (), (exception,))
 
 
 def _exception_that_follows(reading: Reading) -> Iterator[Fault]:
-    if vocabulary.EXCEPTION_KEPT.search(reading.statement):
+    """ "…for a year. This does not apply to schools." """
+    if vocabulary.EXCEPTION_KEPT.search(reading.told):
         return
-    for line, following in zip(reading.lines, reading.lines[1:], strict=False):
+    for line, following in pairwise(reading.lines):
         excepts = line is reading.basis[0] and vocabulary.EXCEPTION_FOLLOWS.match(following.text)
         if excepts and not (following.stems - line.stems) & reading.stems:
-            yield Fault(f"Drops the exception {in_quotes([_shown(following.text)])}.", (), (following.text,))
+            yield Fault(f"Drops the exception {in_quotes([following.text])}.", (), (following.text,))
 
 
-def _scope(clause: str, reading: Reading) -> Iterator[Fault]:
-    """Said of some people, or of mice, and reported of all."""
-    told = f"{reading.case.lead} {reading.statement}"
-    narrow = vocabulary.NARROW_GROUP.search(clause)
-    if narrow and not vocabulary.NARROW_GROUP_KEPT.search(told):
-        yield Fault(f"The passage speaks only of {in_quotes([narrow[0]])}.", (), (narrow[0],))
-    if _limits(told, reading) or vocabulary.SOME.search(told):
+def _silence(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    silent = vocabulary.SILENCE.search(clause.text)
+    if not silent or vocabulary.SILENCE_KEPT.search(reading.told) or stems(silent[0]) & reading.stems:
         return
-    for limit in _limits(clause, reading):
-        group = vocabulary.GROUP.search(limit)
-        words = stems(limit) - stems(group[0] if group else "")
-        if words and not words & stems(told) and _is_general(clause, limit, told):
-            yield Fault(f"The passage speaks only of {in_quotes([_shown(limit)])}.", (), (limit,))
-
-
-def _limits(text: str, reading: Reading) -> list[str]:
-    """Each group of people or accounts that the text narrows: "free accounts", "users in Brazil"."""
-    found = []
-    for group in vocabulary.GROUP.finditer(text):
-        before = WORD.findall(text[max(0, group.start() - 40) : group.start()])[-1:]
-        adjacent = re.search(r"[\w-]+ $", text[max(0, group.start() - 40) : group.start()])
-        word = adjacent[0].strip() if adjacent and before else ""
-        if stem(word) and stem(word) not in stems(" ".join(reading.speakers)) and _LIMITING.fullmatch(word):
-            found.append(f"{word} {group[0]}")
-        elif after := _LIMITED_AFTER.match(text, group.end()):
-            found.append(group[0] + after[0])
-    return found
-
-
-def _is_general(clause: str, limit: str, told: str) -> bool:
-    """Whether the limit bounds the whole clause, or the sentence speaks of the same people without it."""
-    before = clause[: clause.find(limit)]
-    bounds_all = len(before.split()) <= 1 or re.search(
-        r"\b(?:for|among|on|in|to) (?:\w+ ){0,2}$", before, re.I
-    )
-    return bool(bounds_all or stems(limit) & stems(told))
-
-
-def _silence(clause: str, own: frozenset[str], reading: Reading) -> Iterator[Fault]:
-    silent = vocabulary.SILENCE.search(clause)
-    if silent and not vocabulary.SILENCE_KEPT.search(reading.statement):
-        unsaid = stems(clause[silent.end() :]) or stems(clause)
-        if unsaid & own:
-            reason = f"The passage leaves this open ({in_quotes([silent[0]])}), and the sentence states it as fact."
-            yield Fault(reason, (), (silent[0],))
+    if (stems(clause.text[silent.end() :]) or stems(clause.text)) & clause.shared or len(reading.lines) == 1:
+        reason = f"The passage leaves this open ({in_quotes([silent[0]])}), and the sentence states it as fact."
+        yield Fault(reason, (), (silent[0],))

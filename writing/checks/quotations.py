@@ -15,7 +15,6 @@ _SIGN = re.compile(r"[$€£¥%<>≤≥?]|(?<=\d)[.,](?=\d)|(?<!\S)[-−](?=\d)"
 _PERSONS = {"us", "our", "ours", "ourselves", "it", "its", "itself"}
 _AGREEING = {"are": "is", "have": "has", "were": "was", "don't": "doesn't", "aren't": "isn't"}
 _QUALIFYING = phrases(r"may, might, if, unless, except, only, when, where")
-_SHOWN_WORDS = 12
 
 
 def misquotations(reading: Reading) -> Iterator[Fault]:
@@ -26,11 +25,7 @@ def misquotations(reading: Reading) -> Iterator[Fault]:
         pieces = [flat(piece) for piece in _OMISSION.split(quoted) if tokens(piece)]
         found = [gaps for source in sources if (gaps := _omitted(pieces, source)) is not None]
         if not found:
-            shown = quoted.split()
-            excerpt = " ".join(shown[:_SHOWN_WORDS]) + ("…" if len(shown) > _SHOWN_WORDS else "")
-            yield Fault(
-                f"The quotation {in_quotes([excerpt])} is not in the passage word for word.", (quoted,)
-            )
+            yield Fault(f"The quotation {in_quotes([quoted])} is not in the passage word for word.", (quoted,))
         elif denials := [m[0] for gap in found[0] if len(gap.split()) < 5 and (m := NEGATION.search(gap))]:
             yield Fault(f"The quotation leaves out {in_quotes(denials)}.", (quoted,), tuple(denials), True)
 

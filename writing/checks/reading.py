@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from common.sentences import split_sentences
-from writing.checks.attribution import what_is_said
+from writing.checks.attribution import beyond_attribution, what_is_said
 from writing.checks.cases import Case, Passage
 from writing.checks.words import flat, is_english, stems
 
 WINDOW_WORDS = 110
 _MAX_LINE_WORDS = 150
 _MAX_BASIS = 5
+_EXCERPT_WORDS = 50
 _CLAUSE_BREAK = re.compile(
     r"; |,? (?=but (?!not\b|only\b)|whereas )|, (?=while |although |though |however|yet )|"
     r",? and (?=(?:we|it|they|you|he|she|will|may|must|can|does|do|is|are)\b)|"
@@ -31,6 +32,21 @@ class Line:
     """False for the context around an excerpt."""
     lead_in: str = ""
     """The words that open its list."""
+
+
+@dataclass(frozen=True)
+class Restated:
+    """A clause of the source that the sentence puts in its own words."""
+
+    text: str
+    """After the words that open its list, if any."""
+    shared: frozenset[str]
+    """The stems that the sentence takes from this clause and from no other."""
+
+    def echoes(self, phrase: str, sentence: str) -> bool:
+        """Whether the sentence has a fair part of the words that only this phrase of the clause has."""
+        distinct = stems(phrase) - stems(self.text.replace(phrase, " "))
+        return len(distinct & stems(sentence)) >= len(distinct) / 3 and bool(distinct or stems(phrase))
 
 
 def clauses(sentence: str) -> list[str]:
@@ -64,6 +80,10 @@ class Reading:
         # Among several speakers, who said it is part of what has to be checked.
         self.statement = sentence if len(self.speakers) > 1 else what_is_said(sentence, self.origin)
         self.stems = stems(self.statement) - stems(" ".join(self.speakers))
+        self.told = f"{case.lead} {self.statement}".strip()
+        cited = [line.text for line in self.lines if line.cited]
+        # Whatever cites a short excerpt restates it. A long passage holds much that a sentence never touches.
+        self.is_excerpt = len(cited) <= 2 * len(case.passages) or len(" ".join(cited).split()) <= _EXCERPT_WORDS
         self.english = is_english(sentence) and is_english(self.evidence)
 
     @cached_property
@@ -75,6 +95,28 @@ class Reading:
     def basis(self) -> list[Line]:
         """The source's sentences that the statement restates."""
         return cover(self.stems | stems(self.case.lead), self.lines, _MAX_BASIS, least_gain=2)
+
+    @cached_property
+    def new_words(self) -> list[str]:
+        return beyond_attribution(self.statement, self.known)
+
+    @cached_property
+    def restated(self) -> list[Restated]:
+        parts = [
+            Line(text, stems(text), cited=line.cited, lead_in=line.lead_in)
+            for line in self.basis
+            for text in clauses(line.text)
+        ]
+        drawn_on = cover(self.stems, parts, _MAX_BASIS, least_gain=2)
+        found = []
+        for part in drawn_on:
+            shared = (self.stems & part.stems).difference(*(x.stems for x in drawn_on if x is not part))
+            is_close = len(shared) >= max(3, 0.35 * len(part.stems)) or (
+                len(shared) >= max(3, 0.75 * len(self.stems)) and len(shared) >= 0.2 * len(part.stems)
+            )
+            if is_close or (self.is_excerpt and (shared or len(drawn_on) == 1)):
+                found.append(Restated(f"{part.lead_in} {part.text}".strip(), shared))
+        return found
 
     @cached_property
     def window(self) -> list[Line]:

@@ -2,16 +2,12 @@
 
 import math
 import re
-from dataclasses import dataclass
 
 from common.local_models import Cache, Entailment, entail
 from writing.checks.attribution import beyond_attribution
 from writing.checks.cases import Fault, in_quotes
-from writing.checks.exact import names
-from writing.checks.quotations import QUOTATION
 from writing.checks.reading import Line, Reading
-from writing.checks.vocabulary import NEGATION
-from writing.checks.words import stem, stems, tokens
+from writing.checks.words import stems
 
 # Fitted by `python -m tests.benchmarks.fit_support`.
 WEIGHTS = {"bias": 0.5, "entailed": 0.6, "new_words": -0.2}

@@ -17,6 +17,7 @@ from writing.checks.cases import Case, Fault, Pair, Passage, Verdict, explain
 from writing.checks.qualifiers import lost_qualifiers
 from writing.checks.quotations import is_verbatim, misquotations
 from writing.checks.reading import Reading
+from writing.checks.scope import widened_scope
 from writing.checks.support import doubts
 from writing.checks.words import WORD
 
@@ -24,6 +25,7 @@ MAX_SENTENCE_CHARACTERS = 4000
 
 _RULES = (
     lost_qualifiers,
+    widened_scope,
     exact.wrong_figures,
     exact.wrong_months,
     exact.wrong_names,

@@ -82,16 +82,16 @@ HEDGES = (
         phrases(f"{_INTENDED}, {_OPEN}"),
     ),
     Hedge(
-        phrases(r"""allegedly, alleg(?:e|es|ed|ing), accus(?:e|es|ed|ing), suspected(?: of)?, on suspicion of,
-            charged with, reportedly, purportedly, claim(?:s|ed)(?= that| to| the| it| he| she| they), rumou?red"""),
-        phrases(f"{_ALLEGED}, {_OPEN}"),
+        phrases(r"""expects, expected(?= to), forecasts, predicts, projects(?= that), anticipates,
+            (?<=bill )would, (?<=plan )would, (?<=, )would, estimates?(?= that), an estimated, estimated(?= to| at)"""),
+        phrases(f"{_INTENDED}, {_OPEN}, if, once, about, around, roughly, some, approximately, sees, says?, said, puts?"),
     ),
     Hedge(
-        phrases(r"""some(?! \d| cases| time| point), certain(?! that| cases| circumstances), a few, a handful of,
-            a minority of, a (?:small )?(?:number|portion|subset|fraction) of, parts of, (?<!how )(?<!as )many,
-            (?<!the )(?<!at )(?<!'s )most(?! recent| likely| cases| important), (?:a|the) majority of, several,
+        phrases(r"""some(?! \d| cases| time| point), certain(?! that| cases| circumstances), a few(?! (?:days|weeks|months|years|hours|minutes)), a handful of,
+            a minority of, a (?:small )?(?:number|portion|subset|fraction) of, parts of, (?<!how )(?<!as )many(?! years| times),
+            (?<!the )(?<!at )(?<!'s )most(?! recent| likely| cases| important), (?:a|the) majority of,
             (?:nearly|almost|virtually) (?:all|every)"""),
-        phrases(f"{_PART}, {_AT_TIMES}, {_USUAL}, nearly, almost, virtually, multiple, others, \\d+"),
+        phrases(f"{_PART}, {_AT_TIMES}, {_USUAL}, nearly, almost, virtually, multiple, others, can, may, \\d+"),
         reach=3,
     ),
     Hedge(
@@ -109,6 +109,13 @@ HEDGES = (
     ),
 )
 
+ALLEGATION = phrases(r"""allegedly, alleg(?:e|es|ed|ing), accus(?:e|es|ed|ing), suspected(?: of)?, on suspicion of,
+    charged with, reportedly, purportedly, claim(?:s|ed|ing)(?= (?:that|to|the|it|he|she|they)\b), rumou?red""")
+HEARSAY = phrases(r"according to(?! (?:our|your|this|these|applicable)), said, says, argue[sd], contend(?:s|ed)")
+SOURCING_KEPT = phrases(rf"""{_ALLEGED}, {_OPEN}, {_INTENDED}, \w+'s (?:\w+ )?(?:figure|account|view|words|count|tally),
+    call(?:s|ed), describ\w+, announc\w+, confirm\w+, warn\w*, not(?:es|ed), add(?:s|ed), per, found, finds?, show\w*,
+    blam\w+, cit\w+, vow\w*, offer\w*, tells?, acknowledg\w+, admit\w*, conced\w+, attribut\w+, puts?, reported""")
+
 EXCEPTION = phrases(r"""unless, except(?:ing)?, with the exception of, other than, apart from, aside from, excluding,
     save (?:for|where|as), barring, but not(?! limited), subject to(?= (?:applicable|legal|any|our|the|regulatory)),
     without(?= (?:your|their|(?:the )?\w+'s?|prior|explicit|express|first)\b[\w ]{0,30}?(?:consent|
@@ -122,7 +129,7 @@ EXCEPTION_FOLLOWS = re.compile(
 )
 
 CONDITION = phrases(r"""(?<!even )(?<!as )(?:only )?if(?! any| not\b), provided(?= that| you| they| the| it| we),
-    (?:as|so) long as, on (?:the )?condition, in the event(?: that| of)?, to the extent, only (?:when|where|after|with),
+    (?:as|so) long as, on (?:the )?condition, in the event(?: that| of)?, to the extent, only (?:when|where|after|with|in|for|to|upon|on|as),
     (?:when|where|as)(?= (?:legally |reasonably )?(?:required|necessary|permitted|possible|feasible|needed|allowed)),
     (?:when|where)(?= (?:you|we|the law|an?|your)\b), (?:up)?on(?= (?:your |written |a )?request),
     at(?= (?:your|their) request), with(?= (?:your|their|parental|the \w+'s) (?:\w+ )?(?:consent|permission)),
@@ -131,17 +138,6 @@ CONDITION_KEPT = phrases(r"""if, when\w*, where\w*, provid(?:ed|ing), (?:as|so) 
     in case, extent, once, after, upon, unless, should, subject to, depend\w*, contingent, pending, assuming, who,
     whose, until, only, request\w*, ask\w*, consent\w*, permission, agree\w*, opt\w*, requir\w+, need\w*, must,
     necessary, following, (?:some|certain) \w+, compel\w*, legal\w*, law, choos\w+, approv\w+, while""")
-
-GROUP = phrases(r"""(?:users?|customers?|accounts?|subscribers?|members?|plans?|tiers?|clients?|residents?|citizens?|
-employees?|workers?|staff|patients?|participants?|adults?|people|students?|pupils?|drivers?|households?|homes|
-families|voters?|respondents?|teachers?|nurses?|schools?|hospitals?|businesses|firms|tenants?|passengers?|
-travell?ers?|volunteers?|individuals?|women|men|children|smokers|workspaces?|stores|farms?|owners?)""")
-NARROW_GROUP = phrases(r"""mice, rats, mouse, rodents, monkeys, macaques, zebrafish, (?:fruit )?flies, worms, hamsters,
-    pigs, in vitro, (?:cell|tissue) cultures?, cultured cells, (?:laboratory|lab|petri) dish(?:es)?,
-    (?:computer )?simulations?""")
-NARROW_GROUP_KEPT = phrases(r"""mice, mouse, rats?, rodents?, monkeys?, macaques?, primates?, \w*fish, flies, fly,
-    worms?, hamsters?, pigs?, animals?, vitro, cells?, cultur\w+, lab, laborator\w+, dish\w*, simulat\w+, model\w*,
-    preclinical""")
 
 SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet )?(?:been )?(?:say|said|state[d]?|specif(?:y|ied)|mention(?:ed)?|
     address(?:ed)?|explain(?:ed)?|establish(?:ed)?|known?|clear|confirm(?:ed)?|determined?|stud(?:y|ied)|examined?|
@@ -159,7 +155,8 @@ SILENCE_KEPT = phrases(r"""evidence, indicat\w+, signs?, mention\w*, silent, sil
     (?:gives?|gave|sets?|names?|offers?|has|have|seen|saw) no""")
 
 ASSOCIATION = phrases(
-    r"associated with, association, linked (?:to|with), correlat\w+, a link, coincid\w+, tied to"
+    r"""associated with, association, linked (?:to|with), correlat\w+, a link, tied to, (?:more|less) likely, tended to,
+    (?:people|those|children|adults|patients|women|men|participants|students|teenagers) who"""
 )
 ASSOCIATION_KEPT = phrases(rf"""associat\w+, link\w*, correlat\w+, coincid\w+, tied?, relat\w+, connect\w+, tend\w*,
     (?:went|goes|go|came|comes) (?:\w+ ){{0,3}}with, accompan\w+, who, whose, among, with (?:more|higher|lower|less),
@@ -167,7 +164,7 @@ ASSOCIATION_KEPT = phrases(rf"""associat\w+, link\w*, correlat\w+, coincid\w+, t
 EFFECT = phrases(r"""caus(?:e|es|ed|ing), (?:lead|leads|led) to, results? in, prevent(?:s|ed)?, protect(?:s|ed)?,
     reduces?, lowers, raises?, increases, decreases, improves?, boosts?, cuts, makes?, harms, damages, triggers?,
     drives, drove, extends, shortens, worsens, slows, wards off, gives?, impairs, helps?,
-    (?:reduced|lowered|raised|increased|improved|boosted|cut|worsened)(?= the| their)""")
+    (?:reduced|lowered|raised|increased|improved|boosted|cut|worsened)(?= the| their| \w+'s| \w+ by)""")
 
 
 class Addition(NamedTuple):
@@ -280,4 +277,3 @@ ADVICE = phrases(
 DUTY = phrases(
     r"must, requir(?:e|es|ed), mandatory, compulsory, obliged, (?:has|have|had) to, shall, order(?:s|ed)"
 )
-SOME = phrases(r"some, certain, eligible, qualifying, those, these, such, select\w*, affected")

@@ -8,6 +8,8 @@ import snowballstemmer
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)?")
 
+_PAUSE = re.compile(r"[,;:.](?!\d)|[()—–]| (?=(?:we|then) (?:will|may|can)\b)")
+
 _FUNCTION_WORDS = """a an the this that these those it its itself they them their theirs he him his she her hers
 we us our ours you your yours i me my who whom whose which what when where why how there here and or but nor
 so yet as if than then also too of in on at to for from by with without into onto over under about after
@@ -74,6 +76,12 @@ def stems(text: str) -> frozenset[str]:
 def words_outside(text: str, known: frozenset[str]) -> list[str]:
     """The words that carry meaning and whose stems are not known, as they stand in the text."""
     return list(dict.fromkeys(word for word in WORD.findall(text) if stem(word) and stem(word) not in known))
+
+
+def phrase_at(text: str, start: int) -> str:
+    """From `start` to the next pause."""
+    end = _PAUSE.search(text, start + 1)
+    return text[start : end.start() if end else None]
 
 
 def is_english(text: str) -> bool:

@@ -1,0 +1,102 @@
+"""What a source says of some people, one place or mice must not be reported of all."""
+
+import re
+from collections.abc import Iterator
+
+from common.quantities import find_quantities
+from writing.checks.cases import Fault, in_quotes
+from writing.checks.reading import Reading, Restated
+from writing.checks.words import phrase_at, phrases, stem, stems
+
+_GROUP = phrases(r"""users?, customers?, accounts?, subscribers?, members?, plans?, tiers?, clients?, residents?,
+    citizens?, employees?, workers?, staff, patients?, participants?, adults?, people, those, students?, pupils?,
+    drivers?, households?, homes, families, voters?, respondents?, teachers?, nurses?, schools?, hospitals?,
+    businesses, firms, companies, tenants?, passengers?, travell?ers?, volunteers?, individuals?, women, men,
+    children, infants, teenagers, smokers, workspaces?, farmers, owners?, applicants, borrowers, buyers, orders""")
+_NARROWING = re.compile(
+    r"(?<![\w-])(?:free|paid|paying|premium|pro|basic|business|enterprise|corporate|personal|trial|inactive|dormant|"
+    r"new|existing|eligible|registered|verified|qualifying|older|elderly|young|younger|pregnant|healthy|obese|"
+    r"overweight|diabetic|postmenopausal|adult|male|female|rural|urban|public|private|small|large|senior|annual|"
+    r"monthly|(?:low|high|full|part|first|non|middle)-\w+|\w+-(?:tier|plan|based|aged)|hospitali[sz]ed|premature|"
+    r"(?:un)?vaccinated|primary|secondary|permanent|temporary|domestic|international|salaried|hourly|consumer|"
+    r"(?<=\w )(?-i:[A-Z]\w+)|(?-i:[A-Z]{2,})|\w+(?:ian|ean|ish))(?: plan| tier)? $",
+    re.IGNORECASE,
+)
+_NARROWED_BY = re.compile(
+    r" (?:(?:located|living|based|residing|enrolled|born) )?(?:in|on|of(?= (?:the )?[A-Z])|outside|aged|over|under|"
+    r"older than|younger than|who|whose|that (?:have|are|use)|with|earning|using)(?: (?:the|an?|our))?"
+    r"(?: (?!(?:may|can|will|must|are|is|was|were|have|has|had|do|get|need|to|the|for|and|but)\b)[\w$£€’'-]+){1,4}"
+)
+_SETTING = re.compile(
+    r"(?:(?:However|But|And),? )?(?P<phrase>(?:In|For|Among|Under|Within|Outside|On(?= (?:the |our |an? )?\w+ \w+,| [A-Z]\w+,))"
+    r" [^,;:]{2,70}),"
+)
+_NOT_A_SETTING = phrases(r"""addition, example, instance, fact, contrast, general, particular, short, summary, total,
+    all, turn, order, response, statement, interview, letter, report, study, paper, survey, poll, analysis, part,
+    reasons?, purposes?, clarity, doubt, information, details?, cases?, event, hand, words, end, meantime, \w+ing,
+    \w+day, years?, months?, weeks?, decades?, past, terms, policy, agreement, section, law, act, convenience,
+    January, February, March, April, May, June, July, August, September, October, November, December""")
+_IN_SOME = phrases(r"(?:in|on|for) (?:some|certain|select(?:ed)?|participating|supported|eligible) \w+")
+_SOME = phrases(r"some, certain, eligible, qualifying, those, these, such, select\w*, affected, parts?, where, depend\w+")
+_NOT_PEOPLE = phrases(r"""mice, rats, mouse(?= model| stud), rodents, monkeys, macaques, zebrafish, fruit flies, worms,
+    hamsters, in vitro, (?:cell|tissue) cultures?, cultured cells, (?:laboratory|lab|petri) (?:dish(?:es)?|tests|
+    conditions|experiments), (?:computer )?simulations?, animal (?:models?|studies)""")
+_NOT_PEOPLE_KEPT = phrases(r"""mice, mouse, rats?, rodents?, monkeys?, macaques?, primates?, \w*fish, flies, fly,
+    worms?, hamsters?, animals?, vitro, cells?, cultur\w+, labs?, laborator\w+, dish\w*, simulat\w+, model\w*,
+    preclinical, experiment\w*""")
+
+
+def widened_scope(reading: Reading) -> Iterator[Fault]:
+    for clause in reading.restated:
+        limits = [*_other_species(clause, reading)]
+        if not _SOME.search(reading.told):
+            limits += [x for x in _limits(clause, reading) if not _is_kept(x, clause, reading)]
+        if limits:
+            yield Fault(f"Drops the limit {in_quotes(limits[:1])}, and so says it of all.", (), (limits[0],))
+
+
+def _other_species(clause: Restated, reading: Reading) -> Iterator[str]:
+    if not _NOT_PEOPLE_KEPT.search(reading.told):
+        yield from _NOT_PEOPLE.findall(clause.text)
+
+
+def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
+    text = clause.text
+    setting = _SETTING.match(text)
+    if setting and reading.is_excerpt and not _NOT_A_SETTING.search(setting["phrase"]):
+        is_date = not _GROUP.search(setting["phrase"]) and re.search(r"\d", setting["phrase"])
+        yield from [] if is_date else [setting["phrase"]]
+    yield from _IN_SOME.findall(text) if not re.search(r"\b(?:may|can|might|could)\b", reading.told) else []
+    for start, end in _narrowed_groups(text):
+        before = text[:start]
+        is_subject = len(before.split()) <= 1
+        bounds_all = re.search(r"\b(?:for|among|in|to|on) (?:the |our )?$", before, re.IGNORECASE)
+        same_people = stems(" ".join(_GROUP.findall(text[start:end]))) & reading.stems
+        if is_subject or same_people or (bounds_all and reading.is_excerpt):
+            yield text[start:end]
+
+
+def _narrowed_groups(text: str) -> Iterator[tuple[int, int]]:
+    """Where the text narrows a group: "free accounts", "users in Brazil"."""
+    for group in _GROUP.finditer(text):
+        if before := _NARROWING.search(text, max(0, group.start() - 40), group.start()):
+            yield before.start(), group.end()
+        if (after := _NARROWED_BY.match(text, group.end())) and stems(phrase_at(text, group.end())):
+            yield group.start(), after.end()
+
+
+def _is_kept(limit: str, clause: Restated, reading: Reading) -> bool:
+    """By a word or figure of the limit, or by any other narrowing of a group, which the model then weighs."""
+    told = reading.told
+    words = stems(_GROUP.sub(" ", limit)) - stems(" ".join(reading.speakers))
+    if not words or {word[:5] for word in words} & {word[:5] for word in stems(told)}:
+        return True
+    if any(one.same_amount(other) for one in find_quantities(limit) for other in find_quantities(told)):
+        return True
+    # Words of the sentence's own may be the limit in other terms: "in the EU" as "Europeans".
+    own = [word for word in reading.new_words if not _GROUP.fullmatch(word)]
+    narrowed = {stem(word) for start, end in _narrowed_groups(told) for word in told[start:end].split()}
+    setting = _SETTING.match(told)
+    return len(own) > 3 or any(
+        stem(word) in narrowed or word[0].isupper() or (setting and word in setting[0]) for word in own
+    )
