@@ -134,9 +134,11 @@ class Citations:
                     for reference in references
                 ]
         self.notes = list(dict.fromkeys(note for notes in self._by_claim.values() for note in notes))
+        self._places = {note: place for place, note in enumerate(self.notes)}
 
     def of(self, sentence: Sentence) -> list[Note]:
-        return list(dict.fromkeys(note for key in sentence.claim_ids for note in self._by_claim[key]))
+        notes = {note for key in sentence.claim_ids for note in self._by_claim[key]}
+        return sorted(notes, key=self._places.__getitem__)
 
 
 def _web_address(url: str) -> SplitResult | None:

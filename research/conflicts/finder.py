@@ -1,7 +1,7 @@
 """Pairs each statement with its nearest neighbours, and has the model confirm what the rules suspect."""
 
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -41,15 +41,14 @@ def find_conflicts(handoff: Handoff, *, cache: Cache | None = None) -> list[Conf
     suspicions = []
     asked: Counter[Statement] = Counter()
     for a, b, similarity in pairs:
-        for suspicion in suspect(a, b, (scopes[a], scopes[b]), Likeness(similarity, alike))[:4]:
+        for suspicion in suspect(a, b, (scopes[a], scopes[b]), Likeness(similarity, alike))[
+            : SUSPICIONS // 2
+        ]:
             if max(asked[a], asked[b]) < SUSPICIONS:
                 asked.update((a, b))
                 suspicions.append(suspicion)
 
-    raised: list[Suspicion] = []
-    for suspicion in _confirmed(suspicions, cache):
-        if not any(_repeats(suspicion, earlier, vectors) for earlier in raised):
-            raised.append(suspicion)
+    raised = _distinct(_confirmed(suspicions, cache), vectors)
     return [Conflict(claim_ids=_claim_ids(suspicion), reason=_reason(suspicion)) for suspicion in raised]
 
 
@@ -102,14 +101,25 @@ def _confirmed(suspicions: list[Suspicion], cache: Cache | None) -> list[Suspici
     return suspicions
 
 
-def _repeats(new: Suspicion, old: Suspicion, vectors: dict[Statement, np.ndarray]) -> bool:
-    if set(_claim_ids(new)) == set(_claim_ids(old)):
-        return True
-    if new.point != old.point or new.first.claim.subject != old.first.claim.subject:
-        return False
-    return all(
-        vectors[a] @ vectors[b] >= RESTATEMENT for a, b in ((new.first, old.first), (new.second, old.second))
-    )
+def _distinct(suspicions: list[Suspicion], vectors: dict[Statement, np.ndarray]) -> list[Suspicion]:
+    """Each disagreement once: three rival figures are two conflicts, and a restated exception is one."""
+    raised: list[Suspicion] = []
+    disputes: defaultdict[str, list[Suspicion]] = defaultdict(list)
+    by_point: defaultdict[tuple[str | None, str], list[Suspicion]] = defaultdict(list)
+    for new in suspicions:
+        first, second = (disputes[claim_id] for claim_id in _claim_ids(new))
+        same_claims = any(old in second for old in first)
+        both_in_dispute = all(any(old.kind == new.kind for old in side) for side in (first, second))
+        on_this_point = by_point[new.first.claim.subject, new.point]
+        if not (same_claims or both_in_dispute or any(_restates(new, old, vectors) for old in on_this_point)):
+            for record in (raised, first, second, on_this_point):
+                record.append(new)
+    return raised
+
+
+def _restates(new: Suspicion, old: Suspicion, vectors: dict[Statement, np.ndarray]) -> bool:
+    sides = ((new.first, old.first), (new.second, old.second))
+    return all(vectors[a] @ vectors[b] >= RESTATEMENT for a, b in sides)
 
 
 def _claim_ids(suspicion: Suspicion) -> list[str]:

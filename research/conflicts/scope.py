@@ -33,6 +33,8 @@ _DOCUMENT_WORDS = {
     "data",
     "customer",
 }
+_OWN_DOCUMENT = re.compile(r"polic|terms|agreement|help|faq", re.IGNORECASE)
+_REPORTING = re.compile(r"news|study|paper|journal|review", re.IGNORECASE)
 
 _CAPITALISED = r"[A-Z][\w&-]{0,40}"
 _NAME = re.compile(
@@ -76,8 +78,9 @@ _PERIODS = (
 class Scope:
     subject: str
     """Empty where the claim names none."""
-    owners: frozenset[str]
-    """The site and the publisher."""
+    publisher: str
+    """The first word of its name, as "Acme" also publishes as "Acme Support"."""
+    site: str
     speaks_for_itself: bool
     names: frozenset[str]
     mentions: frozenset[str]
@@ -91,9 +94,11 @@ class Scope:
         named_alike = bool(self.names & other.mentions or other.names & self.mentions)
         if self.names and other.names and not named_alike:
             return False
-        if self.speaks_for_itself and other.speaks_for_itself and self.owners and other.owners:
-            return named_alike or bool(self.owners & other.owners)
-        return True
+        if named_alike or not (self.speaks_for_itself and other.speaks_for_itself):
+            return True
+        if self.publisher and other.publisher:
+            return self.publisher == other.publisher
+        return self.site == other.site or not (self.site and other.site)
 
     def other_plan(self, other: "Scope") -> bool:
         return _apart(self.plans, other.plans)
@@ -107,18 +112,21 @@ def read_scope(statement: Statement, subjects: list[str]) -> Scope:
     mentions = frozenset(words(f"{claim.claim_text} {text} {claim.subject or ''}"))
     named = [subject for subject in subjects if mentions.issuperset(words(subject))]
     subject = claim.subject or (named[0] if len(named) == 1 else "")
-    owners = {_plain_name(source.speaker or source.publisher or ""), _site(source.url)} - {""}
-    itself = is_first_person(text) or bool(
-        re.search(r"polic|terms|agreement|help|faq", source.source_type, re.I)
-    )
+    publisher, site = _plain_name(source.speaker or source.publisher or ""), _site(source.url)
+    owner = set(words(f"{publisher} {site}"))
+    reported = _REPORTING.search(source.source_type)
+    itself = not reported and bool(is_first_person(text) or _OWN_DOCUMENT.search(source.source_type))
     names = {name.lower() for name in _NAME.findall(claim.claim_text) if not MONTH.match(name)}
+    if reported:
+        names -= owner
     places = {"".join(groups).lower() for groups in _PLACE.findall(text) if not MONTH.match("".join(groups))}
     return Scope(
         subject=_plain_name(subject),
-        owners=frozenset(owners),
+        publisher=publisher.partition(" ")[0],
+        site=site,
         speaks_for_itself=itself,
         names=frozenset(names.union(words(subject)) - FILLER - _DOCUMENT_WORDS),
-        mentions=mentions.union(*map(words, owners)) if itself else mentions,
+        mentions=mentions | owner if itself else mentions,
         plans=_plans(text) or _plans(claim.claim_text) or _plans(source.locator),
         settings=(
             frozenset(_SAME_PLACE.get(place, place) for place in places),
@@ -140,6 +148,6 @@ def _plain_name(name: str) -> str:
 
 
 def _site(url: str) -> str:
-    """ "acme" for both www.acme.com and help.acme.co.uk."""
+    """The same for www.acme.com and help.acme.co.uk."""
     labels = original_page_key(url).partition("/")[0].split(".")[:-1] if is_web(url) else []
     return " ".join(label for label in labels if label not in _SITE_SECTIONS)

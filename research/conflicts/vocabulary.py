@@ -64,16 +64,16 @@ ACTS = {
 }
 
 FILLER = _words(
-    """a about above according across after again against all also always am an and another any anyone anything
-    are around as at be because been before being below between both but by can cannot certain could did do does
-    done down during each either else even ever every everyone everything few following for from further had has
-    have having he her here him his how however i if in including into is it its just kind least less like longer
-    made make many may me might more most much must my neither never no nobody none nor not nothing now of on once
-    one only onto or other others otherwise our ours out over own per please said same say says several shall she
-    should since so some still such than that the their them then there these they this those through time to too
-    under unless until up upon us very via was we were what when where whether which while who whom whose why will
-    with within without would yet you your yours able generally typically usually automatically immediately
-    permanently completely entirely forever fully"""
+    """a about above according across after again against all also always am an and another any anyone
+    anything are around as at be because been before being below between both but by can cannot certain could
+    did do does done down during each either else even ever every everyone everything few following for from
+    further had has have having he her here him his how however i if in including into is it its just kind
+    least less like longer made make many may me might more most much must my neither never no nobody none nor
+    not nothing now of on once one only onto or other others otherwise our ours out over own per please said
+    same say says several shall she should since so some still such than that the their them then there these
+    they this those through time to too under unless until up upon us very via was we were what when where
+    whether which while who whom whose why will with within without would yet you your yours able generally
+    typically usually automatically immediately permanently completely entirely forever fully"""
 )
 # Acts that are things as well.
 ACT_NOUNS = _stems("log fee refund notice")
@@ -85,9 +85,10 @@ UMBRELLAS = _words(
 )
 
 NEGATION = _any_of(
-    r"not(?! only| limited| (?:to )?exceed| (?:more|less|later) than)|no(?! (?:more|less|later|sooner|fewer|longer) "
-    r"than| matter)|never|cannot|\w+n['’]t|none|nobody|nothing|neither|nor|unable|ineligible|"
-    r"prohibit\w*|forbid\w*|bann?(?:ed|s)|den(?:ied|ies)|refus(?:ed|es)|non(?=-)"
+    r"not(?! only| limited| (?:to )?exceed| (?:more|less|later) than)|"
+    r"no(?!-| (?:more|less|later|sooner|fewer|longer) than| matter)|"
+    r"never|cannot|\w+n['’]t|none|nobody|nothing|neither|nor|unable|ineligible|non(?=-)|"
+    r"prohibit\w*|forbid\w*|bann?(?:ed|s)|den(?:ied|ies)|refus(?:ed|es)"
 )
 POSSIBILITY = _any_of(r"can(?! not| no| never| only)")
 HEDGE = _any_of(
@@ -102,14 +103,18 @@ FINALITY = _any_of(
     r"instantly|as soon as|completely|entirely|in full|no trace|" + BEYOND_RECALL.pattern
 )
 ABSOLUTE = _any_of(
-    r"all|every\w*|always|never|ever|any(?:one|body|thing|where| ?time| reason| kind| circumstances)|no(?! longer| more| later)|none|nobody|nothing|only|solely|"
-    r"exclusively|unlimited|100 ?%|completely|entirely|fully|guaranteed?"
+    r"all|every\w*|always|never|ever|any(?:one|body|thing|where| ?time| reason| kind| circumstances)|"
+    r"no(?! longer| more| later)|none|nobody|nothing|only|solely|exclusively|unlimited|100 ?%|completely|"
+    r"entirely|fully|guaranteed?"
 )
+# A statement that makes its own exception is no absolute.
 PROVISO = _any_of(
-    r"except\w*|unless|other than|apart from|excluding|save (?:for|as|where)|subject to (?:the|our|applicable|"
-    r"section|clause)|only as|as (?:described|set (?:out|forth)|stated|explained)|according to applicable|"
-    r"no longer (?:\w+ ){0,4}(?:need\w*|necessary|required)|as otherwise|provided that|"
-    r"after (?:the |any )?(?:statutory|legal|required|applicable)|without (?:\w+['’]?\w* ){0,5}(?:consent|permission|authori[sz]ation|approval)"
+    r"except\w*|unless|other than|apart from|excluding|save (?:for|as|where)|provided that|"
+    r"subject to (?:the|our|applicable|section|clause)|according to applicable|"
+    r"only as|as (?:described|set (?:out|forth)|stated|explained|otherwise)|"
+    r"no longer (?:\w+ ){0,4}(?:need\w*|necessary|required)|"
+    r"after (?:the |any )?(?:statutory|legal|required|applicable)|"
+    r"without (?:[\w'’]+ ){0,5}(?:consent|permission|authori[sz]ation|approval)"
 )
 # The usual reasons why a thing outlasts a promise that it is gone, and weaker signs that it does.
 SURVIVAL = _any_of(
@@ -121,7 +126,8 @@ OUTLASTING = _any_of(
 )
 # A sentence about who answers for something, or where to read of it, says nothing of what happens.
 NO_STATEMENT = _any_of(
-    r"responsible for|liable|liability|(?:not|no)(?: \w+){0,2} (?:obligat\w+|obliged)|does not apply|"
+    r"(?:you|we|customers?|users?)(?:['’]\w+)?(?: [\w'’]+){0,4} (?:responsible for|liable)|disclaims?|"
+    r"(?:not|no)(?: \w+){0,2} (?:obligat\w+|obliged)|does not apply|"
     r"no longer than (?:is )?(?:necessary|needed)|"
     r"(?:learn|read|find out) more|for more (?:information|details)|requests? for comment|declined to comment|"
     r"\w+\?$"
@@ -130,8 +136,9 @@ SALE = _any_of(r"sell\w*|sold|sales?|rent\w*")
 GIFT = _any_of(r"(?<![‘“\"'])shar\w+|disclos\w+|give|provide")
 ONLY = _any_of(r"(?<!not )only|solely|exclusively")
 PAYMENT = _any_of(
-    r"sells?|sold|(?:considered|constitutes?|be|as) an? \W?sale|for (?:a )?(?:money|payment|fee|compensation)|in (?:exchange|"
-    r"return) for|(?:monetary|valuable) consideration|pays? us|(?:are|is|get) paid|monetis\w+|monetiz\w+|brokers?"
+    r"sells?|sold|(?:considered|constitutes?|be|as) an? \W?sale|for (?:a )?(?:money|payment|fee|compensation)|"
+    r"in (?:exchange|return) for|(?:monetary|valuable) consideration|pays? us|(?:are|is|get) paid|"
+    r"moneti[sz]\w+|brokers?"
 )
 RULED_OUT = _any_of(
     r"^(?:no|nobody|none|nothing|neither)|(?:is|are|was|were) (?:\w+ly )?(?:prohibited|forbidden|banned)|"

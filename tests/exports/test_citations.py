@@ -1,0 +1,72 @@
+from urllib.parse import unquote
+
+import pytest
+
+from tests.exports.pieces import DRAFT, HANDOFF, source
+from writing.citations import Citations, passage_link, source_name
+
+
+def test_a_short_passage_is_linked_whole_with_the_directives_own_signs_escaped():
+    link = passage_link(source(excerpt="Back-ups, logs & café notes"))
+    assert link == "https://acme.example/terms#:~:text=Back%2Dups%2C%20logs%20%26%20caf%C3%A9%20notes"
+
+
+def test_a_long_passage_is_linked_by_its_two_ends():
+    excerpt = " ".join(f"w{number}" for number in range(40))
+    start, end = map(unquote, passage_link(source(excerpt=excerpt)).partition("text=")[2].split(","))
+    assert excerpt.startswith(start) and excerpt.endswith(end) and len(start + end) < len(excerpt) / 2
+
+
+@pytest.mark.parametrize("excerpt", ["Receipts | 90 days", "Receipts\n90 days", "Receipts […] 90 days"])
+def test_no_term_reaches_across_a_cell_a_line_or_an_omission(excerpt):
+    assert passage_link(source(excerpt=excerpt)).endswith("text=Receipts,90%20days")
+
+
+@pytest.mark.parametrize(
+    ("url", "locator", "link"),
+    [
+        ("https://a.example/t.pdf", "Fees › 4.2, page 12", "https://a.example/t.pdf#page=12"),
+        ("https://a.example/get?id=1", "pages 3–4", "https://a.example/get?id=1#page=3"),
+        ("https://a.example/t.PDF", "16.1", "https://a.example/t.PDF"),
+        ("https://a.example/#fees:~:text=old", "Fees", "https://a.example/#fees:~:text=Yes"),
+        ("https://a.example/", "Home page 2 redesign", "https://a.example/#:~:text=Yes"),
+        ("https://me:secret@a.example/a (b)", "Fees", "https://a.example/a%20%28b%29#:~:text=Yes"),
+    ],
+)
+def test_the_link_opens_at_the_passage(url, locator, link):
+    assert passage_link(source(url=url, locator=locator, excerpt="Yes")) == link
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["javascript:alert(1)", "data:text/html,x", "file:///tmp/a.html", "upload://1/a", "http://[", "https:"],
+)
+def test_only_a_web_address_becomes_a_link(url):
+    assert passage_link(source(url=url, archive_url=url)) is None
+
+
+def test_a_confidential_source_has_no_link_and_only_its_public_name():
+    secret = source(confidential=True, title="Payroll", publisher="Acme")
+    assert passage_link(secret) is None
+    assert source_name(secret) == "a confidential document"
+    assert source_name(source(confidential=True, public_name="a staff memo")) == "a staff memo"
+
+
+@pytest.mark.parametrize(
+    ("fields", "name"),
+    [
+        ({"publisher": "Acme", "title": "Terms"}, "Acme, Terms"),
+        ({"publisher": "Acme", "title": "Acme Terms"}, "Acme Terms"),
+        ({}, "acme.example, terms of service"),
+        ({"url": "file:///home/me/my%20notes.txt"}, "my notes.txt"),
+        ({"url": "C:\\Users\\me\\notes.txt"}, "notes.txt"),
+    ],
+)
+def test_a_source_is_named_by_what_is_known_of_it(fields, name):
+    assert source_name(source(**fields)) == name
+
+
+def test_a_passage_cited_again_keeps_its_number():
+    citations = Citations(DRAFT, HANDOFF, "footnotes")
+    labels = [[note.label for note in citations.of(s)] for s in DRAFT.sentences if s.claim_ids]
+    assert labels == [["1"], ["2"], ["3"], ["1", "4"], ["5"], ["6"], ["1"]]
