@@ -18,8 +18,8 @@ _NEW_CLAUSE = re.compile(
     r" and (?=(?:we|you|they|it) |your \w+ (?:can|will|may|is|are)\b|cannot )"
 )
 _OPENING_CONDITION = re.compile(
-    r"(?:for example, |however, )?(?:if|when|once|after|upon|while|where|following|unless|until|in the event|to|"
-    r"because|notwithstanding|despite|even)\b[^,]{1,200}, ",
+    r"(?:for example, |however, )?(?:if|when|once|after|upon|while|where|following|unless|until|"
+    r"in the event|to|because|notwithstanding|despite|even)\b[^,]{1,200}, ",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(
@@ -33,6 +33,7 @@ _ATTRIBUTION = re.compile(
     re.IGNORECASE,
 )
 
+_MANNER = re.compile(r"\w{3,}(?:t|ve|re|ed|ful|ous|ab|ck|al)ly")
 _WITHOUT = re.compile(r"\bwithout(?! limit)")
 _NEGATION_GOES_ON = re.compile(r",? (?:or|nor|to|or otherwise) |, ")
 _NEGATION_SHADOW = 35
@@ -42,7 +43,8 @@ _UNDONE = re.compile(r"un(?!der|limit|ited)(\w{3,}(?:ed|able))")
 _PASSIVE = re.compile(r"\b(?:is|are|was|were|be|been)(?: \w+ly,?| and| not| never| also| then| only)* $")
 _INTRANSITIVE = ("remain", "persist", "stay")
 _PHRASE_END = re.compile(
-    r" (?:for|from|in|on|at|to|with|within|by|as|that|which|you|we|associated|related|subject|\w{4,}ed (?=for|by|in))\b"
+    r" (?:for|from|in|on|at|to|with|within|by|as|that|which|you|we|associated|related|subject|"
+    r"\w{4,}ed (?=for|by|in))\b"
 )
 LIST_BREAK = re.compile(r", |\b(?:and|or|including|such as)\b")
 
@@ -102,7 +104,9 @@ def things(text: str, own_name: Words) -> Words:
 
 
 def _has_meaning(word: str, own_name: Words) -> bool:
-    return len(word) > 1 and word not in FILLER and word not in own_name and not NEGATION.fullmatch(word)
+    if word in FILLER or word in own_name:
+        return False
+    return len(word) > 1 and not NEGATION.fullmatch(word) and not _MANNER.fullmatch(word)
 
 
 def _stances(text: str, own_name: Words) -> frozenset[Stance]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
+from common.quantities import find_quantities
 from research.conflicts import vocabulary as cues
 from research.conflicts.clauses import LIST_BREAK, Clause, things
 from research.conflicts.statements import Statement
@@ -86,10 +87,13 @@ def _point_at_issue(firm: Statement, promise: Clause, other: Statement, reply: C
 
 def _outlasts(ending: Statement, promise: Clause, keeping: Statement) -> bool:
     """To keep a thing and then end it are stages. They conflict only if it is kept beyond the end."""
-    deadlines, periods = ([f.value for f in s.figures if f.unit == "day"] for s in (ending, keeping))
+    deadlines = [figure.value for figure in find_quantities(ending.source.excerpt) if figure.unit == "day"]
+    periods = [figure.value for figure in keeping.figures if figure.unit == "day"]
     if deadlines and periods and max(periods) <= max(deadlines):
         return False
-    never_kept = promise.negated and not cues.FINALITY.search(promise.main)
+    if any(("keep", True) in clause.stances for clause in ending.clauses):
+        return bool(cues.SURVIVAL.search(keeping.text))
+    never_kept = promise.negated and not cues.FINALITY.search(promise.text)
     return bool(never_kept or cues.OUTLASTING.search(keeping.text))
 
 

@@ -31,19 +31,27 @@ def different_figures(a: Statement, b: Statement, likeness: Likeness) -> Iterato
             (Probe(a.voiced, clause_b.text.replace(y.words, x.words), "entailed", 0.5),),
             (Probe(b.voiced, clause_a.text.replace(x.words, y.words), "entailed", 0.5),),
         ]
+        if _one_document(a, b):
+            # A document seldom disagrees with itself, and often gives a figure for each of several cases.
+            tests = [tests[0] + tests[1]]
         # "Ends within 30 days" and "lasts for 180 days" imply nothing of each other, whatever the figure.
         shared = max(likeness.overlap(clause_a.things, b.things), likeness.overlap(clause_b.things, a.things))
-        if shared_acts and shared == 1:
+        if shared_acts and shared == 1 and len(tests) > 1:
             tests.append(each_rules_out_the_other(clause_a.text, clause_b.text))
         point = f"{sorted((x.value, y.value))} {x.unit}"
         for probes in tests:
             yield Suspicion("figures", a, b, (clause_a.text, clause_b.text), point, probes)
 
 
+def _one_document(a: Statement, b: Statement) -> bool:
+    """Known from the snapshot, since one address may have been read at two dates."""
+    return a.source.snapshot_hash is not None and a.source.snapshot_hash == b.source.snapshot_hash
+
+
 def _stated_together(a: Statement, b: Statement) -> bool:
     """A party that gives two figures in one paragraph is describing stages or cases, not disagreeing."""
     paragraph = a.source.context or ""
-    return a.source.url == b.source.url and b.source.excerpt in paragraph and is_first_person(paragraph)
+    return _one_document(a, b) and b.source.excerpt in paragraph and is_first_person(paragraph)
 
 
 def _read(statement: Statement) -> list[Figure]:

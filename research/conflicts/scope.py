@@ -42,7 +42,8 @@ _NAME = re.compile(
     r"(?!was|is|has)[a-z]{3,20}s)\b)"
 )
 _PLACE = re.compile(
-    rf"\b(?:[Ii]n|[Aa]cross|[Aa]round|[Aa]t|(?:residents?|citizens?) of) (?:the )?({_CAPITALISED}(?: {_CAPITALISED})?)|"
+    rf"\b(?:[Ii]n|[Aa]cross|[Aa]round|[Aa]t|(?:residents?|citizens?) of) (?:the )?"
+    rf"({_CAPITALISED}(?: {_CAPITALISED})?)|"
     rf"\b({_CAPITALISED}) (?:residents|citizens)|\b(EU|EEA|UK|US|U\.S\.)(?!\w)"
 )
 _SAME_PLACE = {

@@ -11,6 +11,23 @@ from research.handoff import Claim, Handoff, Source
 MAX_SENTENCES = 12
 MAX_SENTENCE_LENGTH = 1500
 
+_VERBS = {
+    "is",
+    "are",
+    "was",
+    "were",
+    "has",
+    "have",
+    "had",
+    "do",
+    "does",
+    "will",
+    "may",
+    "can",
+    "not",
+    "never",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Statement:
@@ -41,7 +58,7 @@ def read_statements(handoff: Handoff) -> list[Statement]:
         for source in sources[claim.claim_id]:
             for sentence in split_sentences(" ".join(_passage(claim, source).split()))[:MAX_SENTENCES]:
                 text = sentence[:MAX_SENTENCE_LENGTH]
-                if (key := (claim.subject, source.url, text)) not in statements:
+                if (key := (claim.subject, source.url, text)) not in statements and not _is_heading(text):
                     statements[key] = _statement(claim, source, text)
     return list(statements.values())
 
@@ -59,6 +76,12 @@ def _passage(claim: Claim, source: Source) -> str:
     if found and before.rstrip().endswith(":"):
         return f"{split_sentences(before)[-1]} {source.excerpt}"
     return source.excerpt
+
+
+def _is_heading(text: str) -> bool:
+    """Title Case With No Helping Verb states nothing. A clause shouted in capitals does."""
+    long_words = [word for word in text.split() if len(word) > 3 and word.isalpha()]
+    return len(long_words) > 1 and all(map(str.istitle, long_words)) and _VERBS.isdisjoint(words(text))
 
 
 def _statement(claim: Claim, source: Source, text: str) -> Statement:

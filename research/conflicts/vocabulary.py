@@ -96,7 +96,8 @@ HEDGE = _any_of(
     r"generally|typically|normally|often|reserves? the right"
 )
 BEYOND_RECALL = _any_of(
-    r"(?:cannot|can['’]t|no longer|not|never|unable|no way)(?: \w+){0,5} (?:recover|restor|retriev|undo|revers)\w*"
+    r"(?:cannot|can['’]t|no longer|not|never|unable|no way)(?: \w+){0,5} "
+    r"(?:recover|restor|retriev|undo|revers)\w*"
 )
 FINALITY = _any_of(
     r"permanent(?:ly)?|for good|forever|irreversibl[ey]|irretrievabl[ey]|unrecoverable|immediate(?:ly)?|"
@@ -127,16 +128,17 @@ OUTLASTING = _any_of(
 # A sentence about who answers for something, or where to read of it, says nothing of what happens.
 NO_STATEMENT = _any_of(
     r"(?:you|we|customers?|users?)(?:['’]\w+)?(?: [\w'’]+){0,4} (?:responsible for|liable)|disclaims?|"
-    r"(?:not|no)(?: \w+){0,2} (?:obligat\w+|obliged)|does not apply|"
-    r"no longer than (?:is )?(?:necessary|needed)|"
-    r"(?:learn|read|find out) more|for more (?:information|details)|requests? for comment|declined to comment|"
-    r"\w+\?$"
+    r"(?:not|no)(?: \w+){0,2} (?:obligat\w+|obliged)|"
+    r"does not apply|no longer than (?:is )?(?:necessary|needed)|"
+    r"(?:learn|read|find out) more|for more (?:information|details)|"
+    r"requests? for comment|declined to comment|\w+\?$"
 )
 SALE = _any_of(r"sell\w*|sold|sales?|rent\w*")
 GIFT = _any_of(r"(?<![‘“\"'])shar\w+|disclos\w+|give|provide")
 ONLY = _any_of(r"(?<!not )only|solely|exclusively")
 PAYMENT = _any_of(
-    r"sells?|sold|(?:considered|constitutes?|be|as) an? \W?sale|for (?:a )?(?:money|payment|fee|compensation)|"
+    r"sells?|sold|(?:considered|constitutes?|be|as) an? \W?sale|"
+    r"for (?:a )?(?:money|payment|fee|compensation)|"
     r"in (?:exchange|return) for|(?:monetary|valuable) consideration|pays? us|(?:are|is|get) paid|"
     r"moneti[sz]\w+|brokers?"
 )

@@ -42,7 +42,7 @@ def compare(title, pairs):
         chosen = [pair for pair in pairs if pair["part"] == part]
         body.append([part, "Proofdesk", *rates(chosen, [flagged(pair) for pair in chosen])])
         body.append([part, "Plain score", *rates(chosen, plainly_flagged(chosen, either_way=False))])
-        body.append([part, "Plain score, either way", *rates(chosen, plainly_flagged(chosen, either_way=True))])
+        body.append([part, "Plain, either way", *rates(chosen, plainly_flagged(chosen, either_way=True))])
     table(title, ["Part", "Method", "Conflicts found", "False pairs"], body)
 
 

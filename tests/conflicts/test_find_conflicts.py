@@ -61,6 +61,11 @@ def test_a_disagreement_is_found_in_either_order_and_named(first, second, words)
             "On the Pro plan we keep receipts for two years.",
         ),
         ("The storm destroyed 40 homes in France.", "The storm destroyed 300 homes in Italy."),
+        ("7.2 Deletion of Photos After Closure", KEPT),
+        (
+            "We delete photos in 30 days, and backups in 60. They cannot be recovered.",
+            "Backups keep photos 45 days.",
+        ),
         ("Exports rose in 2023.", "Exports fell in 2024."),
         ("At least 40 homes were destroyed.", "The storm destroyed 46 homes."),
         ("The wait is 3 to 9 days.", "The wait is 5 days."),
@@ -121,7 +126,7 @@ def test_a_list_item_is_read_with_its_lead_in():
 
 
 def test_two_figures_of_one_paragraph_are_stages():
-    assert pairs(SHORT, LONG, url="https://acme.example/", context=f"{SHORT} {LONG}") == []
+    assert pairs(SHORT, LONG, snapshot_hash="one", context=f"{SHORT} {LONG}") == []
 
 
 def test_a_stale_claim_is_left_out():

@@ -36,7 +36,8 @@ def render_annotated(
     parts = [
         f"<h1>{text(title)}</h1>",
         f'<p class="about">Assignment: {text(handoff.assignment_scope)}</p>',
-        '<table><thead><tr><th scope="col">The draft says</th><th scope="col">The source says</th></tr></thead>',
+        '<table><thead><tr><th scope="col">The draft says</th>',
+        '<th scope="col">The source says</th></tr></thead>',
         f"<tbody>\n{rows}\n</tbody></table>",
         _section("Decisions", [_decision(decision) for decision in decisions]),
         _section(
