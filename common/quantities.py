@@ -117,18 +117,21 @@ _BOUND_AFTER = re.compile(
 )
 
 _WORD = "|".join(sorted(_NUMBER_WORDS, key=len, reverse=True))
+_AFTER_SHARE = r" (?:of|in|more|less|fewer|higher|lower|since|over|to|from|and)\b|[,.;]|$"
 _SCALE = "|".join(_SCALES)
 _NUMBER = re.compile(
     rf"(?<![\w.])(?:(?P<currency>(?:US)?[$€£¥₹]|(?:USD|EUR|GBP) ?)|(?P<minus>(?<![^ (])[-−]))?(?:"
     rf"(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)(?:\.\d{{1,9}})?|\d{{1,18}}(?!\d)(?:\.\d{{1,9}})?|\.\d{{1,9}})"
     rf"(?:[ -]?(?P<scale>{_SCALE})\b|(?P<short>bn|mn|tn|[kmb])\b|st\b|nd\b|rd\b|th\b)?"
-    rf"|(?P<share>(?:(?:an?|{_WORD})[ -](?:third|quarter|fourth|fifth|tenth)s?(?= of\b)|"
+    rf"|(?P<share>(?:(?:an?|{_WORD})[ -](?:third|quarter|fourth|fifth|tenth)s?(?={_AFTER_SHARE})|"
     rf"(?:two|three|four)[ -](?:third|quarter|fifth)s|(?<!first )(?<!second )half(?![ -](?:an? |time))))\b"
     rf"|(?P<spelt>(?:half an?|an?|{_WORD})(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and )(?:{_WORD}|{_SCALE})\b)"
     rf"{{0,8}})\b)(?P<half> and a half)?(?: ?\((?P<repeat>[\d,.]{{1,12}}|(?:{_WORD})[a-z -]{{0,30}})\))?",
     re.IGNORECASE,
 )
-_RATIO = re.compile(rf" (?:in|out of)(?: every)? (\d{{1,3}}|10{{0,2}},000|{_WORD})\b(?![,.]\d)", re.IGNORECASE)
+_RATIO = re.compile(
+    rf" (?:in|out of)(?: every)? (\d{{1,3}}|10{{0,2}},000|{_WORD})\b(?![,.]\d)", re.IGNORECASE
+)
 _RANGE = re.compile(r" ?(?:[-–—]|to|and|or) ?", re.IGNORECASE)
 _NOUN = re.compile(r"[ -]([^\W\d_]+)")
 _PER = re.compile(r"(?:once|twice|times|\d|%|dollars|euros|pounds|hours|days|illion) $", re.IGNORECASE)
@@ -184,6 +187,8 @@ def _in_unit(value: float, unit: re.Match[str]) -> tuple[float, str]:
     _, name, factor = _UNITS[(unit.lastindex or 1) - 1]
     if name == "day" and factor == 30 and value >= 12:
         factor = 365 / 12
+    elif name == "day" and factor == 365 and value < 1:
+        factor = 360
     return value * factor, name
 
 

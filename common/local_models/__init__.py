@@ -6,7 +6,8 @@ torch is imported on first use, so a process that only serves pages never pays f
 import hashlib
 import json
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from django.conf import settings
@@ -19,9 +20,12 @@ if TYPE_CHECKING:
     from common.local_models.networks import Classifier, Embedder
 
 Item = TypeVar("Item")
+Pairs = list[tuple[str, str]]
+Rows = list[list[float]]
 
-# One model runs at a time: each already uses every core, and tokenizers may not be shared.
-_turn = threading.RLock()
+_PAIRS_A_TURN = 32
+_running = threading.Lock()
+_next_in_line = threading.Lock()
 _loaded: dict[str, Any] = {}
 
 
@@ -47,27 +51,21 @@ def rank(query: str, texts: Sequence[str]) -> list[float]:
 
 
 def rank_pairs(pairs: Sequence[tuple[str, str]], cache: Cache | None = None) -> list[float]:
-    def compute(missing: list[tuple[str, str]]) -> list[float]:
-        with _turn:
-            return [row[0] for row in _classifier(settings.PROOFDESK_RANKING_MODEL).logits(missing)]
-
-    return remembered(cache, ["rank", settings.PROOFDESK_RANKING_MODEL], pairs, compute)
+    name = settings.PROOFDESK_RANKING_MODEL
+    compute = _in_turns(lambda part: _classifier(name).logits(part))
+    return remembered(cache, ["rank", name], pairs, lambda missing: [row[0] for row in compute(missing)])
 
 
 def entail(pairs: Sequence[tuple[str, str]], cache: Cache | None = None) -> list[Entailment]:
     """Whether each premise bears out its hypothesis. Of a pair over 512 tokens, the longer side is cut."""
-
-    def compute(missing: list[tuple[str, str]]) -> list[list[float]]:
-        with _turn:
-            return _classifier(settings.PROOFDESK_ENTAILMENT_MODEL).entailment(missing)
-
-    scores = remembered(cache, ["entail", settings.PROOFDESK_ENTAILMENT_MODEL], pairs, compute)
-    return [Entailment(*row) for row in scores]
+    name = settings.PROOFDESK_ENTAILMENT_MODEL
+    compute = _in_turns(lambda part: _classifier(name).entailment(part))
+    return [Entailment(*row) for row in remembered(cache, ["entail", name], pairs, compute)]
 
 
 def embed(texts: Sequence[str]) -> "np.ndarray":
     """A row of unit length for each text."""
-    with _turn:
+    with _turn():
         return _embedder(settings.PROOFDESK_EMBEDDING_MODEL).vectors(list(texts))
 
 
@@ -94,10 +92,36 @@ def download_models() -> None:
 
 def load_models() -> None:
     """Loads the models now, so that the first assignment does not wait for them."""
-    with _turn:
+    with _turn():
         _classifier(settings.PROOFDESK_RANKING_MODEL)
         _embedder(settings.PROOFDESK_EMBEDDING_MODEL)
         _classifier(settings.PROOFDESK_ENTAILMENT_MODEL)
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    """One model runs at a time, as each uses every core. A thread that waits goes before one that just ran."""
+    with _next_in_line:
+        _running.acquire()
+    try:
+        yield
+    finally:
+        _running.release()
+
+
+def _in_turns(run: Callable[[Pairs], Rows]) -> Callable[[Pairs], Rows]:
+    """A few pairs of like length at a time, so that long research does not hold up an editor's check."""
+
+    def compute(pairs: Pairs) -> Rows:
+        ordered = sorted(pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
+        rows: dict[tuple[str, ...], list[float]] = {}
+        for start in range(0, len(ordered), _PAIRS_A_TURN):
+            part = ordered[start : start + _PAIRS_A_TURN]
+            with _turn():
+                rows.update(zip(map(tuple, part), run(part), strict=True))
+        return [rows[tuple(pair)] for pair in pairs]
+
+    return compute
 
 
 def _classifier(name: str) -> "Classifier":

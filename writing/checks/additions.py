@@ -5,6 +5,12 @@ from collections.abc import Iterator
 from writing.checks import vocabulary
 from writing.checks.cases import Fault, in_quotes
 from writing.checks.reading import Reading
+from writing.checks.words import phrase_at, phrases, stems
+
+_AFTER = phrases("after, following, since, coincid\\w+ with")
+_CHANGED = phrases(
+    "reduced, lowered, raised, increased, improved, boosted, cut, halved, doubled, pushed, sent"
+)
 
 
 def additions(reading: Reading) -> Iterator[Fault]:
@@ -20,12 +26,33 @@ def additions(reading: Reading) -> Iterator[Fault]:
         yield Fault(f"Adds {in_quotes(added)}, which the passage does not say.", tuple(added))
 
     basis = " ".join(line.text for line in reading.basis)
-    link, effect = vocabulary.ASSOCIATION.search(basis), vocabulary.EFFECT.search(statement)
-    if link and effect and reading.restated and not vocabulary.ASSOCIATION_KEPT.search(statement) and effect[0] not in basis:
-        reason = f"The passage reports a link ({in_quotes([link[0]])}), and {in_quotes([effect[0]])} makes it a cause."
-        yield Fault(reason, (effect[0],), (link[0],))
+    if reading.restated and not vocabulary.ASSOCIATION_KEPT.search(statement):
+        yield from _link_made_a_cause(statement, basis)
+        yield from _sequence_made_a_cause(statement, basis)
 
     advice, duty = vocabulary.ADVICE.search(basis), vocabulary.DUTY.search(statement)
     if advice and duty and not vocabulary.DUTY.search(near) and not vocabulary.ADVICE.search(statement):
         reason = f"Says {in_quotes([duty[0]])} where the passage says only {in_quotes([advice[0]])}."
         yield Fault(reason, (duty[0],), (advice[0],))
+
+
+def _link_made_a_cause(statement: str, basis: str) -> Iterator[Fault]:
+    link, effect = vocabulary.ASSOCIATION.search(basis), vocabulary.EFFECT.search(statement)
+    if link and effect and not stems(effect[0]) <= stems(" ".join(vocabulary.EFFECT.findall(basis))):
+        yield _made_a_cause("reports a link", link[0], effect[0])
+
+
+def _sequence_made_a_cause(statement: str, basis: str) -> Iterator[Fault]:
+    """ "Traffic fell after the toll" as "The toll cut traffic"."""
+    effect = vocabulary.EFFECT.search(statement) or _CHANGED.search(statement)
+    sequel = _AFTER.search(basis)
+    if effect and sequel and not _AFTER.search(statement) and not vocabulary.EFFECT.search(basis):
+        earlier = phrase_at(basis, sequel.start())
+        doer = stems(statement[: effect.start()])
+        if doer & stems(earlier) and not doer & stems(basis.replace(earlier, " ")):
+            yield _made_a_cause("gives only the order of events", sequel[0], effect[0])
+
+
+def _made_a_cause(what: str, source_words: str, effect: str) -> Fault:
+    reason = f"The passage {what} ({in_quotes([source_words])}), and {in_quotes([effect])} makes it a cause."
+    return Fault(reason, (effect,), (source_words,))

@@ -29,12 +29,14 @@ _ATTRIBUTED = phrases(
     estimat\w+, alleg\w+, admits?, insists?, advises?, recommends?, shows?, showed, own account, per"""
 )
 _VERB = REPORTING_VERB.pattern
+# "Acme reports abuse" reports no speech.
+_BEFORE_SPEECH = r"(?: that\b|[:,]|(?<=say)|(?<=says)|(?<=said)|(?= (?:it|its|they|you|we)\b| [“\"]))"
 _FRAMES = [
     re.compile(pattern, re.IGNORECASE | re.DOTALL)
     for pattern in (
         r"(?P<frame>[^“”\"]{1,250}?[:,]) (?P<said>[“\"].+[”\"]\.?)",
         r"(?P<said>[“\"].+[”\"]),? (?P<frame>[^“”\"]{1,200})",
-        rf"(?P<frame>.{{1,200}}?{_VERB}(?:,? (?:also|too|further|elsewhere),?)?(?: that\b|[:,])?) (?P<said>.+)",
+        rf"(?P<frame>.{{1,200}}?{_VERB}(?:,? (?:also|too|elsewhere),?)?{_BEFORE_SPEECH}) (?P<said>.+)",
         r"(?P<frame>(?:\w+, )?(?:according to|under|per|in|by|from) [^,:]{1,150}[,:]) (?P<said>.+)",
         rf"(?P<said>.+[,”\"]) (?P<frame>(?:according to|under|per) [^,]{{1,150}}|[^,]{{0,100}}{_VERB}[^,]{{0,80}})",
     )
@@ -63,4 +65,6 @@ def what_is_said(sentence: str, origin: frozenset[str]) -> str:
     return _ASIDE.sub(lambda aside: "" if is_plain(aside["frame"]) else aside[0], sentence)
 
 
-_LOADED = phrases(r"not, no, never, nothing, nowhere, neither, \w+n't, only, all, every, most, because, once")
+_LOADED = phrases(
+    r"not, no, never, nothing, nowhere, neither, \w+n't, only, all, every, most, because, once, will, may, can, must, ^and"
+)

@@ -40,9 +40,9 @@ _FIGURES_IN_WORDS = {word: str(value) for value, word in enumerate(_ORDINALS.spl
 _LOOSELY_BOUND = {
     "at_most": phrases(r"""maximum, limit\w*, caps?, capped, ceiling, deadline, window, latest, longest, at most, before,
         inside, (?:has|have|gets?|gives? \w+|allows?(?: \w+)?)(?= \w+ (?:\w+ )?(?:days|hours|months) to),
-        (?:\w+ )?(?:days|hours|weeks|months) to, or (?:less|fewer), younger, tops"""),
+        (?:\w+ )?(?:days|hours|weeks|months) to, or (?:less|fewer), younger, tops, under-\d+s, the first"""),
     "at_least": phrases(
-        r"minimum, floor, at least, older, exceed\w*, pass\w+, topp\w+, or more, until, wait\w*"
+        r"minimum, floor, at least, older, exceed\w*, pass\w+, top\w*, over-\d+s, or more, until, wait\w*"
     ),
     "about": phrases(
         r"estimat\w+, approximate\w*, rough\w*, near\w*, or so, in the region, put\w*, thought, just"
@@ -50,7 +50,9 @@ _LOOSELY_BOUND = {
 }
 _MONTHS = [name for name in calendar.month_name if name]
 _MONTH = re.compile(rf"\b(?:{'|'.join(m for m in _MONTHS if m != 'May')}|(?<=\w )May)\b")
-_NAME = re.compile(r"(?<![\w’'-])(?:(?:[A-Z]\.){2,}|[A-Z][\w&’'-]*)(?:\.? (?:of |the |de |van |von |for )?[A-Z][\w&’'-]*)*")
+_NAME = re.compile(
+    r"(?<![\w’'-])(?:(?:[A-Z]\.){2,}|[A-Z][\w&’'-]*)(?:\.? (?:of |the |de |van |von |for )?[A-Z][\w&’'-]*)*"
+)
 _SAME_PLACE = [
     {"us", "usa", "america", "american", "americans", "states"},
     {"uk", "britain", "british", "kingdom", "britons"},
@@ -233,7 +235,9 @@ def unknown_names(reading: Reading) -> list[str]:
     initials = "".join(word[0] for word in WORD.findall(reading.evidence) if word[0].isupper()).casefold()
 
     def is_known(name: str) -> bool:
-        parts = [part.partition("'")[0] for part in tokens(name.replace(".", "")) if stem(part) or part == "us"]
+        parts = [
+            part.partition("'")[0] for part in tokens(name.replace(".", "")) if stem(part) or part == "us"
+        ]
         shortened = "".join(part[0] for part in parts)
         return (
             not beyond_attribution(name, frozenset())

@@ -10,8 +10,11 @@ from itertools import pairwise
 from writing.checks import vocabulary
 from writing.checks.cases import Fault, dropped, in_quotes
 from writing.checks.reading import Reading, Restated, clauses
-from writing.checks.words import phrase_at, stems
+from writing.checks.words import flat, phrase_at, stem, stems, words_outside
 
+_HEAD_WORDS = 3
+_BACKGROUND = re.compile(r"\b(?:before|after) \w+ing\b[^,;]*", re.IGNORECASE)
+_END_OF_NOUN = re.compile(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b")
 _SIDE_REMARK = re.compile(
     r"(?:\(|\b(?:which|that|who|as|if|when|where|because|including|unless|any \w+(?: \w+)?) )(?:[\w’']+ ){0,3}$"
 )
@@ -28,8 +31,19 @@ def _hedges(clause: Restated, reading: Reading) -> Iterator[Fault]:
     counterpart = _counterpart(clause, reading)
     for hedge in vocabulary.HEDGES:
         for match in hedge.said.finditer(clause.text):
-            if _governs(match, hedge.reach, clause) and not hedge.kept.search(counterpart):
+            kept = _keeps(hedge.kept, counterpart, clause.text.replace(match[0], "_"))
+            if not kept and _governs(match, hedge.reach, clause, reading):
                 yield dropped(match[0])
+
+
+def _keeps(wording: re.Pattern[str], sentence: str, rest_of_source: str) -> bool:
+    """Whether the sentence has such wording, not counting any that it copies from another part of the source."""
+    elsewhere = flat(rest_of_source)
+    for match in wording.finditer(sentence):
+        next_word = "".join(sentence[match.end() :].split()[:1])
+        if flat(f"{match[0]} {next_word}") not in elsewhere or vocabulary.POSSIBILITY.fullmatch(match[0]):
+            return True
+    return False
 
 
 def _counterpart(clause: Restated, reading: Reading) -> str:
@@ -37,22 +51,30 @@ def _counterpart(clause: Restated, reading: Reading) -> str:
     parts = clauses(reading.statement)
     best = max(parts, key=lambda part: len(stems(part) & clause.shared), default="")
     stands_alone = best is parts[0] or re.search(r"\b(?:will|does|is|are|must|but)\b|^\w+s\b", best)
-    if len(parts) > 1 and len(stems(best) & clause.shared) >= 2 and stands_alone and not reading.case.inferred:
+    if (
+        len(parts) > 1
+        and len(stems(best) & clause.shared) >= 2
+        and stands_alone
+        and not reading.case.inferred
+    ):
         return best
     return reading.told
 
 
-def _governs(match: re.Match[str], reach: int, clause: Restated) -> bool:
+def _governs(match: re.Match[str], reach: int, clause: Restated, reading: Reading) -> bool:
     before, after = clause.text[: match.start()], clause.text[match.end() :]
+    asserted = clause.shared & stems(_BACKGROUND.sub(" ", reading.statement))
     if reach:
-        next_words = re.split(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b", after, maxsplit=1)[0]
-        return bool(stems(" ".join(next_words.split()[:reach]) or after[:30]) & clause.shared) or not stems(before)
+        counted = " ".join(_END_OF_NOUN.split(after, maxsplit=1)[0].split()[:reach]) or after[:30]
+        return bool(stems(counted) & asserted) or (not stems(before) and len(asserted) > 1)
     if _is_aside(match, clause):
         return False
-    if (stems(after) or stems(before)) & clause.shared - (stems(before) if stems(after) else frozenset()):
+    governed = [stem(word) for word in words_outside(after, frozenset())] or list(stems(before))
+    if asserted.intersection(governed[:_HEAD_WORDS]):
         return True
-    # With none of the words after it restated, it still governs a free rewording of the main verb.
-    return len(stems(before)) <= 4 and "," not in before.partition(", ")[2] and len(clause.shared) <= 2
+    # The sentence may have its own word for what is governed.
+    is_main = len(stems(before)) <= 4 and bool(asserted or len(reading.lines) == 1)
+    return bool(reading.new_words and (is_main or asserted.intersection(governed) - stems(before)))
 
 
 def _is_aside(match: re.Match[str], clause: Restated) -> bool:
@@ -76,26 +98,34 @@ def _sourcing(clause: Restated, reading: Reading) -> Iterator[Fault]:
     hearsay = sourced.re is vocabulary.HEARSAY
     if hearsay and (teller & stems(reading.case.sentence) or not clause.shared - teller):
         return
-    if hearsay or _governs(sourced, 0, clause):
-        yield Fault(f"States as fact what the passage only reports ({in_quotes([sourced[0]])}).", (), (sourced[0],))
+    if hearsay or _governs(sourced, 0, clause, reading):
+        yield Fault(
+            f"States as fact what the passage only reports ({in_quotes([sourced[0]])}).", (), (sourced[0],)
+        )
 
 
 def _conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
-    if vocabulary.CONDITION_KEPT.search(reading.told):
-        return
     for match in vocabulary.CONDITION.finditer(clause.text):
         condition = phrase_at(clause.text, match.start())
-        if not clause.echoes(condition, reading.told) and not _is_aside(match, clause):
+        if not _survives(condition, vocabulary.CONDITION_KEPT, clause, reading) and not _is_aside(
+            match, clause
+        ):
             yield Fault(f"Drops the condition {in_quotes([condition])}.", (), (condition,))
 
 
 def _exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
-    if vocabulary.EXCEPTION_KEPT.search(reading.told):
-        return
     for match in vocabulary.EXCEPTION.finditer(clause.text):
         exception = phrase_at(clause.text, match.start())
-        if not clause.echoes(exception, reading.told):
+        if not _survives(exception, vocabulary.EXCEPTION_KEPT, clause, reading):
             yield Fault(f"Drops the exception {in_quotes([exception])}.", (), (exception,))
+
+
+def _survives(phrase: str, wording: re.Pattern[str], clause: Restated, reading: Reading) -> bool:
+    """By a word that does the same work, or by a fair part of the words that only this phrase has."""
+    rest = clause.text.replace(phrase, "_")
+    distinct = stems(phrase) - stems(rest)
+    echoed = bool(stems(phrase)) and len(distinct & stems(reading.told)) >= len(distinct) / 3
+    return echoed or _keeps(wording, reading.told, rest)
 
 
 def _exception_that_follows(reading: Reading) -> Iterator[Fault]:
@@ -110,8 +140,12 @@ def _exception_that_follows(reading: Reading) -> Iterator[Fault]:
 
 def _silence(clause: Restated, reading: Reading) -> Iterator[Fault]:
     silent = vocabulary.SILENCE.search(clause.text)
-    if not silent or vocabulary.SILENCE_KEPT.search(reading.told) or stems(silent[0]) & reading.stems:
+    if not silent or stems(silent[0]) & reading.stems:
+        return
+    if _keeps(vocabulary.SILENCE_KEPT, reading.told, clause.text.replace(silent[0], "_")):
         return
     if (stems(clause.text[silent.end() :]) or stems(clause.text)) & clause.shared or len(reading.lines) == 1:
-        reason = f"The passage leaves this open ({in_quotes([silent[0]])}), and the sentence states it as fact."
+        reason = (
+            f"The passage leaves this open ({in_quotes([silent[0]])}), and the sentence states it as fact."
+        )
         yield Fault(reason, (), (silent[0],))

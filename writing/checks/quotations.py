@@ -25,7 +25,9 @@ def misquotations(reading: Reading) -> Iterator[Fault]:
         pieces = [flat(piece) for piece in _OMISSION.split(quoted) if tokens(piece)]
         found = [gaps for source in sources if (gaps := _omitted(pieces, source)) is not None]
         if not found:
-            yield Fault(f"The quotation {in_quotes([quoted])} is not in the passage word for word.", (quoted,))
+            yield Fault(
+                f"The quotation {in_quotes([quoted])} is not in the passage word for word.", (quoted,)
+            )
         elif denials := [m[0] for gap in found[0] if len(gap.split()) < 5 and (m := NEGATION.search(gap))]:
             yield Fault(f"The quotation leaves out {in_quotes(denials)}.", (quoted,), tuple(denials), True)
 

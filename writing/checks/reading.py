@@ -43,11 +43,6 @@ class Restated:
     shared: frozenset[str]
     """The stems that the sentence takes from this clause and from no other."""
 
-    def echoes(self, phrase: str, sentence: str) -> bool:
-        """Whether the sentence has a fair part of the words that only this phrase of the clause has."""
-        distinct = stems(phrase) - stems(self.text.replace(phrase, " "))
-        return len(distinct & stems(sentence)) >= len(distinct) / 3 and bool(distinct or stems(phrase))
-
 
 def clauses(sentence: str) -> list[str]:
     """The parts that make statements of their own, each with its conditions and exceptions."""
@@ -83,7 +78,9 @@ class Reading:
         self.told = f"{case.lead} {self.statement}".strip()
         cited = [line.text for line in self.lines if line.cited]
         # Whatever cites a short excerpt restates it. A long passage holds much that a sentence never touches.
-        self.is_excerpt = len(cited) <= 2 * len(case.passages) or len(" ".join(cited).split()) <= _EXCERPT_WORDS
+        self.is_excerpt = (
+            len(cited) <= 2 * len(case.passages) or len(" ".join(cited).split()) <= _EXCERPT_WORDS
+        )
         self.english = is_english(sentence) and is_english(self.evidence)
 
     @cached_property

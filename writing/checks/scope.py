@@ -12,7 +12,8 @@ _GROUP = phrases(r"""users?, customers?, accounts?, subscribers?, members?, plan
     citizens?, employees?, workers?, staff, patients?, participants?, adults?, people, those, students?, pupils?,
     drivers?, households?, homes, families, voters?, respondents?, teachers?, nurses?, schools?, hospitals?,
     businesses, firms, companies, tenants?, passengers?, travell?ers?, volunteers?, individuals?, women, men,
-    children, infants, teenagers, smokers, workspaces?, farmers, owners?, applicants, borrowers, buyers, orders""")
+    children, infants, teenagers, smokers, workspaces?, farmers, owners?, applicants, borrowers, buyers, orders,
+    subscriptions?, tickets, bookings, purchases, boys, girls""")
 _NARROWING = re.compile(
     r"(?<![\w-])(?:free|paid|paying|premium|pro|basic|business|enterprise|corporate|personal|trial|inactive|dormant|"
     r"new|existing|eligible|registered|verified|qualifying|older|elderly|young|younger|pregnant|healthy|obese|"
@@ -25,11 +26,22 @@ _NARROWING = re.compile(
 _NARROWED_BY = re.compile(
     r" (?:(?:located|living|based|residing|enrolled|born) )?(?:in|on|of(?= (?:the )?[A-Z])|outside|aged|over|under|"
     r"older than|younger than|who|whose|that (?:have|are|use)|with|earning|using)(?: (?:the|an?|our))?"
-    r"(?: (?!(?:may|can|will|must|are|is|was|were|have|has|had|do|get|need|to|the|for|and|but)\b)[\w$£€’'-]+){1,4}"
+    r"(?: (?!(?:may|can|will|must|are|is|was|were|have|has|had|do|get|need|to|for|and|but)\b)[\w$£€’'-]+){1,5}"
 )
 _SETTING = re.compile(
     r"(?:(?:However|But|And),? )?(?P<phrase>(?:In|For|Among|Under|Within|Outside|On(?= (?:the |our |an? )?\w+ \w+,| [A-Z]\w+,))"
     r" [^,;:]{2,70}),"
+)
+_AMONG = re.compile(
+    r"\bamong (?!other|the \w+est|them)(?:the )?[\w-]+(?: (?:under|over|aged) \d+)?", re.IGNORECASE
+)
+_NARROWED_THING = re.compile(
+    r"\b(?P<thing>\w+) (?P<limit>(?:\w{2,}ed|made|held|sent|sold|bought|kept) (?:in|within|on|before|after|through|"
+    r"under|outside) (?:the |an? |our )?[\w-]+(?: [\w-]+)?)"
+)
+_CIRCUMSTANCE = re.compile(
+    r"\b(?:on|in|for|at|under) (?:(?!\w*(?:limit|relat|unit|connect))\w{3,}ed|high|low|higher|lower|mild|severe|ideal) "
+    r"(?!purposes|reasons)\w+s\b"
 )
 _NOT_A_SETTING = phrases(r"""addition, example, instance, fact, contrast, general, particular, short, summary, total,
     all, turn, order, response, statement, interview, letter, report, study, paper, survey, poll, analysis, part,
@@ -37,7 +49,9 @@ _NOT_A_SETTING = phrases(r"""addition, example, instance, fact, contrast, genera
     \w+day, years?, months?, weeks?, decades?, past, terms, policy, agreement, section, law, act, convenience,
     January, February, March, April, May, June, July, August, September, October, November, December""")
 _IN_SOME = phrases(r"(?:in|on|for) (?:some|certain|select(?:ed)?|participating|supported|eligible) \w+")
-_SOME = phrases(r"some, certain, eligible, qualifying, those, these, such, select\w*, affected, parts?, where, depend\w+")
+_SOME = phrases(
+    r"some, certain, eligible, qualifying, those, these, such, select\w*, affected, parts?, where, depend\w+"
+)
 _NOT_PEOPLE = phrases(r"""mice, rats, mouse(?= model| stud), rodents, monkeys, macaques, zebrafish, fruit flies, worms,
     hamsters, in vitro, (?:cell|tissue) cultures?, cultured cells, (?:laboratory|lab|petri) (?:dish(?:es)?|tests|
     conditions|experiments), (?:computer )?simulations?, animal (?:models?|studies)""")
@@ -67,9 +81,15 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
         is_date = not _GROUP.search(setting["phrase"]) and re.search(r"\d", setting["phrase"])
         yield from [] if is_date else [setting["phrase"]]
     yield from _IN_SOME.findall(text) if not re.search(r"\b(?:may|can|might|could)\b", reading.told) else []
+    if reading.is_excerpt:
+        yield from _AMONG.findall(text)
+    if reading.is_excerpt and len(reading.new_words) <= 1:
+        # The sentence is the source's own words cut down, so whatever narrows one of them is simply gone.
+        yield from (x["limit"] for x in _NARROWED_THING.finditer(text) if stem(x["thing"]) in clause.shared)
+        yield from _CIRCUMSTANCE.findall(text)
     for start, end in _narrowed_groups(text):
         before = text[:start]
-        is_subject = len(before.split()) <= 1
+        is_subject = len(before.split()) <= 1 and len(clause.shared) >= len(reading.stems) / 2
         bounds_all = re.search(r"\b(?:for|among|in|to|on) (?:the |our )?$", before, re.IGNORECASE)
         same_people = stems(" ".join(_GROUP.findall(text[start:end]))) & reading.stems
         if is_subject or same_people or (bounds_all and reading.is_excerpt):

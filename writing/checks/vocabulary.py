@@ -43,13 +43,18 @@ class Hedge(NamedTuple):
     """How many of the next words it governs. Zero for its whole clause."""
 
 
+POSSIBILITY = phrases("may, might, could, can, likely, appears?, seems?, suggests?")
+
 HEDGES = (
     Hedge(
         phrases(r"""(?-i:may|MAY)(?! not| no longer| \d), might, (?-i:could)(?! not| no longer|n't), possibly, perhaps,
             potentially, probably, (?<!more )(?<!less )(?<!as )(?:un)?likely, (?:appear|seem)(?:s|ed)? to, apparently,
-            suggest(?:s|ed|ing)?, (?:thought|believed) to, reserves? the right, it is possible,
+            suggest(?:s|ed|ing)?, (?:thought|believed) to, reserves? the right, it is possible, (?<=we )can(?! not|'t),
+            (?:is|are|was|were) consistent with, hints? at, a reported,
             (?:a )?possible(?= (?:link|cause|role|effect|sign))"""),
-        phrases(f"{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some"),
+        phrases(
+            f"{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some, fits?, consistent, report\\w+, said"
+        ),
     ),
     Hedge(
         phrases(
@@ -78,26 +83,30 @@ HEDGES = (
         phrases(r"""(?:aim|attempt|endeavou?r|strive|seek|intend|expect|hope|plan)(?:s|ed|ned|ning|ing)? to,
             tr(?:y|ies) to, (?:reasonable|best|every) efforts?, reasonable steps, propos(?:ed|es|al),
             (?:is|are|was|were) (?:considering|weighing|exploring|in talks), (?:projected|forecast|predicted) to,
-            (?:is|are) designed to"""),
-        phrases(f"{_INTENDED}, {_OPEN}"),
+            (?:is|are) designed to, (?:has|have|had) (?:promised|pledged|vowed)"""),
+        phrases(f"{_INTENDED}, {_OPEN}, commit\\w*, vow\\w*, undert\\w+, says? .{{1,80}} will"),
     ),
     Hedge(
         phrases(r"""expects, expected(?= to), forecasts, predicts, projects(?= that), anticipates,
             (?<=bill )would, (?<=plan )would, (?<=, )would, estimates?(?= that), an estimated, estimated(?= to| at)"""),
-        phrases(f"{_INTENDED}, {_OPEN}, if, once, about, around, roughly, some, approximately, sees, says?, said, puts?"),
+        phrases(
+            f"{_INTENDED}, {_OPEN}, if, once, about, around, roughly, some, approximately, sees, says?, said, puts?"
+        ),
     ),
     Hedge(
         phrases(r"""some(?! \d| cases| time| point), certain(?! that| cases| circumstances), a few(?! (?:days|weeks|months|years|hours|minutes)), a handful of,
             a minority of, a (?:small )?(?:number|portion|subset|fraction) of, parts of, (?<!how )(?<!as )many(?! years| times),
             (?<!the )(?<!at )(?<!'s )most(?! recent| likely| cases| important), (?:a|the) majority of,
             (?:nearly|almost|virtually) (?:all|every)"""),
-        phrases(f"{_PART}, {_AT_TIMES}, {_USUAL}, nearly, almost, virtually, multiple, others, can, may, \\d+"),
+        phrases(
+            f"{_PART}, {_AT_TIMES}, {_USUAL}, nearly, almost, virtually, multiple, others, can, may, \\d+"
+        ),
         reach=3,
     ),
     Hedge(
         phrases(r"partly, partially, in part, slightly, modestly, marginally, somewhat, temporarily"),
         phrases(r"""part\w*, slight\w*, modest\w*, margin\w*, some\w*, little, bit, small\w*, mild\w*, minor,
-            narrow\w*, edg\w+, tempor\w+, for (?:now|a time|a while), brief\w*, short\w*, paus\w+, suspend\w*,
+            narrow\w*, edg\w+, tempor\w+, for (?:now|a time|a while), brief\w*, short\w*, paus\w+, on hold, pending, during, while, until, suspend\w*,
             help\w*, contribut\w+, one (?:of|reason|cause|factor), \d+"""),
         reach=4,
     ),
@@ -111,7 +120,9 @@ HEDGES = (
 
 ALLEGATION = phrases(r"""allegedly, alleg(?:e|es|ed|ing), accus(?:e|es|ed|ing), suspected(?: of)?, on suspicion of,
     charged with, reportedly, purportedly, claim(?:s|ed|ing)(?= (?:that|to|the|it|he|she|they)\b), rumou?red""")
-HEARSAY = phrases(r"according to(?! (?:our|your|this|these|applicable)), said, says, argue[sd], contend(?:s|ed)")
+HEARSAY = phrases(
+    r"according to(?! (?:our|your|this|these|applicable)), said, says, told(?= \w+ that), argue[sd], contend(?:s|ed)"
+)
 SOURCING_KEPT = phrases(rf"""{_ALLEGED}, {_OPEN}, {_INTENDED}, \w+'s (?:\w+ )?(?:figure|account|view|words|count|tally),
     call(?:s|ed), describ\w+, announc\w+, confirm\w+, warn\w*, not(?:es|ed), add(?:s|ed), per, found, finds?, show\w*,
     blam\w+, cit\w+, vow\w*, offer\w*, tells?, acknowledg\w+, admit\w*, conced\w+, attribut\w+, puts?, reported""")
@@ -142,7 +153,7 @@ CONDITION_KEPT = phrases(r"""if, when\w*, where\w*, provid(?:ed|ing), (?:as|so) 
 SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet )?(?:been )?(?:say|said|state[d]?|specif(?:y|ied)|mention(?:ed)?|
     address(?:ed)?|explain(?:ed)?|establish(?:ed)?|known?|clear|confirm(?:ed)?|determined?|stud(?:y|ied)|examined?|
     assess(?:ed)?|test(?:ed)?|measured?|evaluated?|investigated?|aware|shown?|proven?|identif(?:y|ied)|announced?|
-    received any (?:reports?|complaints?)|f[io]u?nd (?:any )?evidence|look at|track(?:ed)?)(?= |\W|$),
+    received any (?:reports?|complaints?)|f[io]u?nd (?:any )?evidence|look at|track(?:ed)?|respond|comment|disclosed?)(?= |\W|$),
     no (?:\w+ )?(?:evidence|indications?|signs?|mention|reports?|data on|record of|information (?:on|about)|proof),
     (?:declined|refused) to (?:say|comment|confirm|answer), unclear, unknown, unaware, silent, says nothing,
     insufficient evidence""")
@@ -151,7 +162,7 @@ SILENCE_KEPT = phrases(r"""evidence, indicat\w+, signs?, mention\w*, silent, sil
     nothing (?:about|on|to), found no\w*, turned up, leaves? out, left out, omit\w*, outside, lack\w*, withh\w+,
     (?:not|never|no one|nobody|\w+n't) (?:\w+ ){0,2}(?:say|said|stat|specif|address|explain|establish|confirm|
     determin|stud|examin|assess|test|measur|evaluat|investigat|show|prov|identif|announc|find|found|look|track|
-    disclos|reveal|giv|nam|spell|seen|see|detect|check|tell|cover|includ|comment|set|receiv|heard|releas)\w*,
+    disclos|reveal|giv|nam|spell|seen|see|detect|check|tell|cover|includ|comment|set|receiv|heard|releas|respond|repl|answer)\w*,
     (?:gives?|gave|sets?|names?|offers?|has|have|seen|saw) no""")
 
 ASSOCIATION = phrases(
@@ -163,7 +174,7 @@ ASSOCIATION_KEPT = phrases(rf"""associat\w+, link\w*, correlat\w+, coincid\w+, t
     track\w*, predict\w*, odds, alongside, {_OPEN}""")
 EFFECT = phrases(r"""caus(?:e|es|ed|ing), (?:lead|leads|led) to, results? in, prevent(?:s|ed)?, protect(?:s|ed)?,
     reduces?, lowers, raises?, increases, decreases, improves?, boosts?, cuts, makes?, harms, damages, triggers?,
-    drives, drove, extends, shortens, worsens, slows, wards off, gives?, impairs, helps?,
+    drives, drove, extends, shortens, worsens, slows, wards off, keeps?(?= \w+ from), gives?, impairs, helps?,
     (?:reduced|lowered|raised|increased|improved|boosted|cut|worsened)(?= the| their| \w+'s| \w+ by)""")
 
 
