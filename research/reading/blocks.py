@@ -16,6 +16,7 @@ from research.documents import Link
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
 
 
@@ -29,7 +30,7 @@ class File:
     def text(self) -> str:
         """Decoded as a browser would, with one kind of line ending."""
         _, text = html_to_unicode(self.content_type, self.body)
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return _TERMINAL_CODE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def name(self) -> str:

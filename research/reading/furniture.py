@@ -1,4 +1,4 @@
-"""Taking menus, banners and comments off a page. In doubt it stays: a lost sentence costs more than a menu."""
+"""Taking menus, banners and comments off a page. In doubt, text stays."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ _COMMENTS = re.compile(
     r"(?:^| )(?:comments?|kommentare?|disqus_thread|respond"
     r"|(?:\w+[_-])?comments?[_-]?(?:list|area|section|wrap\w*|container|form|respond|body|content))(?:$| )"
 )
-# These also name parts of real documents ("how-we-share", "cookie-notice"), so they count only for small parts.
+# These also name sections of real documents ("how-we-share"), so they count only for small parts.
 _SUSPECT = re.compile(
     r"(?:^|[ _-])(?:nav|navigation|menu|footer|sidebar|widget|related\w*|share|sharing|sharedaddy|social"
     r"|newsletter|subscribe|promo|advert\w*|ads?|teaser|tags|pagination|popup|signup|login|recommended"
@@ -36,9 +36,8 @@ _LARGEST_BOX = 200
 
 def remove_unseen(root: Element) -> None:
     """Remove what no reader sees as text, struck-out words and footnote marks included."""
-    for mark in root.xpath("//sup[a[starts-with(@href, '#')]]"):
-        mark.tag = "del"
-    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+    marks = [sup for sup in root.iter("sup") if any(link.get("href", "").startswith("#") for link in sup)]
+    _empty([*marks, *root.iter(*_UNSEEN)])
 
 
 def remove_furniture(root: Element) -> None:
@@ -57,14 +56,22 @@ def remove_furniture(root: Element) -> None:
         ):
             doomed.append(element)
             walk.skip_subtree()
-    for element in doomed:
-        element.clear(keep_tail=True)
+    _empty(doomed)
+
+
+def _empty(elements: list[Element]) -> None:
+    for element in elements:
+        tail = element.tail
+        element.clear()
+        element.tail = tail
 
 
 def _is_furniture(element: Element, prose: int, page_prose: int, within_main: set[Element]) -> bool:
     tag = element.tag
     if tag == "button":
-        opens_answer = element.get("aria-expanded") or "?" in "".join(element.itertext())
+        opens_answer = element.get("aria-expanded") or any(
+            "?" in str(text) for text in islice(element.itertext(), 20)
+        )
         parent = element.getparent()
         return not (prose or opens_answer or (parent is not None and re.fullmatch(r"h\d|p|dt", parent.tag)))
     names = _names(element)
@@ -80,8 +87,9 @@ def _is_furniture(element: Element, prose: int, page_prose: int, within_main: se
     if tag in ("footer", "aside", "form") or element.get("role") == "complementary":
         return not (inside and prose)
     if tag in ("div", "ul", "section", "header", "table") and _SUSPECT.search(names):
+        has_title = any(part.tag == "h1" for part in _opening_parts(element))
         is_small = prose <= (0 if inside else page_prose / 5)
-        return is_small and element.find(".//h1") is None and (not prose or not _is_section(element, "shar"))
+        return is_small and not has_title and (not prose or not _is_section(element, "shar"))
     return False
 
 
@@ -89,7 +97,7 @@ def _advertises_other_pages(element: Element, prose: int) -> bool:
     """A teaser under a linked headline, or a box of links with their labels and dates."""
     if element.tag not in ("div", "li", "ul", "article", "section") or prose > _ALWAYS_PROSE:
         return False
-    inside = list(islice(element.iter(), _LARGEST_BOX))
+    inside = _opening_parts(element)
     if len(inside) == _LARGEST_BOX or any(part.tag in ("h1", "table") for part in inside):
         return False
     links = [part for part in inside if part.tag == "a" and not part.get("href", "#").startswith("#")]
@@ -104,11 +112,21 @@ def _length(element: Element) -> int:
 
 def _is_section(element: Element, word: str) -> bool:
     """Whether the element is one of a document's own sections, which its id merely names."""
-    return (
-        word in element.get("id", "").lower()
-        and element.tag in ("section", "h2", "h3", "h4", "p", "li")
-        and (element.find(".//form") is None and element.find(".//*[@class]") is None)
-    )
+    if word not in element.get("id", "").lower() or element.tag not in (
+        "section",
+        "h2",
+        "h3",
+        "h4",
+        "p",
+        "li",
+    ):
+        return False
+    return not any(part.tag == "form" or part.get("class") for part in _opening_parts(element)[1:])
+
+
+def _opening_parts(element: Element) -> list[Element]:
+    """The element and its first descendants. Looking at all of them would be quadratic on a deep page."""
+    return list(islice(element.iter(), _LARGEST_BOX))
 
 
 def _names(element: Element) -> str:

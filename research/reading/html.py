@@ -19,8 +19,13 @@ from research.reading.walls import refuse_walls
 
 _MAX_TAGS = 600_000
 _MAX_LINKS = 2_000
+# The parser's time grows with the square of a tag's attributes.
+_ENDLESS_TAG = re.compile(
+    r"""<[a-zA-Z](?:[\s/]*+[^\s/<>=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+){5000}"""
+)
 # A browser reads on after these tags. The parser does not.
 _EARLY_END = re.compile(r"</(?:body|html)\s{0,9}>", re.IGNORECASE)
+_SCRIPT = re.compile(r"<script\b.*?(?:</script|\Z)", re.IGNORECASE | re.DOTALL)
 _DATE_TAGS = ("article:modified_time", "article:published_time", "dcterms.modified", "dc.date", "date")
 
 
@@ -48,6 +53,8 @@ def read_html(file: File) -> Reading:
 def parse(markup: str) -> Element:
     if markup.count("<") > _MAX_TAGS:
         raise Unreadable(f"The page has more than {_MAX_TAGS:,} tags. Save the part you need and upload it.")
+    if _ENDLESS_TAG.search(_SCRIPT.sub("", markup)):
+        raise Unreadable("The page has a tag with thousands of attributes, and cannot be read.")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_EARLY_END.sub("", markup).replace("\0", "").encode(errors="replace"), parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
@@ -63,7 +70,9 @@ def links_of(root: Element, base: str) -> list[Link]:
     for anchor in root.iter("a"):
         href = anchor.get("href", "").strip()
         if href and not href.startswith("#") and is_web(url := _absolute(base, href)) and not texts.get(url):
-            texts[url] = fold(" ".join(anchor.itertext())[:400] or anchor.get("aria-label", ""))[:200]
+            texts[url] = fold(" ".join(map(str, anchor.itertext()))[:400] or anchor.get("aria-label", ""))[
+                :200
+            ]
             if len(texts) == _MAX_LINKS:
                 break
     return [Link(url=url, text=text) for url, text in texts.items()]
@@ -89,7 +98,7 @@ def _description(root: Element) -> Reading:
     language = re.match(r"[a-z]{2}\b", root.get("lang", "").lower())
     return Reading(
         [],
-        title=fold(root.xpath("string(//title[not(ancestor::svg)])")) or meta.get("og:title", ""),
+        title=fold(str(root.xpath("string(//title[not(ancestor::svg)])"))) or meta.get("og:title", ""),
         publisher=meta.get("og:site_name") or (fold(publisher) if isinstance(publisher, str) else ""),
         published=next((day for text in dates if isinstance(text, str) and (day := find_date(text))), None),
         language=language[0] if language else "",

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from lxml import etree
 
 from research.reading.blocks import Block, ends_sentence, fold
-from research.reading.limits import MAX_BLOCKS, Unreadable
+from research.reading.limits import MAX_BLOCKS
 from research.reading.numbering import opens_item
-from research.reading.tables import Row, check_width, looks_like_header, table_blocks
+from research.reading.tables import Row, check_size, looks_like_header, repeatable, table_blocks
 
 Element = etree._Element
 
@@ -22,7 +22,6 @@ _BLOCKS = {
     *("p", "pre", "section", "summary", "table", "td", "th", "tr"),
 }
 _QUESTION_LEVEL = 7
-_MAX_CELLS = 300_000
 _BOLD_STYLE = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _SUPERSCRIPT = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
@@ -169,7 +168,7 @@ def _heading_level(element: Element) -> int:
 
 
 def _bold_opening(runs: list[_Run]) -> str:
-    opening = []
+    opening: list[str] = []
     for run in runs:
         if not run.bold and any(map(str.isalpha, run.text)):
             return fold("".join(opening)) if any(earlier.bold for earlier in runs[: len(opening)]) else ""
@@ -208,8 +207,7 @@ def _table(table: Element) -> list[Block]:
     for line in table.iter("tr"):
         row = _row(line, spanning)
         cells += len(row)
-        if cells > _MAX_CELLS:
-            raise Unreadable(f"A table has more than {_MAX_CELLS:,} cells. Supply the rows you need.")
+        check_size(columns=len(row), cells=cells)
         if any(row):
             rows.append(row)
         if len(rows) > MAX_BLOCKS + 1:
@@ -219,7 +217,7 @@ def _table(table: Element) -> list[Block]:
     blocks = [block for stray in strays if stray.find(".//tr") is None for block in _cell_blocks(stray)]
     if rows:
         first = next(line for line in table.iter("tr"))
-        is_marked = len(first) > 1 and all(cell.tag == "th" for cell in first[1:])
+        is_marked = len(first) > 1 and all(cell.tag == "th" for cell in list(first)[1:])
         has_row_labels = len(first) > 1 and first[0].tag == "th" and not is_marked
         blocks += table_blocks(rows, has_header=is_marked or (looks_like_header(rows) and not has_row_labels))
     return blocks
@@ -237,13 +235,15 @@ def _row(line: Element, spanning: dict[int, tuple[int, list[str]]]) -> Row:
             row.append(paragraphs)
 
     for cell in line:
+        if cell.tag not in ("td", "th") and not (cell.text or len(cell)):
+            continue
         fill_from_above()
         paragraphs = [block.text for block in _cell_blocks(cell)]
         if (height := _small_number(cell.get("rowspan"), 1)) > 1:
-            spanning[len(row)] = (height - 1, paragraphs)
+            spanning[len(row)] = (height - 1, repeatable(paragraphs))
         width = min(_small_number(cell.get("colspan"), 1), 20)
         row += [paragraphs] + [[]] * (width - 1)
-        check_width(len(row))
+        check_size(columns=len(row))
     fill_from_above()
     return row
 

@@ -12,11 +12,9 @@ MAX_CHARACTERS = 1_500_000
 MAX_BLOCKS = 20_000
 MAX_PASSAGE_CHARACTERS = 4_000
 MAX_COLUMNS = 500
+MAX_CELLS = 300_000
 
-CUT_NOTICE = (
-    f"The document is very long, and only its beginning was read (the limit is {MAX_CHARACTERS:,} "
-    f"characters or {MAX_BLOCKS:,} passages). Supply the rest as a separate file if it matters."
-)
+CUT_NOTICE = "The document is too long, so only its beginning was read. Supply the rest as a separate file."
 
 
 class Unreadable(ProofdeskError):

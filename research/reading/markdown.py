@@ -1,6 +1,7 @@
 """Markdown, by way of the HTML that it stands for."""
 
 import re
+from itertools import islice
 
 from markdown_it import MarkdownIt
 
@@ -9,17 +10,23 @@ from research.reading.details import find_date
 from research.reading.furniture import remove_unseen
 from research.reading.html import links_of, parse
 from research.reading.html_blocks import blocks_of
-from research.reading.limits import Unreadable, beginning_of
+from research.reading.limits import CUT_NOTICE, Unreadable, beginning_of
 from research.reading.walls import refuse_walls
 
-_MAX_NESTING = 60
+_MAX_NESTING = 40
+# The parser's work goes by marks, not by letters.
+_MAX_MARKS = {r"[*_`|<>&\\]": 120_000, r"\n": 40_000, r"\[": 20_000}
 _PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n([\w-]+:.{0,5000}?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 
 
 def read_markdown(file: File) -> Reading:
     reading = Reading([])
-    text = beginning_of(file.text, reading.notices)
+    text = beginning_of(file.text, reading.notices).replace("\0", "")
+    for marks, limit in _MAX_MARKS.items():
+        if excess := next(islice(re.finditer(marks, text), limit, None), None):
+            text = text[: excess.start()]
+            reading.notices.append(CUT_NOTICE)
     if front_matter := _FRONT_MATTER.match(text):
         fields = dict(re.findall(r"^(\w+):[ \t]*[\"']?([^\n]*)", front_matter[1], re.MULTILINE))
         reading.title = fold(fields.get("title", "")).rstrip("\"'")

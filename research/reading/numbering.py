@@ -6,7 +6,8 @@ BULLET = re.compile(r"[•◦▪▫■□●○‣⁃·➢➤►✓✔\uf0a7\uf0
 
 # "1.5 GB is free" and "2.5 Million users" open with a figure, not with a clause number.
 _UNIT = (
-    r"(?:[KMGT]i?B|[KMG]bps|[KMGk]?Hz|[kMGT]Wh?|USD|EUR|GBP|[AP]M|(?i:(?:m|b|tr)illi\w+|\w+bytes?|percent|prozent"
+    r"(?:[KMGT]i?B|[KMG]bps|[KMGk]?Hz|[kMGT]Wh?|USD|EUR|GBP|[AP]M"
+    r"|(?i:(?:m|b|tr)illi\w+|\w+bytes?|percent|prozent"
     r"|(?:minute|hour|day|week|month|year|dollar|euro)s?|stunden|tage|wochen|monate|jahre|mio|mrd"
     r"|januar|februar|märz|april|mai|juni|juli|august|september|oktober|november|dezember))\b"
 )

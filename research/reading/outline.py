@@ -66,7 +66,7 @@ def locate_passages(blocks: list[Block]) -> list[Passage]:
             _enter_clause(path, block)
         if not level or _says_something(block, level, heads_nothing=0 < next_level <= level):
             steps = [step.text for step in path if not (has_one_title and step.level == 1 and len(path) > 1)]
-            steps += [] if level else _steps_within_list([*parents, block], path)
+            steps += [] if level else _steps_within_list([*parents[-3:], block], path)
             passages.append(
                 Passage(
                     id=f"p{len(passages) + 1}",
@@ -200,15 +200,15 @@ def _lead_in(block: Block, parents: list[Block], previous: Block | None) -> str:
     if previous and previous.kind == "heading" and previous.text.endswith(("?", "？")) and not block.depth:
         return previous.text[-_MAX_LEAD_IN:]
     parts = []
-    for parent in parents if block.depth else []:
+    for parent in parents[-3:] if block.depth else []:
         last = split_sentences(parent.text[-_MAX_LEAD_IN:])[-1]
         if parent.kind == "heading":
-            introduces = last.endswith((":", "：", "?", "…", "...")) or block.text[0].islower()
+            introduces = last.endswith((":", "：", "?", "…", "..."))
         else:
-            introduces = not ends_sentence(last) or _ANNOUNCES_LIST.search(last) or block.text[0].islower()
-        if introduces:
+            introduces = not (ends_sentence(last) or last.endswith(";")) or bool(_ANNOUNCES_LIST.search(last))
+        if introduces or block.text[0].islower():
             parts.append(last)
-    return " ".join(parts[-3:])
+    return " ".join(parts)
 
 
 def _locator(steps: list[str], place: str) -> str:

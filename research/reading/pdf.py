@@ -63,7 +63,7 @@ def read_pdf(file: File) -> Reading:
 
 
 def _extract(body: bytes) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The document's summary and a report for each page. After a page that crashes, it goes on with the next."""
+    """The document's summary and a report for each page. It starts again after a page that crashes."""
     deadline = time.monotonic() + _MAX_SECONDS
     summary: dict[str, Any] = {}
     reports: list[dict[str, Any]] = []

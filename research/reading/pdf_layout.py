@@ -83,7 +83,7 @@ def _without_running_heads(pages: dict[int, list[Line]]) -> dict[int, list[Line]
 
 
 def _marks(line: Line) -> list[tuple[str, int, int]]:
-    """What a running head shares with its fellows: all its text, or all but a figure that rises with the page."""
+    """What running heads share: all their text, or all but a figure that rises with the page."""
     height = round(line.y / 6)
     marks = [(line.text, 0, height)]
     if not ends_sentence(line.text):

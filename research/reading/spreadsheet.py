@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from research.reading.blocks import Block, File, Reading, fold
 from research.reading.limits import MAX_BLOCKS, Unreadable, beginning_of
-from research.reading.tables import check_width, row_blocks
+from research.reading.tables import check_size, row_blocks
 
 _DELIMITERS = "\t;,|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^\n"])"?\n', re.IGNORECASE)
@@ -17,7 +18,7 @@ _SAMPLE_ROWS = 60
 
 
 def looks_like_csv(sample: str) -> bool:
-    """Whether unlabelled text is a table: even rows, and no space after the delimiter as there is in prose."""
+    """Whether unlabelled text is a table: even rows, and no space after the delimiter."""
     delimiter = _delimiter(sample)
     widths = _widths(sample, delimiter)
     return (
@@ -37,7 +38,7 @@ def read_csv(file: File) -> Reading:
     start = _first_full_row(rows)
     header: list[str] = []
     for number, row in enumerate(rows, start=1):
-        check_width(len(row))
+        check_size(columns=len(row))
         if number - 1 == start and _names_columns(row) and any(map(any, rows[number:])):
             header = row
         elif number - 1 < start and any(row):
@@ -48,16 +49,16 @@ def read_csv(file: File) -> Reading:
     return reading
 
 
-def _reader(text: str, delimiter: str) -> "csv._reader":
+def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " ")
 
 
 def _rows(text: str, delimiter: str) -> list[list[str]]:
-    reader = _reader(text, delimiter)
+    rows: list[list[str]] = []
     try:
-        rows = list(islice(reader, 2 * MAX_BLOCKS))
+        rows.extend(islice(_reader(text, delimiter), 2 * MAX_BLOCKS))
     except csv.Error as error:
-        raise Unreadable(f"Line {reader.line_num} of the table cannot be read: {error}.") from error
+        raise Unreadable(f"Row {len(rows) + 1} of the table cannot be read: {error}.") from error
     if rows and text.count('"') % 2 and rows[-1] and rows[-1][-1].count("\n") > 1:
         raise Unreadable(f"Row {len(rows)} of the table opens a quotation mark that is never closed.")
     return [[fold(cell) for cell in row] for row in rows]

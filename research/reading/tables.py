@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from research.reading.blocks import Block
-from research.reading.limits import MAX_COLUMNS, Unreadable
+from research.reading.limits import MAX_CELLS, MAX_COLUMNS, Unreadable
 
 Row = list[list[str]]
 """Cells, each a list of paragraphs."""
@@ -12,9 +12,16 @@ _CELL_BREAK = " | "
 _LONGEST_CELL_OF_A_RECORD = 200
 
 
-def check_width(columns: int) -> None:
+def check_size(*, columns: int, cells: int = 0) -> None:
     if columns > MAX_COLUMNS:
         raise Unreadable(f"A table has more than {MAX_COLUMNS} columns. Supply the columns you need.")
+    if cells > MAX_CELLS:
+        raise Unreadable(f"A table has more than {MAX_CELLS:,} cells. Supply the rows you need.")
+
+
+def repeatable(cell: list[str]) -> list[str]:
+    """What a cell that spans several rows gives to each: a label or a value, but not a page of prose."""
+    return cell if len(cell) <= 5 and sum(map(len, cell)) <= _LONGEST_CELL_OF_A_RECORD else []
 
 
 def looks_like_header(rows: list[Row]) -> bool:
@@ -36,8 +43,8 @@ def table_blocks(rows: list[Row], *, has_header: bool) -> Iterator[Block]:
 
 
 def row_blocks(row: Row, header: list[str], place: str) -> Iterator[Block]:
-    """A row of values is one block. A row of prose gives one for each paragraph, so that each can be quoted."""
-    names = header + [""] * (len(row) - len(header))
+    """A row of values is one block. A row of prose gives one a paragraph, so that each can be quoted."""
+    names = [name[:_LONGEST_CELL_OF_A_RECORD] for name in header] + [""] * (len(row) - len(header))
     filled = [(name, cell, " ".join(cell)) for name, cell in zip(names, row, strict=False) if cell]
     if not filled:
         return

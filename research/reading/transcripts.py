@@ -13,7 +13,10 @@ _TIMING = re.compile(
 )
 _VOICE = re.compile(r"<v(?:\.[\w.]{1,40})?\s([^<>]{1,80})>")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]{0,100}>|\{\\[^{}]{1,40}\}")
-_NAME = r"[^\W\d_a-z][\w.'’-]{0,25},?(?: (?:[^\W_a-z][\w.'’-]{0,25}|van|von|de[lr]?|da|bin|al|\([^()]{1,30}\))){0,4}"
+_NAME = (
+    r"[^\W\d_a-z][\w.'’-]{0,25},?(?: (?:[^\W_a-z][\w.'’-]{0,25}|van|von|de[lr]?|da|bin|al"
+    r"|\([^()]{1,30}\))){0,4}"
+)
 _LABEL = re.compile(rf"(?:\[({_NAME})\]:|({_NAME}):)(?: |$)")
 _NEW_VOICE = re.compile(r">> ?|[-–] ")
 _LONG_TURN = 600

@@ -13,7 +13,7 @@ from lxml import etree
 from research.reading.blocks import Block, File, Reading, fold
 from research.reading.html_blocks import Element
 from research.reading.limits import MAX_BLOCKS, Unreadable
-from research.reading.tables import Row, check_width, looks_like_header, table_blocks
+from research.reading.tables import Row, check_size, looks_like_header, repeatable, table_blocks
 
 _MAX_UNPACKED_BYTES = 40 * 2**20
 _MAX_TAGS = 1_500_000
@@ -107,15 +107,18 @@ def _paragraph_texts(parent: Element) -> list[str]:
 
 def _table(table: Element) -> Iterator[Block]:
     rows: list[Row] = []
+    cells = 0
     for line in _nearest(table, qn("w:tr")):
         row: Row = []
         for cell in _nearest(line, qn("w:tc")):
+            column = len(row)
             merged_down = _value(cell, "w:tcPr/w:vMerge") in ("true", "continue")
-            above = rows[-1][len(row)] if merged_down and rows and len(row) < len(rows[-1]) else []
-            row += [_paragraph_texts(cell) or above] + [[]] * (
+            above = rows[-1][column] if merged_down and rows and column < len(rows[-1]) else []
+            row += [_paragraph_texts(cell) or repeatable(above)] + [[]] * (
                 _number(_value(cell, "w:tcPr/w:gridSpan"), 1) - 1
             )
-            check_width(len(row))
+            cells += len(row) - column
+            check_size(columns=len(row), cells=cells)
         if any(row):
             rows.append(row)
         if len(rows) > MAX_BLOCKS + 1:

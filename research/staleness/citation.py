@@ -13,6 +13,7 @@ class Citation:
     def __init__(self, excerpt: str, paragraphs: list[str], locator: str) -> None:
         """`paragraphs` is the context. One that does not hold the excerpt is ignored."""
         self.excerpt = excerpt.strip()
+        self.is_located = bool(locator)
         self.headings = headings_of(locator)
         alone, context = Wording(excerpt), Wording(*paragraphs)
         self.sentence_count = len(alone.sentences)

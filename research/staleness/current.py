@@ -53,10 +53,13 @@ class Current:
         self.passages = document.passages
         self.text = Wording(*(passage.text for passage in self.passages))
         self._lead_ins = {words_of(lead_in) for lead_in in {passage.lead_in for passage in self.passages}}
+        self._by_full_text = {passage.full_text: passage for passage in self.passages}
         self._sentence_words = [sentence.words for sentence in self.text.sentences]
 
     def paragraphs_of(self, context: str) -> list[str]:
         """The context cut after its lead-in, if the document still has that lead-in."""
+        if passage := self._by_full_text.get(context):
+            return [passage.lead_in, passage.text]
         for colon in reversed(list(islice(re.finditer(r"[:：]\s", context[:_LONGEST_LEAD_IN]), 8))):
             if words_of(context[: colon.end()]) in self._lead_ins:
                 return [context[: colon.end()], context[colon.end() :]]

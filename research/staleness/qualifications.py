@@ -12,17 +12,24 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 
 _EXCEPTION = _any_of(
-    "however|except|excepting|exceptions?|unless|notwithstanding|nevertheless|nonetheless|although|though|despite"
-    "|regardless|^but|^yet|^still|^otherwise|^instead|^alternatively|that said|even (?:so|if|after|when|where|then)"
-    "|provided that|save (?:for|that|as|where)|subject to|other than|apart from|exclud(?:es?|ed|ing)|exempt(?:ed|ions?)?"
-    r"|(?:not|n't|never) (?:\w+ )?(?:apply|cover|extend|guarantee|include|affect)|\w+n't (?:apply|cover)|appl(?:y|ies) only|only appl(?:y|ies)"
+    "however|except|excepting|exceptions?|unless|notwithstanding|nevertheless|nonetheless"
+    "|although|though|despite"
+    "|regardless|^but|^yet|^still|^otherwise|^instead|^alternatively|that said"
+    "|even (?:so|if|after|when|where|then)"
+    "|provided that|save (?:for|that|as|where)|subject to|other than|apart from"
+    "|exclud(?:es?|ed|ing)|exempt(?:ed|ions?)?"
+    r"|(?:not|n't|never) (?:\w+ )?(?:apply|cover|extend|guarantee|include|affect)"
+    r"|\w+n't (?:apply|cover)|appl(?:y|ies) only|only appl(?:y|ies)"
     r"|no longer|in (?:some|certain|rare|limited|exceptional) (?:cases|circumstances|situations|instances)"
-    r"|reserves? the right|(?:our|its) (?:\w+ )?discretion|(?:required|permitted|prohibited) by (?:\w+ )?law|law requires"
+    r"|reserves? the right|(?:our|its) (?:\w+ )?discretion"
+    r"|(?:required|permitted|prohibited) by (?:\w+ )?law|law requires"
     "|the (?:foregoing|above)|to the extent|correction|retracted|withdrawn|superseded|overrides?"
 )
 _LIMIT = _any_of(
-    r"may|might|can|could|cannot|\w+n't|not|no|never|only|but|if|when|where|while|until|once|after|some|certain"
-    r"|sometimes|also|still|longer|later|var(?:y|ies)|differ\w*|depend\w*|limited|must|requires?|additional|further"
+    r"may|might|can|could|cannot|\w+n't|not|no|never|only|but|if|when|where|while|until|once|after"
+    r"|some|certain"
+    r"|sometimes|also|still|longer|later|var(?:y|ies)|differ\w*|depend\w*|limited|must|requires?"
+    r"|additional|further"
     r"|remains?|continues?|persists?|stays?|keeps?|kept|preliminary"
 )
 _PERIOD = _any_of(r"(?:minute|hour|day|week|month|year)s?|indefinitely|forever|permanently")
@@ -35,8 +42,10 @@ _SIGNPOST = _any_of(
 _EMPTY_WORDS = frozenset(
     re.findall(
         r"\w+",
-        "the and for you your our ours their its his her with from that this these those have has had are was were"
-        " will would may can not any all about into also such than then when where which who what how more other"
+        "the and for you your our ours their its his her with"
+        " from that this these those have has had are was were"
+        " will would may can not any all"
+        " about into also such than then when where which who what how more other"
         " been being does use used",
     )
 )

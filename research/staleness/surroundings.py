@@ -32,8 +32,10 @@ def same_lead_in(cited: Citation, old: Wording, new: Wording, place: Place) -> b
     if not starts:  # The item opens differently now, so the old lead-in's end is unknown.
         return not lead_in or lead_in in old or not limits_of(lead_in)
     at = next((at for at in starts if old.sentence_at(at).start == at), starts[-1])
-    if at == 0:  # It had no lead-in, or another tool recorded none.
-        return lead_in in cited.headings or not (is_exception(lead_in) or _NEGATIONS & set(lead_in))
+    if at == 0:
+        # It had no lead-in, or came from a tool that records none and words its locators differently.
+        is_new = cited.is_located and cited.headings == place.headings and lead_in not in cited.headings
+        return not (is_new and (is_exception(lead_in) or _NEGATIONS & set(lead_in)))
     before, _ = around(old.sentence_at(at), at)
     was_introduced = before.strip() or old.sentence_at(at - 1).text.endswith(("?", ":"))
     if not (lead_in or was_introduced):

@@ -91,5 +91,6 @@ def main():
             ],
         )
         print(
-            f"\n{totals['unplaced']} sentences have no truth. {totals.total() / seconds:,.0f} comparisons a second."
+            f"\n{totals['unplaced']} sentences have no truth. "
+            f"{totals.total() / seconds:,.0f} checks a second."
         )

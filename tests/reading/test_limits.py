@@ -43,6 +43,7 @@ REFUSALS = {
     "deep Markdown": (lambda: "> " * 5_000 + SENTENCE, "a.md", "nested too deeply"),
     "wide CSV": (lambda: "a," * 9_000, "a.csv", "columns"),
     "wide table": (lambda: "<table><tr>" + "<th>a" * 9_000, "a.html", "columns"),
+    "endless tag": (lambda: "<p " + " ".join(f"a{n}=1" for n in range(99_000)) + ">", "a.html", "attributes"),
     "many tags": (lambda: "<br>" * 700_000, "a.html", "tags"),
 }
 

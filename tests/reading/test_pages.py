@@ -45,7 +45,8 @@ def test_an_item_keeps_the_words_that_introduce_it(markup, lead_in):
 
 def test_table_rows_keep_their_header_and_spanning_cells():
     document = read(
-        "<table><tr><th>Plan<th>Data<th>Kept<tr><td rowspan=2>Free<td>Notes<td>30 days<tr><td>Logs<td>1 year</table>"
+        "<table><tr><th>Plan<th>Data<th>Kept<tr><td rowspan=2>Free<td>Notes<td>30 days<tr><td>Logs"
+        "<td>1 year</table>"
     )
     assert [(p.locator, p.lead_in, p.text) for p in document.passages] == [
         ("row 1", "Plan | Data | Kept:", "Free | Notes | 30 days"),
@@ -60,7 +61,10 @@ def test_prose_in_a_table_can_be_quoted_by_itself():
 
 
 def test_text_is_what_a_reader_sees():
-    markup = "<p>We <i>de</i>lete\n it&nbsp;in <del>60</del> 30<sup>1</sup> da&shy;ys<br>or less.<script>x()</script></p>"
+    markup = (
+        "<p>We <i>de</i>lete\n it&nbsp;in <del>60</del> 30<sup>1</sup> da&shy;ys<br>or less."
+        "<script>x()</script></p>"
+    )
     assert texts(markup) == ["We delete it in 30¹ days or less."]
 
 
@@ -74,7 +78,8 @@ def test_a_statement_set_as_a_heading_is_still_evidence():
 
 def test_menus_banners_and_comments_go_but_their_links_stay():
     document = read(
-        f"<nav><a href='../about#top'>About</a></nav><div class='cookie-banner'>We use cookies to serve you.</div>"
+        f"<nav><a href='../about#top'>About</a></nav>"
+        f"<div class='cookie-banner'>We use cookies to serve you.</div>"
         f"<article>{STORY}</article><div id='comments'><p>{'What a fine article this is. ' * 9}</p></div>"
         "<footer>© Acme. <a href='privacy'>Privacy</a> <a href='mailto:a@acme.example'>Mail</a></footer>"
     )
@@ -102,7 +107,8 @@ def test_an_index_page_is_read_for_its_links():
 def test_a_page_describes_itself():
     document = read(
         "<html lang=de><title>Privacy</title><meta property=og:site_name content=Acme>"
-        f"<meta property=article:published_time content=2019-01-05T10:00><p>Last updated: March 3rd, 2024</p>{STORY}"
+        f"<meta property=article:published_time content=2019-01-05T10:00>"
+        f"<p>Last updated: March 3rd, 2024</p>{STORY}"
     )
     assert (document.title, document.publisher, document.language) == ("Privacy", "Acme", "en")
     assert document.published == date(2024, 3, 3)
@@ -194,3 +200,7 @@ def test_a_wall_is_refused_with_its_cause(markup, kind, cause):
 )
 def test_a_real_page_is_not_taken_for_a_wall(markup):
     assert read(markup).passages
+
+
+def test_the_opening_of_a_paid_article_is_read_with_a_notice():
+    assert "subscription" in read(f"{STORY}<p>Subscribe to continue reading.</p>").notices[0]

@@ -167,3 +167,10 @@ def test_text_without_spaces_is_compared_by_character():
     old = "我们会在三十天后删除您的数据。"
     assert compared(old, f"**{old}**", old).state == "same"
     assert compared(old, old.replace("三", "九"), old).state == "changed"
+
+
+def test_a_lead_in_that_another_tool_left_out_is_no_change_but_a_new_denial_is():
+    item = "Notes are sold."
+    denied = f"It is not true that:\n\n- {item}"
+    assert compare_passage(item, item, read(denied, "a.md"), locator="Section 4").state == "same"
+    assert compared(item, denied, item).state == "changed"

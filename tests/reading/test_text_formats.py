@@ -6,7 +6,10 @@ from tests.reading.files import line, passage_with, pdf, read, refusal, saved, t
 
 @pytest.mark.parametrize("name", ["policy.md", "policy", "policy.txt"])
 def test_markdown_is_read_without_its_marks(name):
-    markdown = "---\ntitle: Policy\n---\n## Keeping\n\nWe **never**:\n\n- sell [notes](/notes)\n\n|A|B|\n|---|---|\n|x|y|\n"
+    markdown = (
+        "---\ntitle: Policy\n---\n## Keeping\n\nWe **never**:\n\n- sell [notes](/notes)\n\n|A|B|\n"
+        "|---|---|\n|x|y|\n"
+    )
     document = read(markdown, name)
     assert document.title == "Policy"
     assert [p.full_text for p in document.passages] == ["We never:", "We never: sell notes", "A | B: x | y"]
@@ -63,8 +66,10 @@ def test_an_unclosed_quotation_mark_is_named():
     "transcript",
     [
         "WEBVTT\n\nNOTE unchecked\n\n00:05.000 --> 00:07.000 align:start\n<v Dana Reyes>We keep\n\n"
-        "two\n00:07.000 --> 00:09.000\n<v Dana Reyes><i>logs</i> &amp; notes.\n\n01:02:03.000 --> 01:02:04.000\n<v Host>Why?\n",
-        "1\r\n00:00:05,000 --> 00:00:07,000\r\nDana Reyes: We keep\r\n\r\n2\r\n00:00:07,000 --> 00:00:09,000\r\n"
+        "two\n00:07.000 --> 00:09.000\n<v Dana Reyes><i>logs</i> &amp; notes.\n\n"
+        "01:02:03.000 --> 01:02:04.000\n<v Host>Why?\n",
+        "1\r\n00:00:05,000 --> 00:00:07,000\r\nDana Reyes: We keep\r\n\r\n2\r\n"
+        "00:00:07,000 --> 00:00:09,000\r\n"
         "logs & notes.\r\n3\r\n01:02:03,000 --> 01:02:04,000\r\n>> Host: Why?",
     ],
 )
@@ -102,9 +107,11 @@ def test_tracked_changes_automatic_numbers_and_footnotes_read_as_they_print():
     numbered = '<w:pPr><w:numPr><w:ilvl w:val="1"/><w:numId w:val="1"/></w:numPr></w:pPr>'
     body = word_xml(
         f"<w:p>{numbered}{run('You may go.')}</w:p>"
-        f"<w:sdt><w:p>{numbered}{run('We wait ')}<w:del>{run('60')}</w:del><w:ins>{run('30')}</w:ins>{run(' days.')}</w:p></w:sdt>",
+        f"<w:sdt><w:p>{numbered}{run('We wait ')}<w:del>{run('60')}</w:del><w:ins>{run('30')}</w:ins>"
+        f"{run(' days.')}</w:p></w:sdt>",
         numbering='<w:abstractNum w:abstractNumId="0"><w:lvl><w:start w:val="14"/></w:lvl>'
-        '<w:lvl><w:lvlText w:val="%1.%2"/></w:lvl></w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>',
+        '<w:lvl><w:lvlText w:val="%1.%2"/></w:lvl></w:abstractNum><w:num w:numId="1">'
+        '<w:abstractNumId w:val="0"/></w:num>',
         footnotes=f"<w:footnote><w:p>{run('Backups aside.')}</w:p></w:footnote>",
     )
     assert [(p.locator, p.text) for p in read(body).passages] == [
