@@ -4,7 +4,7 @@ Every export goes through `describe`, so what is withheld here is withheld every
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 from urllib.parse import SplitResult, quote, unquote, urlsplit
@@ -18,6 +18,7 @@ Style = Literal["footnotes", "links", "ids"]
 CONFIDENTIAL = "a confidential document"
 
 _TERM_WORDS = 7
+_NOTE_EXCERPT_LENGTH = 240
 _PAGE = re.compile(r"(?:^|[›>,;(|·] ?)(?:pages?|pp?\.?) ?([0-9]{1,5})\b", re.IGNORECASE)
 # A text fragment's term cannot reach across a line, a table cell or words left out.
 _TERM_BREAK = re.compile(r"\n| \| |\[?(?:…|\.\.\.)\]?")
@@ -43,8 +44,8 @@ def source_name(source: Source) -> str:
     if source.confidential:
         return (source.public_name or "").strip() or CONFIDENTIAL
     title, publisher = (source.title or "").strip(), (source.publisher or "").strip()
-    if not title and not publisher and not is_web(source.url):
-        return upload_name(source.url)
+    if not is_web(source.url) and title in ("", file := upload_name(source.url)):
+        return f"{publisher}, {source.source_type}" if publisher else file
     if not title:
         return f"{_short_name(source)}, {source.source_type}"
     return title if publisher.casefold() in title.casefold() else f"{publisher}, {title}"
@@ -121,11 +122,20 @@ class Citations:
 
     def __init__(self, draft: Draft, handoff: Handoff, style: Style) -> None:
         sources = handoff.sources_by_claim()
+        quoted = {
+            source.source_id
+            for sentence in draft.sentences
+            for claim_id in sentence.claim_ids
+            for source in sources.get(claim_id, [])
+            if _letters(source.excerpt) in _letters(sentence.text)
+        }
         numbered: dict[Reference, Note] = {}
         self._by_claim: dict[str, list[Note]] = {}
         for claim_id in draft.cited_claim_ids():
             unknown = Reference(f"Unknown claim {claim_id}", f"unknown claim {claim_id}")
-            references = [describe(source) for source in sources.get(claim_id, [])] or [unknown]
+            references = [_for_a_note(s, s.source_id in quoted) for s in sources.get(claim_id, [])] or [
+                unknown
+            ]
             if style == "ids":
                 self._by_claim[claim_id] = [Note(claim_id, tuple(dict.fromkeys(references)))]
             else:
@@ -139,6 +149,19 @@ class Citations:
     def of(self, sentence: Sentence) -> list[Note]:
         notes = {note for key in sentence.claim_ids for note in self._by_claim[key]}
         return sorted(notes, key=self._places.__getitem__)
+
+
+def _for_a_note(source: Source, quoted: bool) -> Reference:
+    """Notes would crowd out the text if they repeated what it quotes, or gave a long clause in full."""
+    reference = describe(source)
+    excerpt = "" if quoted else reference.excerpt
+    if len(excerpt) > _NOTE_EXCERPT_LENGTH:
+        excerpt = excerpt[:_NOTE_EXCERPT_LENGTH].rsplit(" ", 1)[0] + "…"
+    return replace(reference, excerpt=excerpt)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text).casefold()
 
 
 def _web_address(url: str) -> SplitResult | None:

@@ -67,9 +67,12 @@ def _is_absolute(clause: Clause) -> bool:
 
 def _point_at_issue(firm: Statement, promise: Clause, other: Statement, reply: Clause) -> str | None:
     """What one affirms and the other denies. Empty if the words do not show it; None if they rule it out."""
+    if reply.negated and cues.PROVISO.search(reply.text):
+        return None
     opposed = {act for act, affirms in promise.stances - reply.stances if (act, not affirms) in reply.stances}
     if "keep" in opposed:
-        return "keep" if ("keep", False) in promise.stances and _outlasts(firm, promise, other) else None
+        ended_yet_kept = ("keep", False) in promise.stances and ("keep", True) in reply.stances
+        return "keep" if ended_yet_kept and _outlasts(firm, promise, other) else None
     if (
         ("share", False) in promise.stances
         and cues.SALE.search(promise.main)

@@ -15,6 +15,7 @@ Figure = tuple[Clause, Quantity]
 
 _ABOUT = 0.1
 _RANGE_LINK = re.compile(r" ?(?:[-–—]|to) ?")
+_FRAGMENT = re.compile(r"(?:for|from|in|within|no|not|only|at|up)\b")
 _MAX_FIGURES = 6
 
 
@@ -28,8 +29,8 @@ def different_figures(a: Statement, b: Statement, likeness: Likeness) -> Iterato
         if x.unit != y.unit or (shared_acts & HANDLING and not likeness.same_objects(clause_a, clause_b)):
             continue
         tests: list[tuple[Probe, ...]] = [
-            (Probe(a.voiced, clause_b.text.replace(y.words, x.words), "entailed", 0.5),),
-            (Probe(b.voiced, clause_a.text.replace(x.words, y.words), "entailed", 0.5),),
+            (Probe(a.voiced, _whole(clause_b, b).replace(y.words, x.words), "entailed", 0.5),),
+            (Probe(b.voiced, _whole(clause_a, a).replace(x.words, y.words), "entailed", 0.5),),
         ]
         if _one_document(a, b):
             # A document seldom disagrees with itself, and often gives a figure for each of several cases.
@@ -41,6 +42,11 @@ def different_figures(a: Statement, b: Statement, likeness: Likeness) -> Iterato
         point = f"{sorted((x.value, y.value))} {x.unit}"
         for probes in tests:
             yield Suspicion("figures", a, b, (clause_a.text, clause_b.text), point, probes)
+
+
+def _whole(clause: Clause, statement: Statement) -> str:
+    """A fragment such as "for two more months" would be implied by almost anything."""
+    return statement.text if _FRAGMENT.match(clause.text) else clause.text
 
 
 def _one_document(a: Statement, b: Statement) -> bool:

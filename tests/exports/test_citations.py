@@ -2,7 +2,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from tests.exports.pieces import DRAFT, HANDOFF, source
+from tests.exports.pieces import DRAFT, HANDOFF, draft_of, source
 from writing.citations import Citations, passage_link, source_name
 
 
@@ -70,3 +70,12 @@ def test_a_passage_cited_again_keeps_its_number():
     citations = Citations(DRAFT, HANDOFF, "footnotes")
     labels = [[note.label for note in citations.of(s)] for s in DRAFT.sentences if s.claim_ids]
     assert labels == [["1"], ["2"], ["3"], ["1", "4"], ["5"], ["6"], ["1"]]
+
+
+def test_a_note_does_not_repeat_what_the_text_quotes_and_shortens_a_long_passage():
+    long = source(2, excerpt="All work and no play. " * 40)
+    handoff = HANDOFF.model_copy(update={"sources": [source(1), long, *HANDOFF.sources[2:]]})
+    draft = draft_of(("body", "b1", "Acme says: “We keep receipts for up to 90 days.”", "C-01", "C-02"))
+    quoted, shortened = (note.references[0].excerpt for note in Citations(draft, handoff, "footnotes").notes)
+    assert quoted == ""
+    assert shortened.endswith("…") and long.excerpt.startswith(shortened[:-1]) and len(shortened) < 250

@@ -56,7 +56,9 @@ def _row(sentence: Sentence, evidence: dict[str, str], flags: list[str]) -> str:
     label = " · ".join(filter(None, [sentence.id, _ROLES.get(sentence.role, sentence.role)]))
     said = f"<p>{words}</p>{_line(label)}" + "".join(_line(flag, "finding") for flag in flags)
     cited = [evidence.get(key) or _line(f"Unknown claim {key}", "finding") for key in sentence.claim_ids]
-    return f"<tr><td>{said}</td><td>{''.join(cited) or _line('Cites no source.')}</td></tr>"
+    if not cited and sentence.role in ("body", "cell"):
+        cited = [_line("Cites no source.")]
+    return f"<tr><td>{said}</td><td>{''.join(cited)}</td></tr>"
 
 
 def _claim(claim: Claim, sources: list[Source], copies: Mapping[str, tuple[str, str]]) -> str:

@@ -8,6 +8,7 @@ from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
 from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
@@ -17,7 +18,7 @@ from writing.exports.article import UNAPPROVED, Article, Heading, Paragraph, Spa
 from writing.exports.footnotes import Footnotes, add_hyperlink
 
 _INK, _ACCENT, _ALARM = (RGBColor.from_string(colour) for colour in ("1D1B18", "1F4F7A", "9B1C1C"))
-_TEXT_WIDTH = Inches(6.3)
+_TEXT_INCHES, _LABEL_INCHES = 6.3, 1.35
 _MAX_PROPERTY_LENGTH = 255
 
 
@@ -64,9 +65,9 @@ class _Writer:
         columns = len(table.rows[0])
         grid = self._document.add_table(0, columns, "Table Grid")
         grid.autofit = False
-        # The row labels get half the share of the other columns.
+        label_width = min(_LABEL_INCHES, _TEXT_INCHES / columns)
         for index, column in enumerate(grid.columns):
-            column.width = Inches(_TEXT_WIDTH.inches * (2 if index else 1) / (2 * columns - 1))
+            column.width = Inches((_TEXT_INCHES - label_width) / (columns - 1) if index else label_width)
         for number, spans in enumerate(table.rows):
             row = grid.add_row()
             row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if number else "w:tblHeader"))
@@ -132,7 +133,7 @@ def _blank_document(title: str, approval: Stamp | None) -> Document:
 
 def _set_styles(document: Document) -> None:
     styles = document.styles
-    for name, size, before, after in (("Normal", 11, 0, 8), ("Title", 24, 0, 14), ("Heading 1", 14, 16, 4)):
+    for name, size, before, after in (("Normal", 10.5, 0, 8), ("Title", 24, 0, 14), ("Heading 1", 14, 16, 4)):
         style = styles[name]
         # The template's theme fonts would win over a font that is merely named.
         style.element.get_or_add_rPr()._remove_rFonts()
@@ -149,6 +150,9 @@ def _set_styles(document: Document) -> None:
     warning.font.color.rgb = _ALARM
     warning.paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
     warning.paragraph_format.space_after = Pt(14)
+
+    for border in styles["Table Grid"].element.xpath(".//w:tblBorders/*"):
+        border.set(qn("w:color"), "BFB9AC")
 
     hyperlink = styles.add_style("Hyperlink", WD_STYLE_TYPE.CHARACTER, builtin=True)
     hyperlink.font.color.rgb, hyperlink.font.underline = _ACCENT, True
