@@ -20,9 +20,19 @@ class Citation:
         # "(30) days" may open a list item or go on from "thirty": the excerpt alone does not show which.
         self.spellings = list(dict.fromkeys([alone.words, words_of(excerpt)]))
         found = [(words, at) for words in self.spellings for at in islice(context.find(words), 20)]
-        whole = [(words, at) for words, at in found if context.sentence_at(at).start == at]
         self.context = context if found else None
-        self.words, self.start = (whole or found or [(alone.words, 0)])[0]
+
+        def likelihood(occurrence: tuple[Words, int]) -> tuple[int, bool, bool]:
+            """The paragraph is likelier than its lead-in, and a whole sentence than part of one."""
+            words, at = occurrence
+            end = at + len(words)
+            return (
+                context.paragraph_at(at),
+                context.sentence_at(at).start == at,
+                context.sentence_at(end - 1).end == end,
+            )
+
+        self.words, self.start = max(found, key=likelihood, default=(alone.words, 0))
         self.end = self.start + len(self.words)
 
 
