@@ -143,6 +143,6 @@ def test_the_docx_has_words_own_headings_table_and_footnotes():
 
     notes = lxml.etree.fromstring(ZipFile(BytesIO(body)).read("word/footnotes.xml"))
     marks = document.element.xpath("//w:footnoteReference/@w:id")
-    assert marks == notes.xpath("w:footnote[not(@w:type)]/@w:id", namespaces=WORD) == list("123456")
+    assert marks == notes.xpath("w:footnote[not(@w:type)]/@w:id", namespaces=WORD) == list("12345678")
     assert "up to 90 days" in notes.xpath("string(w:footnote[@w:id='1'])", namespaces=WORD)
-    assert len(document.element.xpath("//w:fldSimple[contains(@w:instr, 'NOTEREF _RefNote1')]")) == 2
+    assert notes.xpath("string(w:footnote[@w:id='8'])", namespaces=WORD).endswith("Receipts, as above.")

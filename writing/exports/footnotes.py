@@ -1,5 +1,6 @@
 """Word's own footnotes and hyperlinks, for which python-docx has no interface."""
 
+from itertools import count
 from typing import Any
 
 from docx.document import Document
@@ -24,6 +25,7 @@ class Footnotes:
     """The footnotes of one document."""
 
     def __init__(self, document: Document) -> None:
+        self._numbers = count(1)
         self._reference_style = document.styles.add_style("footnote reference", WD_STYLE_TYPE.CHARACTER, True)
         self._reference_style.style_id = "FootnoteReference"
         self._reference_style.font.superscript = True
@@ -41,12 +43,10 @@ class Footnotes:
         separators.extend(_element("w:footnote", id=key) for key in ("-1", "0"))
         document.settings.element.find(qn("w:compat")).addprevious(separators)
 
-    def add(self, paragraph: Paragraph, number: str) -> Paragraph:
+    def add(self, paragraph: Paragraph) -> Paragraph:
         """Puts a new footnote's mark at the paragraph's end, and returns the footnote to write in."""
-        paragraph._p.append(_element("w:bookmarkStart", id=number, name=_bookmark(number)))
+        number = str(next(self._numbers))
         self.raised(paragraph)._r.append(_element("w:footnoteReference", id=number))
-        paragraph._p.append(_element("w:bookmarkEnd", id=number))
-
         footnote = _element("w:footnote", id=number)
         footnote.append(_element("w:p"))
         self.part.element.append(footnote)
@@ -55,12 +55,6 @@ class Footnotes:
         self.raised(note)._r.append(_element("w:footnoteRef"))
         note.add_run(" ")
         return note
-
-    def repeat(self, paragraph: Paragraph, number: str) -> None:
-        """A cross-reference to an earlier footnote, which Word renumbers with it."""
-        field = _element("w:fldSimple", instr=f" NOTEREF {_bookmark(number)} \\f \\h ")
-        field.append(self.raised(paragraph, number)._r)
-        paragraph._p.append(field)
 
     def raised(self, paragraph: Paragraph, text: str = "") -> Run:
         run = paragraph.add_run(text)
@@ -77,10 +71,6 @@ def add_hyperlink(paragraph: Paragraph, text: str, address: str) -> None:
     run._r.style = "Hyperlink"
     hyperlink.append(run._r)
     paragraph._p.append(hyperlink)
-
-
-def _bookmark(number: str) -> str:
-    return f"_RefNote{number}"
 
 
 def _element(tag: str, **attributes: str) -> Any:

@@ -90,10 +90,8 @@ class _Writer:
             for index, note in enumerate(notes):
                 if index:
                     self._footnotes.raised(paragraph, ",")
-                if note in self._cited:
-                    self._footnotes.repeat(paragraph, note.label)
-                else:
-                    _write_note(self._footnotes.add(paragraph, note.label), note)
+                write = _write_repeat if note in self._cited else _write_note
+                write(self._footnotes.add(paragraph), note)
                 self._cited.add(note)
 
 
@@ -103,6 +101,14 @@ def _write_note(paragraph: WordParagraph, note: Note) -> None:
         paragraph.add_run(f"{one_line(reference.details)} ")
         if reference.caveat:
             paragraph.add_run(f"({reference.caveat}) ").bold = True
+
+
+def _write_repeat(paragraph: WordParagraph, note: Note) -> None:
+    """A short note: a typed number goes wrong in editing, and LibreOffice can garble a cross-reference."""
+    for reference in note.references:
+        _write_link(paragraph, reference.name, reference.link)
+        section = reference.place.rpartition(" › ")[2].rstrip(".")
+        paragraph.add_run(one_line(", ".join(["", *filter(None, [section, reference.caveat]), "as above."])))
 
 
 def _write_link(paragraph: WordParagraph, label: str, link: str | None) -> None:
