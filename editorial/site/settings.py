@@ -1,82 +1,87 @@
 """Settings, from the environment or a `.env` file. docs/configuration.md describes each."""
 
+import os
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import environ
-
+from editorial.site import environment as env
 from editorial.site.home import prepare_home, stored_secret_key
 
-env = environ.Env()
-env.read_env(env.str("PROOFDESK_ENV_FILE", ".env"), encoding="utf-8-sig")
+env.load_env_file()
 
-PROOFDESK_HOME = prepare_home(env.str("PROOFDESK_HOME", "") or "~/.proofdesk")
-PROOFDESK_URL = env.str("PROOFDESK_URL", "").rstrip("/")
-REDIS_URL = env.str("REDIS_URL", "")
-PROOFDESK_LEASE_SECONDS = env.float("PROOFDESK_LEASE_SECONDS", 60)
-PROOFDESK_WATCH_HOURS = env.float("PROOFDESK_WATCH_HOURS", 24)
-PROOFDESK_WATCH_DAYS = env.int("PROOFDESK_WATCH_DAYS", 365)
+PROOFDESK_HOME = prepare_home(env.text("PROOFDESK_HOME", "~/.proofdesk"))
+PROOFDESK_URL = env.site_url("PROOFDESK_URL")
+REDIS_URL = env.redis_url("REDIS_URL")
+PROOFDESK_LEASE_SECONDS = env.number("PROOFDESK_LEASE_SECONDS", 60, least=0.1)
+PROOFDESK_WATCH_HOURS = env.number("PROOFDESK_WATCH_HOURS", 24, least=0.0001)
+PROOFDESK_WATCH_DAYS = env.whole_number("PROOFDESK_WATCH_DAYS", 365, least=0)
 
 # Models and outside services
 
-OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
-OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
-PROOFDESK_MODEL = env.str("PROOFDESK_MODEL", "")
+OPENAI_BASE_URL = env.text("OPENAI_BASE_URL")
+OPENAI_API_KEY = env.text("OPENAI_API_KEY")
+PROOFDESK_MODEL = env.text("PROOFDESK_MODEL")
 PROOFDESK_ROLE_MODELS = {
-    role: env.str(f"PROOFDESK_{role.upper()}_MODEL", "")
+    role: env.text(f"PROOFDESK_{role.upper()}_MODEL")
     for role in ("researcher", "writer", "reviser", "checker")
 }
-PROOFDESK_SECOND_OPINION = env.bool("PROOFDESK_SECOND_OPINION", False)
-PROOFDESK_CONTEXT_TOKENS = env.int("PROOFDESK_CONTEXT_TOKENS", 0)  # 0: ask the server, else assume
-PROOFDESK_MODEL_TIMEOUT = env.float("PROOFDESK_MODEL_TIMEOUT", 180)
-PROOFDESK_MODEL_CONCURRENCY = env.int("PROOFDESK_MODEL_CONCURRENCY", 8)
-PROOFDESK_MODEL_IS_LOCAL = env.bool("PROOFDESK_MODEL_IS_LOCAL", False)  # beside loopback, which is
-PROOFDESK_PRICES = env.json("PROOFDESK_PRICES", {})  # {"model": [input, output]} per million tokens
-PROOFDESK_MAX_CALLS = env.int("PROOFDESK_MAX_CALLS", 300)
-PROOFDESK_MAX_TOKENS = env.int("PROOFDESK_MAX_TOKENS", 1_500_000)
-PROOFDESK_MAX_MINUTES = env.int("PROOFDESK_MAX_MINUTES", 30)
+PROOFDESK_SECOND_OPINION = env.flag("PROOFDESK_SECOND_OPINION")
+PROOFDESK_CONTEXT_TOKENS = env.whole_number("PROOFDESK_CONTEXT_TOKENS", 0, least=0)  # 0: ask the server
+PROOFDESK_MODEL_TIMEOUT = env.number("PROOFDESK_MODEL_TIMEOUT", 180, least=0.1)
+PROOFDESK_MODEL_CONCURRENCY = env.whole_number("PROOFDESK_MODEL_CONCURRENCY", 8)
+PROOFDESK_MODEL_IS_LOCAL = env.flag("PROOFDESK_MODEL_IS_LOCAL")  # beside loopback, which is
+PROOFDESK_PRICES = env.prices("PROOFDESK_PRICES")  # {"model": [input, output]} per million tokens
+PROOFDESK_MAX_CALLS = env.whole_number("PROOFDESK_MAX_CALLS", 300)
+PROOFDESK_MAX_TOKENS = env.whole_number("PROOFDESK_MAX_TOKENS", 1_500_000)
+PROOFDESK_MAX_MINUTES = env.whole_number("PROOFDESK_MAX_MINUTES", 30)
 
-PROOFDESK_RANKING_MODEL = env.str("PROOFDESK_RANKING_MODEL", "cross-encoder/ms-marco-MiniLM-L6-v2")
-PROOFDESK_EMBEDDING_MODEL = env.str("PROOFDESK_EMBEDDING_MODEL", "sentence-transformers/all-MiniLM-L6-v2")
-PROOFDESK_ENTAILMENT_MODEL = env.str(
+PROOFDESK_RANKING_MODEL = env.text("PROOFDESK_RANKING_MODEL", "cross-encoder/ms-marco-MiniLM-L6-v2")
+PROOFDESK_EMBEDDING_MODEL = env.text("PROOFDESK_EMBEDDING_MODEL", "sentence-transformers/all-MiniLM-L6-v2")
+PROOFDESK_ENTAILMENT_MODEL = env.text(
     "PROOFDESK_ENTAILMENT_MODEL", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 )
 
-PROOFDESK_SEARCH = env.list("PROOFDESK_SEARCH", default=[])  # names, or "off"; empty: by what is configured
-SEARXNG_URL = env.str("SEARXNG_URL", "")
-BRAVE_API_KEY = env.str("BRAVE_API_KEY", "")
-TAVILY_API_KEY = env.str("TAVILY_API_KEY", "")
-PROOFDESK_FETCH_ALLOW = env.list("PROOFDESK_FETCH_ALLOW", default=[])
-PROOFDESK_FETCH_DELAY = env.float("PROOFDESK_FETCH_DELAY", 1.0)
-PROOFDESK_CONTACT = env.str("PROOFDESK_CONTACT", "")
-PROOFDESK_ARCHIVE_URL = env.str("PROOFDESK_ARCHIVE_URL", "https://archive.org/wayback/available")
+PROOFDESK_SEARCH = env.items("PROOFDESK_SEARCH")  # names, or "off"; empty: by what is configured
+SEARXNG_URL = env.text("SEARXNG_URL")
+BRAVE_API_KEY = env.text("BRAVE_API_KEY")
+TAVILY_API_KEY = env.text("TAVILY_API_KEY")
+PROOFDESK_FETCH_ALLOW = env.items("PROOFDESK_FETCH_ALLOW")
+PROOFDESK_FETCH_DELAY = env.number("PROOFDESK_FETCH_DELAY", 1.0, least=0)
+PROOFDESK_CONTACT = env.text("PROOFDESK_CONTACT")
+# Here alone a blank value differs from an unset one: it turns the look-up off.
+PROOFDESK_ARCHIVE_URL = os.environ.get(
+    "PROOFDESK_ARCHIVE_URL", "https://archive.org/wayback/available"
+).strip()
 
-WORDPRESS_URL = env.str("WORDPRESS_URL", "")
-WORDPRESS_USER = env.str("WORDPRESS_USER", "")
-WORDPRESS_PASSWORD = env.str("WORDPRESS_PASSWORD", "")
+WORDPRESS_URL = env.text("WORDPRESS_URL")
+WORDPRESS_USER = env.text("WORDPRESS_USER")
+WORDPRESS_PASSWORD = env.text("WORDPRESS_PASSWORD")
 
 # Django
 
-SECRET_KEY = env.str("PROOFDESK_SECRET_KEY", "") or stored_secret_key(PROOFDESK_HOME)
-DEBUG = env.bool("PROOFDESK_DEBUG", False)
+SECRET_KEY = env.text("PROOFDESK_SECRET_KEY") or stored_secret_key(PROOFDESK_HOME)
+DEBUG = env.flag("PROOFDESK_DEBUG")
 ROOT_URLCONF = "editorial.site.urls"
 WSGI_APPLICATION = "editorial.site.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-TIME_ZONE = env.str("PROOFDESK_TIME_ZONE", "UTC")
+TIME_ZONE = env.time_zone("PROOFDESK_TIME_ZONE")
 LANGUAGE_CODE = "en-gb"
 USE_TZ = True
 
 INSTALLED_APPS = [
     "editorial",
+    "editorial.accounts",
     "research",
     "common",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "template_partials",
 ]
@@ -93,18 +98,19 @@ MIDDLEWARE = [
     "editorial.site.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
-if _database_url := env.str("DATABASE_URL", ""):
-    _database = env.db_url_config(_database_url)
-else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": PROOFDESK_HOME / "proofdesk.sqlite3"}
-if _database.get("ENGINE") == "django.db.backends.sqlite3":
+_SQLITE = "django.db.backends.sqlite3"
+_database = env.database("DATABASE_URL") or {"ENGINE": _SQLITE, "NAME": PROOFDESK_HOME / "proofdesk.sqlite3"}
+if _database["ENGINE"] == _SQLITE:
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+else:
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 DATABASES = {"default": {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True, **_database}}
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -137,6 +143,19 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By account and address together: a newsroom often shares one address.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+
+# Room for the largest handoff in a request's body, and for the most sources that an assignment takes.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 21 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FILES = 520
 
 _public = urlsplit(PROOFDESK_URL)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [_public.hostname])]
@@ -158,10 +177,10 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-EMAIL_URL = env.str("EMAIL_URL", "")
-globals().update(env.email_url_config(EMAIL_URL or "dummymail://"))
+EMAIL_URL = env.text("EMAIL_URL")
+globals().update(env.email("EMAIL_URL"))
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.str("PROOFDESK_FROM_EMAIL", "proofdesk@localhost")
+DEFAULT_FROM_EMAIL = env.text("PROOFDESK_FROM_EMAIL", "proofdesk@localhost")
 
 LOGGING = {
     "version": 1,
@@ -169,5 +188,5 @@ LOGGING = {
     "formatters": {"line": {"format": "{asctime} {levelname} {name} {message}", "style": "{"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"proofdesk": {"level": env.str("PROOFDESK_LOG_LEVEL", "INFO").upper()}},
+    "loggers": {"proofdesk": {"level": env.log_level("PROOFDESK_LOG_LEVEL")}},
 }

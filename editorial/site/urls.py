@@ -1,4 +1,15 @@
-from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 
-urlpatterns = [path("admin/", admin.site.urls)]
+from editorial.admin.site import site
+from editorial.site.health import health
+from editorial.site.status import status
+
+urlpatterns = [
+    path("", include("editorial.views.urls")),
+    path("", include("editorial.accounts.urls")),
+    path("admin/", site.urls),
+    path("api/", include("editorial.api.urls")),
+    path("status/", status, name="status"),
+    path("health", health, name="health"),
+    path("health/", health),
+]

@@ -1,0 +1,1 @@
+"""People: signing in, invitations, roles, passwords and API tokens."""

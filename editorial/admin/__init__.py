@@ -1,0 +1,1 @@
+"""The audit record: Django's admin site, read-only, for auditors and administrators."""

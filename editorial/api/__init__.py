@@ -1,0 +1,1 @@
+"""The JSON API. It parses, calls the same actions as the pages, and serialises."""
