@@ -31,7 +31,7 @@ def read_pdf(file: File) -> Reading:
         text = "".join(line.text for line in lines)
         if report["lines"] is None or len(_UNMAPPED.findall(text)) > len(text) / 3:
             failed.append(report["page"])
-        elif report["pictured"] and len(text) < 40:
+        elif report["scanned"]:
             scanned.append(report["page"])
         else:
             pages[report["page"]] = lines

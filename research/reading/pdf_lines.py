@@ -16,6 +16,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 _MAX_MEMORY = 768 * 2**20
+_CAPTION_LENGTH = 40
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi", re.IGNORECASE)
 # PDFium puts U+FFFE for a hyphen at the end of a line, and leaves out the line break.
 _LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
@@ -40,11 +41,12 @@ def main(first_page: int, last_page: int, max_characters: int) -> None:
             page = document[number - 1]
             text_page = page.get_textpage()
             lines = _lines(text_page, max_characters)
-            pictured = any(True for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=3))
+            pictures = page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=3)
+            scanned = text_page.count_chars() < _CAPTION_LENGTH and next(pictures, None) is not None
         except pdfium.PdfiumError:
             _report(page=number, lines=None)
             continue
-        _report(page=number, lines=lines, pictured=pictured)
+        _report(page=number, lines=lines, scanned=scanned)
         max_characters -= text_page.count_chars()
         page.close()
         if max_characters < 0:
