@@ -14,19 +14,19 @@ from writing import framing
 from writing.checks import labels
 from writing.checks.attribution import is_attributed
 from writing.checks.cases import Case, Fault, Passage, Verdict
+from writing.checks.cells import read_cell
 from writing.checks.checkable import is_checkable
 from writing.checks.placing import Place, places
 from writing.checks.records import Records, conflict_findings, inference_finding, stale_findings
 from writing.checks.references import References
 from writing.checks.verify import verify_cases
-from writing.checks.words import WORD, stems
+from writing.checks.words import WORD
 from writing.draft import Draft, Sentence
 from writing.findings import Finding
 
 if TYPE_CHECKING:
     from common.chat import Chat
 
-_SHORT_CELL_WORDS = 8
 _STANDS_FOR_A_SUBJECT = re.compile(
     r"^(?:\w+,? )?(?:its?|their|they)\b|\bthe (?:company|firm|service|same)\b", re.I
 )
@@ -95,11 +95,11 @@ class _Checker:
 
     def compare(self, checks: list[_Check], cache: Cache | None) -> None:
         """Each sentence, and each claim that one cites, with the source's own words."""
-        claims = self.records.cited(claim.claim_id for check in checks for claim in check.claims)
-        cases = [Case(c.claim_text, self._passages([c]), inferred=c.support == "inference") for c in claims]
-        cases = [self._less_limitations(case, [claim]) for case, claim in zip(cases, claims, strict=True)]
+        cited = self.records.cited(claim.claim_id for check in checks for claim in check.claims)
+        claims = {claim.claim_id: self._claim_case(claim) for claim in cited}
+        cases = list(claims.values())
         verdicts = verify_cases([*cases, *(check.case for check in checks if check.case)], cache)
-        of_claim = {claim.claim_id: verdict for claim, verdict in zip(claims, verdicts, strict=False)}
+        of_claim = dict(zip(claims, verdicts, strict=False))
         for check, verdict in zip(checks, verdicts[len(claims) :], strict=True):
             if verdict.verdict != "supported":
                 check.faults.insert(0, _fault(verdict))
@@ -135,17 +135,16 @@ class _Checker:
         """None for a sentence that is all limitation."""
         text = framing.without_limitation(sentence, self.handoff)
         inferred = any(claim.support == "inference" for claim in claims)
-        case = Case(text, self._passages(claims), _lead(text, self.places[sentence.id]), inferred)
-        shorter = self._less_limitations(case, claims, keep_whole=False)
+        place = self.places[sentence.id]
+        text, lead = read_cell(text, place.row, place.column) if sentence.role == "cell" else (text, "")
+        case = Case(text, self._passages(claims), lead, inferred)
+        shorter = labels.less_labelling(case, claims)
         return shorter if WORD.search(shorter.sentence) else None
 
-    def _less_limitations(self, case: Case, claims: list[Claim], keep_whole: bool = True) -> Case:
-        origin = stems(" ".join(f"{passage.speaker} {passage.origin}" for passage in case.passages))
-        text = labels.without_limitations(case.sentence, claims, origin) or (
-            case.sentence if keep_whole else ""
-        )
-        text = labels.without_inference_frame(text, origin) if case.inferred else text
-        return Case(text, case.passages, case.lead, case.inferred)
+    def _claim_case(self, claim: Claim) -> Case:
+        case = Case(claim.claim_text, self._passages([claim]), inferred=claim.support == "inference")
+        shorter = labels.less_labelling(case, [claim])
+        return shorter if WORD.search(shorter.sentence) else case
 
     def _passages(self, claims: list[Claim]) -> tuple[Passage, ...]:
         passages = [_passage(s, claim) for claim in claims for s in self.records.sources[claim.claim_id]]
@@ -201,13 +200,6 @@ def _passage(source: Source, claim: Claim) -> Passage:
     ]
     speaker = source.speaker or source.publisher or claim.subject or ""
     return Passage(source.excerpt, speaker, source.context or "", ". ".join(filter(None, origin)))
-
-
-def _lead(text: str, place: Place) -> str:
-    """A short cell means nothing without its headers. A long one is a statement about its row."""
-    if len(text.split()) >= _SHORT_CELL_WORDS or not (place.row or place.column):
-        return ""
-    return f"{place.row}, {place.column.rstrip('?:')}:"
 
 
 def _fault(verdict: Verdict, opening: str = "") -> Fault:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from research.handoff import Claim
 from writing.checks.attribution import beyond_attribution, is_attributed
-from writing.checks.cases import Fault, in_quotes
+from writing.checks.cases import Case, Fault, in_quotes
 from writing.checks.quotations import QUOTATION
 from writing.checks.words import is_english, phrases, stems
 from writing.draft import Sentence
@@ -33,7 +34,14 @@ _SIDE_REMARK = re.compile(
 )
 
 
-def without_inference_frame(text: str, origin: frozenset[str]) -> str:
+def less_labelling(case: Case, claims: list[Claim]) -> Case:
+    """Without the words that state a limitation or frame an inference, which no passage could bear out."""
+    origin = stems(" ".join(f"{passage.speaker} {passage.origin}" for passage in case.passages))
+    text = _without_limitations(case.sentence, claims, origin)
+    return replace(case, sentence=_without_inference_frame(text, origin) if case.inferred else text)
+
+
+def _without_inference_frame(text: str, origin: frozenset[str]) -> str:
     """ "Taken together, the terms suggest that X" as "It suggests that X", which stays a hedge."""
     frame = _INFERENCE_FRAME.match(text)
     words = _INFERRING.sub("", frame[0]) if frame else ""
@@ -48,7 +56,7 @@ def states_limitation(text: str, claim: Claim) -> bool:
     return bool(_LIMITS.search(text)) and bool(particular & stems(text))
 
 
-def without_limitations(text: str, claims: list[Claim], origin: frozenset[str]) -> str:
+def _without_limitations(text: str, claims: list[Claim], origin: frozenset[str]) -> str:
     """Less each clause that only puts a cited claim's limitation in other words."""
     limited = [claim for claim in claims if claim.limitation]
     allowed = _OF_LIMITS.union(origin, *(stems(claim.limitation or "") for claim in limited))

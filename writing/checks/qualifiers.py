@@ -66,8 +66,10 @@ def _governs(match: re.Match[str], reach: int, clause: Restated, reading: Readin
     asserted = clause.shared & stems(_BACKGROUND.sub(" ", reading.statement))
     if reach:
         counted = " ".join(_END_OF_NOUN.split(after, maxsplit=1)[0].split()[:reach]) or after[:30]
-        return bool(stems(counted) & asserted) or (not stems(before) and len(asserted) > 1)
-    if _is_aside(match, clause):
+        return bool(stems(counted) & asserted) or (
+            not stems(before) and bool(reading.new_words) and len(asserted) > 1
+        )
+    if _is_aside(match, clause) or (clause.shared and not asserted):
         return False
     governed = [stem(word) for word in words_outside(after, frozenset())] or list(stems(before))
     if asserted.intersection(governed[:_HEAD_WORDS]):

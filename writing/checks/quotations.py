@@ -12,6 +12,9 @@ from writing.checks.words import flat, phrases, stems, tokens
 QUOTATION = re.compile(r"“(?:[^“”]|“[^“”]*”)+”|\"[^\"]+\"|„[^“”„]+[“”]|«[^«»]+»|(?<!\w)‘[^‘]+?’(?!\w)")
 _OMISSION = re.compile(r"\[[^\[\]]{0,60}\]|…|\. ?\. ?\.")
 _SIGN = re.compile(r"[$€£¥%<>≤≥?]|(?<=\d)[.,](?=\d)|(?<!\S)[-−](?=\d)")
+_LIST_MARKS = re.compile(
+    r"^(?:\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)])) |[;,] (?:and|or|and/or)$"
+)
 _PERSONS = {"us", "our", "ours", "ourselves", "it", "its", "itself"}
 _AGREEING = {"are": "is", "have": "has", "were": "was", "don't": "doesn't", "aren't": "isn't"}
 _QUALIFYING = phrases(r"may, might, if, unless, except, only, when, where")
@@ -52,22 +55,38 @@ def is_verbatim(reading: Reading) -> bool:
     for passage in reading.case.passages:
         said = what_is_said(sentence, stems(f"{passage.speaker} {passage.origin}"))
         lines = [line for line in reading.lines if line.speaker == passage.speaker]
-        if any(_is_run_of(_wording(text, passage.speaker), lines) for text in {said, sentence}):
+        if any(
+            _is_run_of(_wording(_LIST_MARKS.sub("", text.strip('“”".')), passage.speaker), lines)
+            for text in {said, sentence}
+        ):
             return True
     return False
+
+
+def is_quotation_cut_short(reading: Reading) -> bool:
+    """Whether the sentence only quotes a sentence from its start, so that the rules can judge what is cut."""
+    if not QUOTATION.fullmatch(reading.statement.rstrip(".")):
+        return False
+    opening = flat(next((piece for piece in _OMISSION.split(reading.statement) if tokens(piece)), ""))
+    return any(flat(line.text).startswith(opening) and not _needs_lead_in(line) for line in reading.lines)
 
 
 def _is_run_of(rest: list[str], lines: list[Line]) -> bool:
     told: set[str] = set()
     for line in lines:
-        words = _wording(line.text, line.speaker)
-        changed_by_lead_in = NEGATION.search(line.lead_in) or _QUALIFYING.search(line.lead_in)
-        if words and rest[: len(words)] == words and (line.lead_in in told or not changed_by_lead_in):
+        words = _wording(_LIST_MARKS.sub("", line.text), line.speaker)
+        if words and rest[: len(words)] == words and (line.lead_in in told or not _needs_lead_in(line)):
             rest = rest[len(words) :]
             told.add(line.text)
             if not rest:
-                return True
+                return not line.text.endswith(":") or line.cited
     return False
+
+
+def _needs_lead_in(line: Line) -> bool:
+    """Whether the words that open its list deny this item, or qualify one that only completes them."""
+    completes = _LIST_MARKS.sub("", line.text)[:1].islower()
+    return bool(NEGATION.search(line.lead_in) or (completes and _QUALIFYING.search(line.lead_in)))
 
 
 def _wording(text: str, speaker: str) -> list[str]:

@@ -8,11 +8,13 @@ from functools import cached_property
 from common.sentences import split_sentences
 from writing.checks.attribution import beyond_attribution, what_is_said
 from writing.checks.cases import Case, Passage
-from writing.checks.words import flat, is_english, stems
+from writing.checks.words import is_english, stems
 
 WINDOW_WORDS = 110
 _MAX_LINE_WORDS = 150
 _MAX_BASIS = 5
+_LABEL_WORDS = 4
+_EXCERPT_SENTENCES = 3
 _EXCERPT_WORDS = 50
 _CLAUSE_BREAK = re.compile(
     r"; |,? (?=but (?!not\b|only\b)|whereas )|, (?=while |although |though |however|yet )|"
@@ -79,7 +81,8 @@ class Reading:
         cited = [line.text for line in self.lines if line.cited]
         # Whatever cites a short excerpt restates it. A long passage holds much that a sentence never touches.
         self.is_excerpt = (
-            len(cited) <= 2 * len(case.passages) or len(" ".join(cited).split()) <= _EXCERPT_WORDS
+            len(cited) <= _EXCERPT_SENTENCES * len(case.passages)
+            or len(" ".join(cited).split()) <= _EXCERPT_WORDS
         )
         self.english = is_english(sentence) and is_english(self.evidence)
 
@@ -131,20 +134,31 @@ class Reading:
 
 
 def _lines(passage: Passage) -> Iterator[Line]:
-    excerpt = " ".join(passage.text.split())
-    around = (
-        passage.context if flat(excerpt) in flat(passage.context) else f"{passage.context}\n{passage.text}"
-    )
-    cited = flat(excerpt)
+    before, excerpt, after = _in_context(passage)
     lead_in = ""
-    for text in _sentences(around):
-        words = flat(text)
-        is_cited = not passage.context or words in cited or cited in words
-        yield Line(text, stems(text), passage.speaker, is_cited, lead_in)
-        if text.endswith(":"):
-            lead_in = text
-        elif text.endswith(".") and is_cited:
-            lead_in = ""
+    for part, cited in ((before, False), (excerpt, True), (after, False)):
+        for sentence in _sentences(part):
+            # A nested list gives a chain of lead-ins.
+            for text in re.split(r"(?<=:) ", sentence) if sentence.endswith(":") else [sentence]:
+                yield Line(text, stems(text), passage.speaker, cited, lead_in)
+                if text.endswith(":") and (not lead_in or len(text.split()) > _LABEL_WORDS):
+                    lead_in = text
+                elif text.endswith(".") and cited:
+                    lead_in = ""
+
+
+def _in_context(passage: Passage) -> tuple[str, str, str]:
+    """The text before the excerpt, the excerpt, and the text after. One cut from a sentence gets it back."""
+    before, excerpt, after = " ".join(passage.context.split()).partition(" ".join(passage.text.split()))
+    if not excerpt:
+        return passage.context, passage.text, ""
+    is_cut = excerpt[0].islower() and re.search(r"[\w,] $", before)
+    if is_cut and ":" not in (opening := split_sentences(before)[-1]):
+        before, excerpt = before.rstrip().removesuffix(opening), f"{opening} {excerpt}"
+    if re.match(r",? [a-z]", after) and not excerpt.endswith((".", ";", " and", " or")):
+        space, ending, after = after.partition(split_sentences(after)[0])
+        excerpt += space + ending
+    return before, excerpt, after
 
 
 def _sentences(text: str) -> Iterator[str]:

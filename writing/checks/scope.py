@@ -18,7 +18,7 @@ _NARROWING = re.compile(
     r"(?<![\w-])(?:free|paid|paying|premium|pro|basic|business|enterprise|corporate|personal|trial|inactive|dormant|"
     r"new|existing|eligible|registered|verified|qualifying|older|elderly|young|younger|pregnant|healthy|obese|"
     r"overweight|diabetic|postmenopausal|adult|male|female|rural|urban|public|private|small|large|senior|annual|"
-    r"monthly|(?:low|high|full|part|first|non|middle)-\w+|\w+-(?:tier|plan|based|aged)|hospitali[sz]ed|premature|"
+    r"monthly|yearly|(?:low|high|full|part|first|non|middle)-\w+|\w+-(?:tier|plan|based|aged)|hospitali[sz]ed|premature|"
     r"(?:un)?vaccinated|primary|secondary|permanent|temporary|domestic|international|salaried|hourly|consumer|"
     r"(?<=\w )(?-i:[A-Z]\w+)|(?-i:[A-Z]{2,})|\w+(?:ian|ean|ish))(?: plan| tier)? $",
     re.IGNORECASE,
@@ -108,7 +108,7 @@ def _narrowed_groups(text: str) -> Iterator[tuple[int, int]]:
 def _is_kept(limit: str, clause: Restated, reading: Reading) -> bool:
     """By a word or figure of the limit, or by any other narrowing of a group, which the model then weighs."""
     told = reading.told
-    words = stems(_GROUP.sub(" ", limit)) - stems(" ".join(reading.speakers))
+    words = (stems(_GROUP.sub(" ", limit)) or stems(limit)) - stems(" ".join(reading.speakers))
     if not words or {word[:5] for word in words} & {word[:5] for word in stems(told)}:
         return True
     if any(one.same_amount(other) for one in find_quantities(limit) for other in find_quantities(told)):

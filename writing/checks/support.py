@@ -1,91 +1,95 @@
 """Whether the passage bears out what the rules could not fault: the model's reading, weighed with the words."""
 
 import math
-import re
 
-from common.local_models import Cache, Entailment, entail
-from writing.checks.attribution import beyond_attribution
+from common.local_models import Cache, Entailment, entail, rank_pairs
 from writing.checks.cases import Fault, in_quotes
-from writing.checks.reading import Line, Reading
-from writing.checks.words import stems
+from writing.checks.questions import clause_questions, question
+from writing.checks.reading import Reading
+from writing.checks.vocabulary import NEGATION
 
-# Fitted by `python -m tests.benchmarks.fit_support`.
-WEIGHTS = {"bias": 0.5, "entailed": 0.6, "new_words": -0.2}
-_SURELY_CONTRADICTED = 0.8
+# A sentence passes when its weighted features add up to zero or more. They come from
+# `python -m tests.benchmarks.fit_support`.
+WEIGHTS = {
+    "excerpt": 0.12,
+    "excerpt_entailed": 0.6,
+    "long": -0.01,
+    "long_entailed": 0.21,
+    "relevance": 0.21,
+    "new_names": -0.52,
+}
+
+# No weighing may pass a sentence, or a clause of one, that the model all but rules out.
+_LEAST_ENTAILED = 0.005
+_LEAST_FOR_A_CLAUSE = 0.1
+_CONTRADICTED = 0.6
 _SHOWN_WORDS = 5
+
+Features = dict[str, float]
 
 
 def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
-    scores = entail([question(reading) for reading in readings], cache)
-    found = [_doubt(reading, score) for reading, score in zip(readings, scores, strict=True)]
-    return [[fault] if fault else [] for fault in found]
+    """A fault, or none, for each reading. Only a sentence that passes whole is then read clause by clause."""
+    faults = [
+        [] if _passes(reading, score, weighed) else [_fault(reading, score)]
+        for reading, (score, weighed) in zip(readings, measure(readings, cache), strict=True)
+    ]
+    asked = [
+        (found, clause, pair)
+        for reading, found in zip(readings, faults, strict=True)
+        if not found
+        for clause, pair in clause_questions(reading)
+    ]
+    for (found, clause, _), score in zip(asked, entail([pair for *_, pair in asked], cache), strict=True):
+        if score.entailed < _LEAST_FOR_A_CLAUSE:
+            found.append(Fault(f"The passage does not bear out {in_quotes([clause])}.", (clause,)))
+    return faults
 
 
-def question(reading: Reading) -> tuple[str, str]:
-    """The premise and the hypothesis, with the speaker named in both."""
-    premise = " ".join(_voiced(line) for line in reading.window)
-    hypothesis = reading.statement
-    if len(reading.speakers) == 1:
-        speaker = reading.speakers[0]
-        if _FIRST_PERSON.search(hypothesis) and _FIRST_PERSON.search(reading.evidence):
-            hypothesis = _voiced(Line(hypothesis, frozenset(), speaker))
-        if _FIRST_PERSON.search(reading.evidence):
-            hypothesis = re.sub(
-                r"^[Ii]t\b(?! is \w+ (?:to|that))|\b[Tt]he (?:company|firm)\b", lambda _: speaker, hypothesis
-            )
-        if stems(speaker) & stems(hypothesis) and not stems(speaker) & stems(premise):
-            premise = f"{speaker}: {premise}"
-    elif reading.speakers:
-        premise = " ".join(f"{line.speaker} says: {_voiced(line)}" for line in reading.window)
-    hypothesis = re.sub(r"[“”]", "", f"{reading.case.lead} {hypothesis}").strip(' "')
-    return premise, hypothesis[:1].upper() + hypothesis[1:].rstrip(",.") + "."
+def measure(readings: list[Reading], cache: Cache | None) -> list[tuple[Entailment, Features | None]]:
+    """The model's scores, and the features to weigh unless those scores settle the matter."""
+    questions = [question(reading) for reading in readings]
+    scores = entail(questions, cache)
+    is_open = [s.entailed >= _LEAST_ENTAILED and s.contradicted < _CONTRADICTED for s in scores]
+    to_rank = [n for n, reading in enumerate(readings) if is_open[n] and not reading.is_excerpt]
+    relevance = dict(zip(to_rank, rank_pairs([questions[n][::-1] for n in to_rank], cache), strict=True))
+    return [
+        (score, _features(reading, score, relevance.get(n, 0)) if is_open[n] else None)
+        for n, (reading, score) in enumerate(zip(readings, scores, strict=True))
+    ]
 
 
-_FIRST_PERSON = re.compile(
-    r"\b(?:(?P<whose>[Oo]ur|[Mm]y)|[Ww]e|us|(?<![A-Z]\w )I(?= [a-z]|['’])|me)\b(?P<verb>['’](?:ll|re|ve|m))?"
-)
-_CONTRACTED = {"ll": " will", "re": " is", "ve": " has", "m": " is"}
+def _features(reading: Reading, score: Entailment, relevance: float) -> Features:
+    """On a long passage the model hesitates, so there the ranker's view of its relevance counts too."""
+    entailed = min(score.entailed, 0.998)
+    odds = math.log(entailed / (1 - entailed))
+    if reading.is_excerpt:
+        return {"excerpt": 1, "excerpt_entailed": odds}
+    new_names = min(3, sum(word[0].isupper() for word in reading.new_words))
+    return {"long": 1, "long_entailed": odds, "relevance": relevance, "new_names": new_names}
 
 
-def _voiced(line: Line) -> str:
-    text = line.text if re.search(r"\W$", line.text) else f"{line.text}."
-    if not line.speaker:
-        return text
-
-    def named(match: re.Match[str]) -> str:
-        return line.speaker + ("'s" if match["whose"] else _CONTRACTED.get((match["verb"] or "")[1:], ""))
-
-    return _FIRST_PERSON.sub(named, text)
-
-
-def features(reading: Reading, score: Entailment) -> dict[str, float]:
-    return {
-        "bias": 1,
-        "entailed": _log_odds(score.entailed),
-        "new_words": len(beyond_attribution(reading.statement, reading.known)),
-    }
-
-
-def _log_odds(probability: float) -> float:
-    probability = min(max(probability, 0.002), 0.998)
-    return math.log(probability / (1 - probability))
-
-
-def _doubt(reading: Reading, score: Entailment) -> Fault | None:
+def _passes(reading: Reading, score: Entailment, features: Features | None) -> bool:
     if not reading.english:
-        if score.entailed >= 0.5:
-            return None
+        return score.entailed >= 0.5
+    return features is not None and sum(WEIGHTS[name] * value for name, value in features.items()) >= 0
+
+
+def _fault(reading: Reading, score: Entailment) -> Fault:
+    if not reading.english:
         return Fault("The check reads English, and could not confirm this. Compare it with the passage.")
-    if sum(WEIGHTS[name] * value for name, value in features(reading, score).items()) >= 0:
-        return None
-    basis = tuple(line.text for line in reading.basis[:1])
-    new = beyond_attribution(reading.statement, reading.known)
-    if (
-        score.contradicted >= _SURELY_CONTRADICTED
-        and len(reading.stems & reading.known) >= len(reading.stems) / 2
-    ):
-        return Fault("The passage says otherwise.", tuple(new), basis, contradicts=True)
+    basis = reading.basis[0].text
+    new = reading.new_words
+    ours, theirs = NEGATION.findall(reading.statement), NEGATION.findall(basis)
+    # The model also calls a sentence contradicted when it is about something else.
+    if score.contradicted >= _CONTRADICTED and len(reading.stems & reading.known) >= len(reading.stems) / 2:
+        if bool(ours) != bool(theirs):
+            return Fault("The passage says the opposite.", (*ours, *new), tuple(theirs or [basis]), True)
+        return Fault("The passage says otherwise.", tuple(new or [reading.statement]), (basis,), True)
+    if ours and not NEGATION.search(reading.evidence):
+        reason = f"Says {in_quotes(ours)}, but the passage denies no such thing. Its silence is not a denial."
+        return Fault(reason, (*ours, *new), (basis,))
     if new:
-        reason = f"The passage does not bear this out: it has nothing on {in_quotes(new[:_SHOWN_WORDS])}."
-        return Fault(reason, tuple(new), basis)
-    return Fault("The passage uses these words, but does not say this.", (reading.statement,), basis)
+        reason = f"The passage does not bear this out. It does not say {in_quotes(new[:_SHOWN_WORDS])}."
+        return Fault(reason, tuple(new), (basis,))
+    return Fault("The passage has these words, but does not say this.", (reading.statement,), (basis,))

@@ -15,7 +15,7 @@ from writing.checks import exact
 from writing.checks.additions import additions
 from writing.checks.cases import Case, Fault, Pair, Passage, Verdict, explain
 from writing.checks.qualifiers import lost_qualifiers
-from writing.checks.quotations import is_verbatim, misquotations
+from writing.checks.quotations import is_quotation_cut_short, is_verbatim, misquotations
 from writing.checks.reading import Reading
 from writing.checks.scope import widened_scope
 from writing.checks.support import doubts
@@ -86,7 +86,7 @@ def apply_rules(case: Case) -> list[Fault] | Reading:
     faults += [
         fault for rule in (_RULES if reading.english else [exact.wrong_digits]) for fault in rule(reading)
     ]
-    return faults if faults or case.inferred else reading
+    return faults if faults or case.inferred or is_quotation_cut_short(reading) else reading
 
 
 def _verdict(case: Case, faults: list[Fault]) -> Verdict:

@@ -88,9 +88,9 @@ HEDGES = (
     ),
     Hedge(
         phrases(r"""expects, expected(?= to), forecasts, predicts, projects(?= that), anticipates,
-            (?<=bill )would, (?<=plan )would, (?<=, )would, estimates?(?= that), an estimated, estimated(?= to| at)"""),
+            would(?! not| like| be able), estimates?(?= that), an estimated, estimated(?= to| at)"""),
         phrases(
-            f"{_INTENDED}, {_OPEN}, if, once, about, around, roughly, some, approximately, sees, says?, said, puts?"
+            f"{_INTENDED}, {_OPEN}, about, around, roughly, some, approximately, sees, says?, said, puts?"
         ),
     ),
     Hedge(
