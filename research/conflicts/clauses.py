@@ -34,6 +34,7 @@ _ATTRIBUTION = re.compile(
 )
 
 _MANNER = re.compile(r"\w{3,}(?:t|ve|re|ed|ful|ous|ab|ck|al)ly")
+_PAPERWORK = re.compile(r" (?:period|polic|request|procedure|protocol|schedule)")
 _WITHOUT = re.compile(r"\bwithout(?! limit)")
 _NEGATION_GOES_ON = re.compile(r",? (?:or|nor|to|or otherwise) |, ")
 _NEGATION_SHADOW = 35
@@ -136,10 +137,12 @@ def _stances(text: str, own_name: Words) -> frozenset[Stance]:
 
 
 def _is_adjective(match: re.Match[str]) -> bool:
-    """As in "copies of deleted notes", which deletes nothing, and "a free account"."""
+    """As in "deleted notes", which deletes nothing, "a free account" and "a collection policy"."""
     text, word = match.string, match[0].lower()
     if word == "free":
         return not re.match(r"\W*$| (?:of|for|to|on|with|and)\b", text[match.end() :])
+    if word.endswith("tion") and _PAPERWORK.match(text, match.end()):
+        return True
     before = text[max(0, match.start() - 8) : match.start()].lower()
     return word.endswith("ed") and (not before or before.endswith((" of ", "your ", "the ", "any ", "all ")))
 

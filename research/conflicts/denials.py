@@ -30,6 +30,7 @@ from research.conflicts.vocabulary import ACT_NAMES, HANDLING, UMBRELLAS
 _ONLY_THIS = re.compile(
     r"(?:(?P<verb_follows>\b(?:[Ww]e|shall|will|may|can) )only (?P<verb>\w+ )|only )(?P<this>.+)"
 )
+_WHICH_ONE = re.compile(r"\bthe ([a-z]+) ([a-z]+)\b")
 _ITEM_WORDS = 3
 
 
@@ -56,9 +57,23 @@ def rival_accounts(a: Statement, b: Statement, likeness: Likeness) -> Iterator[S
     # What is not kept, shared, seen or collected has stricter rules of its own.
     if any((act, False) in clause.stances for act, clause in product(HANDLING, a.clauses + b.clauses)):
         return
+    if _namesakes(a, b, likeness):
+        return
     shared = likeness.either_overlap(a.things - UMBRELLAS, b.things - UMBRELLAS)
     if likeness.similarity >= (PARAPHRASE if shared >= SOME_WORDS else RESTATEMENT):
         yield Suspicion("contradiction", a, b, (a.text, b.text), "", each_rules_out_the_other(a.text, b.text))
+
+
+def _namesakes(a: Statement, b: Statement, likeness: Likeness) -> bool:
+    """Whether they speak of two things of a kind: "the farm bill" and "the housing bill"."""
+    return any(
+        head_a == head_b
+        and head_a in a.things
+        and which_a in a.things - b.things
+        and which_b in b.things - a.things
+        and not likeness.alike(which_a, which_b)
+        for (which_a, head_a), (which_b, head_b) in product(*(_WHICH_ONE.findall(s.text) for s in (a, b)))
+    )
 
 
 def _is_absolute(clause: Clause) -> bool:
@@ -96,8 +111,9 @@ def _outlasts(ending: Statement, promise: Clause, keeping: Statement) -> bool:
         return False
     if any(("keep", True) in clause.stances for clause in ending.clauses):
         return bool(cues.SURVIVAL.search(keeping.text))
-    never_kept = promise.negated and not cues.FINALITY.search(promise.text)
-    return bool(never_kept or cues.OUTLASTING.search(keeping.text))
+    denied = promise.negated and not cues.FINALITY.search(promise.text)
+    never_kept = denied and not cues.OUTLASTING.search(promise.text)
+    return bool(never_kept or (denied and periods) or cues.OUTLASTING.search(keeping.text))
 
 
 def _same_matter(promise: Clause, reply: Clause, other: Statement, point: str, likeness: Likeness) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from common.urls import is_web, original_page_key
 from research.conflicts.clauses import words
 from research.conflicts.statements import Statement, is_first_person
-from research.conflicts.vocabulary import FILLER, MONTH
+from research.conflicts.vocabulary import FILLER, MONTH, UMBRELLAS
 
 _LEGAL_FORMS = {"the", "inc", "ltd", "llc", "plc", "corp", "co", "gmbh", "limited", "com"}
 _SITE_SECTIONS = {
@@ -128,16 +128,25 @@ def read_scope(statement: Statement, subjects: list[str]) -> Scope:
         speaks_for_itself=itself,
         names=frozenset(names.union(words(subject)) - FILLER - _DOCUMENT_WORDS),
         mentions=mentions | owner if itself else mentions,
-        plans=_plans(text) or _plans(claim.claim_text) or _plans(source.locator),
+        plans=_plans(text) or _products(text, subject) or _plans(claim.claim_text) or _plans(source.locator),
         settings=(
             frozenset(_SAME_PLACE.get(place, place) for place in places),
-            *(frozenset(found.lower() for found in period.findall(text)) for period in _PERIODS),
+            *(
+                frozenset(found.lower().replace("-", " ") for found in period.findall(text))
+                for period in _PERIODS
+            ),
         ),
     )
 
 
 def _plans(text: str) -> frozenset[str]:
     return frozenset("".join(groups).lower() for groups in _PLAN.findall(text))
+
+
+def _products(text: str, subject: str) -> frozenset[str]:
+    """The "Lite" of "Acme Lite"."""
+    found = re.findall(rf"\b{re.escape(subject)} ({_CAPITALISED})", text) if subject else []
+    return frozenset(word.lower() for word in found) - _DOCUMENT_WORDS - _LEGAL_FORMS - UMBRELLAS
 
 
 def _apart(first: frozenset[str], second: frozenset[str]) -> bool:

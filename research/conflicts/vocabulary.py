@@ -35,7 +35,10 @@ _ACTS = {
         "share disclose disclosure divulge release reveal sell sold rent trade transfer give",
         "withhold withheld",
     ),
-    "see": ("read access view see listen review monitor scan inspect", "inaccessible"),
+    "see": (
+        "read access view see listen review monitor scan inspect visible shown",
+        "inaccessible invisible",
+    ),
     "collect": ("collect gather track log logged", ""),
     "charge": ("charge fee surcharge penalty cost pay", "free waive"),
     "refund": ("refund refundable reimburse", "nonrefundable final"),
@@ -129,7 +132,7 @@ OUTLASTING = _any_of(
 NO_STATEMENT = _any_of(
     r"(?:you|we|customers?|users?)(?:['’]\w+)?(?: [\w'’]+){0,4} (?:responsible for|liable)|disclaims?|"
     r"(?:not|no)(?: \w+){0,2} (?:obligat\w+|obliged)|"
-    r"does not apply|no longer than (?:is )?(?:necessary|needed)|"
+    r"does not apply|(?:no longer than|only (?:for )?as long as) (?:is )?(?:necessary|needed)|"
     r"(?:learn|read|find out) more|for more (?:information|details)|"
     r"requests? for comment|declined to comment|\w+\?$"
 )
