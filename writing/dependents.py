@@ -1,5 +1,7 @@
 """Carries a change of evidence into a draft, touching only the sentences that rest on it."""
 
+from collections.abc import Sequence
+
 from common.brief import Brief
 from common.chat import Chat
 from common.errors import ProofdeskError
@@ -10,14 +12,14 @@ from writing.draft import MARKER, Draft, Sentence
 from writing.evidence import Evidence
 from writing.framing.gaps import open_question
 from writing.framing.labels import FINDINGS_HEADING, headline_for
-from writing.framing.limitations import is_limitation, limitation_like
+from writing.framing.limitations import is_limitation, passages_before, reworded, silences
 from writing.layout import Line, inserting, replacing
-from writing.local.comparison import cell
+from writing.local.comparison import Comparison
 from writing.local.matching import stems
 from writing.local.wording import Narrator
 from writing.model.briefing import Briefing
 from writing.model.repairing import retell
-from writing.patches import Delete, Move, Operation, Patch, Region, apply_patch, edit, sentence_of
+from writing.patches import Delete, Operation, Patch, Region, apply_patch, edit, section_of, sentence_of
 
 WORDED_BY_CODE = "Code worded some new evidence, which the model could not be shown or could not word."
 _MOST_CLAIMS_AN_ANSWER = 3
@@ -45,22 +47,16 @@ def patch_dependents(
         for key, keys in heirs.items()
         if keys != [key] or _record(key, before) != _record(key, after)
     }
-    teller = _Teller(draft, after, brief, chat, hidden=before.confidential)
+    teller = _Teller(draft, after, brief, chat, cache)
+    if teller.briefing and teller.briefing.chat.remote:
+        teller.briefing.withheld |= before.confidential
     succession = _Succession(teller, before, heirs)
     operations = [operation for section in draft.sections() for operation in succession.in_section(section)]
-    if not operations:
-        return draft
-    dependents = [sentence for sentence in draft.sentences if not heirs.keys().isdisjoint(sentence.claim_ids)]
-    anchors = [operation.after for operation in operations if isinstance(operation, Move) and operation.after]
+    dependents = succession.dependents(draft.sentences)
     gone = {key for sentence in dependents for key in sentence.claim_ids if key in heirs or key not in usable}
-    retold = {
-        key
-        for operation in operations
-        if isinstance(operation, Delete)
-        for key in draft.by_id()[operation.id].claim_ids
-    }
-    region = Region({*anchors, *(sentence.id for sentence in dependents)}, gone | retold)
-    return teller.noted(apply_patch(draft, Patch(operations), region))
+    # A cell gives one claim, so it cannot be held to all that it cited.
+    gone |= {key for sentence in dependents if sentence.role != "body" for key in sentence.claim_ids}
+    return teller.noted(apply_patch(draft, Patch(operations), Region({s.id for s in dependents}, gone)))
 
 
 def answer_sentence(
@@ -86,7 +82,7 @@ def answer_sentence(
             holds = not any(finding.kind == "unsupported" for finding in findings)
             if holds and (MARKER not in sentence.text or _states_its_claim(words, claim)):
                 return backed
-    teller = _Teller(draft, evidence, brief, chat)
+    teller = _Teller(draft, evidence, brief, chat, cache)
     patch = Patch(replacing(sentence_id, teller.lines(sentence, claims)))
     return teller.noted(apply_patch(draft, patch, Region({sentence_id}, sentence.claim_ids)))
 
@@ -99,11 +95,12 @@ def add_claims(draft: Draft, after_id: str, claim_ids: list[str], handoff: Hando
     claims = [claim for claim in _claims(claim_ids, evidence) if claim.claim_id not in said]
     if not claims:
         return draft
-    later = paragraph[paragraph.index(anchor) + 1 :]
-    covers = (s for s in later if is_limitation(s, evidence) and set(s.claim_ids) & set(anchor.claim_ids))
+    section = section_of(draft, anchor)
+    limitations = (s for s in section[section.index(anchor) + 1 :] if is_limitation(s, evidence))
+    # Ahead of "Neither passage…", a third passage would make it untrue.
+    after = next((s for s in limitations if anchor in passages_before(s, draft, evidence)), anchor)
     lines = Narrator(evidence, draft.next_id).paragraph(claims, against=anchor.claim_ids)
-    after = next(covers, anchor).id
-    return apply_patch(draft, Patch(inserting(after, lines)), Region({after}))
+    return apply_patch(draft, Patch(inserting(after.id, lines)), Region({after.id}))
 
 
 def _claims(claim_ids: list[str], evidence: Evidence) -> list[Claim]:
@@ -128,23 +125,18 @@ class _Teller:
     """Words claims for the place of one sentence, by the model if there is one and it may see them."""
 
     def __init__(
-        self,
-        draft: Draft,
-        evidence: Evidence,
-        brief: Brief,
-        chat: Chat | None,
-        hidden: set[str] | None = None,
+        self, draft: Draft, evidence: Evidence, brief: Brief, chat: Chat | None, cache: Cache | None
     ) -> None:
         self.draft, self.evidence, self.brief = draft, evidence, brief
         self.narrator = Narrator(evidence, draft.next_id)
+        self.comparison = Comparison(brief, evidence, cache)
         self.briefing = Briefing(chat, brief, evidence) if chat else None
-        if self.briefing and self.briefing.chat.remote:
-            self.briefing.withheld |= hidden or set()
         self.stood_in = False
 
-    def lines(self, sentence: Sentence, claims: list[Claim]) -> list[Line]:
+    def lines(self, sentence: Sentence, claims: list[Claim], covered: Sequence[Claim] = ()) -> list[Line]:
+        """Another sentence gives the limitations of the `covered` claims."""
         if sentence.role == "cell":
-            return [cell(claims, self.evidence, told=set())]
+            return [self.comparison.cell(claims, {claim.claim_id for claim in covered})]
         if sentence.role == "headline":
             return [Line(headline_for(self.brief))]
         if sentence.role != "body":
@@ -158,7 +150,7 @@ class _Teller:
         self.narrator.new_section()
         earlier = self.draft.sentences[: self.draft.sentences.index(sentence)][-2:]
         against = [key for other in earlier if other.block == sentence.block for key in other.claim_ids]
-        return self.narrator.paragraph(claims, against=against)
+        return self.narrator.paragraph(claims, against=against, covered=covered)
 
     def noted(self, draft: Draft) -> Draft:
         notes = list(dict.fromkeys([*draft.notes, WORDED_BY_CODE])) if self.stood_in else draft.notes
@@ -170,60 +162,63 @@ class _Succession:
 
     def __init__(self, teller: _Teller, before: Evidence, heirs: dict[str, list[str]]) -> None:
         self.teller, self.before, self.heirs = teller, before, heirs
-        self.after = teller.evidence
+        self.draft, self.after = teller.draft, teller.evidence
+
+    def dependents(self, sentences: list[Sentence]) -> list[Sentence]:
+        return [sentence for sentence in sentences if not self.heirs.keys().isdisjoint(sentence.claim_ids)]
 
     def in_section(self, section: list[Sentence]) -> list[Operation]:
-        dependents = [s for s in section if not self.heirs.keys().isdisjoint(s.claim_ids)]
-        limitations = [s for s in dependents if s.role == "body" and is_limitation(s, self.before)]
-        covered = {s.id: [key for key in s.claim_ids if key not in self.heirs] for s in limitations}
         operations: list[Operation] = []
+        covered: list[Claim] = []
+        passages = []
+        for sentence in self.dependents(section):
+            if sentence.role == "body" and is_limitation(sentence, self.before):
+                lines = self._limitation(sentence)
+                covered += [claim for line in lines for claim in self.after.known(line.claim_ids)]
+                operations += replacing(sentence.id, lines) if lines else [Delete(sentence.id)]
+            else:
+                passages.append(sentence)
         done: set[str] = set()
-        for sentence in (s for s in dependents if s not in limitations):
-            lines = self._lines(sentence, done if sentence.role == "body" else set())
-            shared = next(
-                (s for s in limitations if s.block == sentence.block and self._covers(s, lines)), None
-            )
-            if shared:
-                covered[shared.id] += lines.pop().claim_ids
+        for sentence in passages:
+            lines = self._prose(sentence, covered, done) if sentence.role == "body" else self._label(sentence)
             operations += replacing(sentence.id, lines) if lines else [Delete(sentence.id)]
-        for sentence in limitations:
-            operations += self._limitation(sentence, self.after.known(covered[sentence.id]), section)
         return operations
 
-    def _lines(self, sentence: Sentence, done: set[str]) -> list[Line]:
+    def _standing(self, claim_ids: list[str]) -> list[Claim]:
+        heirs = self.after.known([heir for key in claim_ids for heir in self.heirs.get(key, [key])])
+        return [claim for claim in heirs if claim in self.after.usable]
+
+    def _prose(self, sentence: Sentence, covered: list[Claim], done: set[str]) -> list[Line]:
         keys = [key for key in sentence.claim_ids if key not in done]
         done.update(key for key in keys if key in self.heirs)
-        standing = [heir for key in keys for heir in self.heirs.get(key, [key])]
-        lines = self.teller.lines(
-            sentence, [claim for claim in self.after.known(standing) if claim in self.after.usable]
-        )
+        lines = self.teller.lines(sentence, self._standing(keys), covered)
         lost = [key for key in keys if self.heirs.get(key) == []]
-        if not lost or sentence.role != "body":
+        if not lost:
             return lines
         claim, brief = self.before.claims.get(lost[0]), self.teller.brief
-        question = open_question(claim, self.before, brief) if claim else brief.question
-        return [*lines, Line(MARKER, question=question)]
+        return [
+            *lines,
+            Line(MARKER, question=open_question(claim, self.before, brief) if claim else brief.question),
+        ]
 
-    def _covers(self, limitation: Sentence, lines: list[Line]) -> bool:
-        """Whether the lines end with a limitation that this sentence of the paragraph already states."""
-        if len(lines) < 2 or not is_limitation(lines[-1], self.after):
-            return False
-        stated = self.before.claims[limitation.claim_ids[0]].limitation
-        return self.after.claims[lines[-1].claim_ids[0]].limitation == stated
+    def _label(self, sentence: Sentence) -> list[Line]:
+        """A cell that loses its claims takes up what else the prose reports for its subject and question."""
+        told = self._standing([key for s in self.draft.sentences if s.role == "body" for key in s.claim_ids])
+        places = {
+            (self.before.subject(claim), claim.topic) for claim in self.before.known(sentence.claim_ids)
+        }
+        others = [claim for claim in told if (self.after.subject(claim), claim.topic) in places]
+        return self.teller.lines(sentence, self._standing(sentence.claim_ids) or others, told)
 
-    def _limitation(
-        self, sentence: Sentence, claims: list[Claim], section: list[Sentence]
-    ) -> list[Operation]:
-        """Reworded for the passages that it still covers, and kept directly after the last of them."""
-        if not claims:
-            return [Delete(sentence.id)]
-        operations = replacing(
-            sentence.id,
-            [Line(limitation_like(sentence.text, claims), [claim.claim_id for claim in claims])],
-        )
-        keys = {claim.claim_id for claim in claims}
-        earlier = [s for s in section[: section.index(sentence)] if s.block == sentence.block]
-        covered = [s for s in earlier if any(keys.intersection(self.heirs.get(k, [k])) for k in s.claim_ids)]
-        if covered and covered[-1] != earlier[-1]:
-            operations.append(Move(sentence.id, covered[-1].id))
-        return operations
+    def _limitation(self, sentence: Sentence) -> list[Line]:
+        """For the passages that it still covers, and for those heirs whose limitation it already gives."""
+        given = self.before.known(sentence.claim_ids)
+        known = {silence for claim in given for silence in silences(claim)}
+        claims = [
+            claim
+            for claim in self._standing(sentence.claim_ids)
+            if claim.limitation == given[0].limitation
+            or (silences(claim) and known.issuperset(silences(claim)))
+        ]
+        reported = [key for s in passages_before(sentence, self.draft, self.before) for key in s.claim_ids]
+        return [reworded(sentence, self.before, claims, len(self._standing(reported)))] if claims else []

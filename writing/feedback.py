@@ -11,7 +11,7 @@ from common.errors import ProofdeskError
 from writing.draft import TABLE_ROLES, Draft, Sentence
 from writing.evidence import Evidence
 from writing.framing.labels import FAQ_GAPS_HEADING, GAPS_HEADING
-from writing.patches import plain_text, sentence_of
+from writing.patches import plain_text, section_of, sentence_of
 from writing.phrases import mentions
 
 MAX_FEEDBACK_CHARACTERS = 4_000
@@ -103,10 +103,6 @@ def in_scope(draft: Draft, feedback: Feedback) -> list[Sentence]:
         raise ProofdeskError(f"Choose the {feedback.scope} that the feedback is about.")
     sentence = sentence_of(draft, feedback.target)
     return [sentence] if feedback.scope == "sentence" else section_of(draft, sentence)
-
-
-def section_of(draft: Draft, sentence: Sentence) -> list[Sentence]:
-    return next(section for section in draft.sections() if sentence in section)
 
 
 def pointed_at(words: str, sentences: list[Sentence]) -> list[Sentence]:

@@ -142,6 +142,10 @@ def sentence_of(draft: Draft, id: str) -> Sentence:
     raise PatchRefused(f"This draft has no sentence {id}.")
 
 
+def section_of(draft: Draft, sentence: Sentence) -> list[Sentence]:
+    return next(section for section in draft.sections() if sentence in section)
+
+
 def plain_text(text: str) -> str:
     """On one line, less the control characters that a database or a DOCX file would refuse."""
     return " ".join(_UNPRINTABLE.sub("", text).split())

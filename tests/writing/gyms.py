@@ -10,7 +10,7 @@ QUESTION = "What do gyms do with prepaid fees after a member cancels?"
 REFUNDS, NOTICE = "Are prepaid fees refunded?", "How much notice is needed?"
 SUBJECTS = ["Anvil", "Birch", "Cobalt", "Dune"]
 BRIEF = Brief(question=QUESTION, subjects=SUBJECTS, words=700)
-VAGUE = "The passage speaks of “charges” and does not mention prepaid fees."
+VAGUE = "The passage does not mention prepaid fees."
 
 PASSAGES = [
     ("Anvil", REFUNDS, "We will refund unused prepaid fees within 30 days of cancellation.", None),

@@ -3,10 +3,12 @@ import pytest
 from tests.support.scripted_writer import competent
 from tests.writing.gyms import (
     BRIEF,
+    NOTICE,
     REFUNDS,
     VAGUE,
     citing,
     gyms,
+    handoff_of,
     local_draft,
     record,
     secret_record,
@@ -47,22 +49,36 @@ def test_only_the_dependent_sentences_take_the_successor_s_words(model, by_model
 
 
 def test_with_no_successor_the_sentence_becomes_a_marker_and_the_cell_is_emptied():
-    cell, marker = (change.after for change in changes(DRAFT, patched("C-01")))
+    cell, marker = (change.after for change in changes(DRAFT, patched("C-06")))
     assert cell.text == NOT_ESTABLISHED
-    assert (marker.text, marker.question) == (MARKER, f"Anvil: {REFUNDS}")
+    assert (marker.text, marker.question) == (MARKER, f"Birch: {NOTICE}")
 
 
-def test_a_limitation_follows_the_passages_that_it_still_covers():
-    draft = patched("C-04", record(12, "Anvil", REFUNDS, FRESH))
-    paragraph = next(block for block in draft.blocks() if citing(draft, "C-12")[0] in block)
-    assert [s.claim_ids for s in paragraph] == [["C-03"], ["C-03"], ["C-12"]]
-    assert paragraph[1].text.startswith("That passage")
+def test_a_cell_is_not_emptied_while_the_prose_still_answers_its_question():
+    assert citing(patched("C-09"), "C-10", "cell")
+
+
+def test_a_limitation_stops_speaking_for_a_passage_that_no_longer_has_it():
+    handoff = handoff_of(
+        [
+            record(n, "Anvil", REFUNDS, f"Charges for {thing} are settled monthly.", VAGUE)
+            for n, thing in enumerate(["lockers", "personal training"], 1)
+        ]
+    )
+    draft = local_draft(handoff, subjects=[])
+    assert citing(draft, "C-01")[-1].text == "Neither passage mentions prepaid fees."
+    new = succeeded(handoff, "C-02", record(3, "Anvil", REFUNDS, FRESH))
+    limitation = citing(patch_dependents(draft, handoff, new, ["C-02"], BRIEF, chat=None), "C-01")[-1]
+    assert (limitation.text, limitation.claim_ids) == (
+        "Not all of these passages mention prepaid fees.",
+        ["C-01"],
+    )
 
 
 def test_a_partial_successor_shares_the_limitation_that_is_there():
     draft = patched("C-04", record(12, "Anvil", REFUNDS, "Charges for towels are settled monthly.", VAGUE))
     assert len(draft.sentences) == len(DRAFT.sentences)
-    assert citing(draft, "C-12")[-1].claim_ids == ["C-03", "C-12"]
+    assert set(citing(draft, "C-12")[-1].claim_ids) == {"C-03", "C-12"}
 
 
 def test_a_limitation_goes_with_its_last_passage():

@@ -27,7 +27,7 @@ def test_all_that_the_local_writer_leaves_uncited_is_framing():
         "No usable document was found for Dune, which keeps all fees.",
         "The documents reviewed do not establish whether Anvil keeps fees, but it does.",
         "The documents reviewed do not establish the statement “x” and Anvil keeps “fees”",
-        "That passage speaks of “charges” and does not mention prepaid fees.",
+        "That passage does not mention prepaid fees.",
         "Anvil",
     ],
 )

@@ -21,6 +21,7 @@ from tests.writing.gyms import (
 )
 from writing.checks import check_draft
 from writing.draft import MARKER, NOT_ESTABLISHED
+from writing.local.comparison import MAX_CELL_WORDS
 from writing.tables import tables_in
 from writing.writer import write_draft
 
@@ -81,7 +82,7 @@ def test_every_cell_is_short_and_cited_or_not_established():
     assert [row[0].text for row in rows] == BRIEF.subjects
     cells = [cell for row in rows for cell in row[1:]]
     assert all(bool(cell.claim_ids) != (cell.text == NOT_ESTABLISHED) for cell in cells)
-    assert max(len(cell.text.split()) for cell in cells) <= 25
+    assert max(len(cell.text.split()) for cell in cells) <= MAX_CELL_WORDS
 
 
 def test_no_cell_says_not_established_where_research_recorded_no_gap():

@@ -24,7 +24,9 @@ def gap_sentence(gap: str) -> str:
     if gap.endswith("?"):
         return f"The documents reviewed leave this open: {capitalised(gap)}"
     if re.search(
-        r"\b(?:no|not|none|nothing|never|cannot|unclear|unknown)\b.*(?:\.|[.?][”\"])$", gap, re.IGNORECASE
+        r"\b(?:no|not|none|nothing|never|cannot|unclear|unknown|partly|silent|failed)\b.*(?:\.|[.?][”\"])$",
+        gap,
+        re.IGNORECASE,
     ):
         return capitalised(gap)
     return f"{NOT_ESTABLISHED}: {stopped(gap)}"

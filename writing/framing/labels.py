@@ -3,11 +3,10 @@
 import re
 
 from common.brief import Brief, Form
-from common.quantities import find_quantities
 from research.handoff import Claim
 from writing.draft import NOT_ESTABLISHED
 from writing.evidence import Evidence, document_kind, public_name
-from writing.phrases import capitalised, listed, quoted
+from writing.phrases import capitalised
 
 GAPS_HEADING = "What the documents do not establish"
 FAQ_GAPS_HEADING = "What do the documents leave open?"
@@ -43,16 +42,14 @@ def subject_heading(subject: str, form: Form) -> str:
 
 
 def pointer_cell(claims: list[Claim], evidence: Evidence) -> str:
-    """For a passage too long for a cell: where the question is dealt with, and any figure given there."""
+    """For a passage too long for a cell: where the question is dealt with."""
     claim, source = claims[0], evidence.source(claims[0])
     if len(claims) > 1:
         return "The passages differ; see the text"
     document = public_name(source) if source.confidential else f"the {document_kind(source)}"
     if claim.support == "inference":
         return f"Only by inference, from {document}"
-    figures = [] if source.confidential else [q.words for q in find_quantities(source.excerpt) if q.unit]
-    mention = f"; mentions {listed([quoted(words) for words in figures])}" if 0 < len(figures) < 3 else ""
-    return f"{'Partly addressed' if claim.support == 'partial' else 'Addressed'} in {document}{mention}"
+    return f"{'Partly addressed' if claim.support == 'partial' else 'Addressed'} in {document}"
 
 
 def is_label(text: str, evidence: Evidence, brief: Brief) -> bool:

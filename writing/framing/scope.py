@@ -26,7 +26,8 @@ def opening_sentences(brief: Brief, handoff: Handoff) -> list[str]:
         f"This review {verb} what the documents say about {listed(subjects)}." if subjects else _UNNAMED_SCOPE
     )
     records = Counter(plural(document_kind(source)) for source in handoff.sources if not source.confidential)
-    kinds = listed([kind for kind, count in records.most_common(3) if count > 1 and kind != "documents"])
+    common = [kind for kind, count in records.most_common() if count > 1 and kind != "documents"]
+    kinds = listed([kind for kind in common if not any(other.endswith(f" {kind}") for other in common)][:3])
     if not (days := _days(handoff)):
         return [scope, f"The material includes {kinds}."] if kinds else [scope]
     read = f"first read on {min(days).day} {min(days):%B %Y}"

@@ -17,7 +17,7 @@ from writing.framing.labels import (
 )
 from writing.framing.scope import CAVEAT, opening_sentences
 from writing.layout import Block, Line, count_words
-from writing.local.comparison import comparison_table
+from writing.local.comparison import Comparison
 from writing.local.matching import claims_on, outline_points
 from writing.local.selection import Unit, by_priority, paragraphs
 from writing.local.wording import Narrator
@@ -37,8 +37,10 @@ def compose(brief: Brief, evidence: Evidence, cache: Cache | None) -> list[Block
     }
     ranked.sort(key=lambda unit: id(unit) not in essential)
 
+    comparison = Comparison(brief, evidence, cache)
+
     def piece(count: int) -> list[Block]:
-        return _piece(brief, evidence, ranked[:count], points)
+        return _piece(brief, evidence, ranked[:count], points, comparison)
 
     counts = range(len(essential), len(ranked) + 1)
     fitting = bisect_right(counts, brief.words * _ROOM, key=lambda count: count_words(piece(count)))
@@ -57,12 +59,14 @@ def closing(brief: Brief, evidence: Evidence) -> list[Block]:
     return [heading(title), *([Line(gap) for gap in run] for run in runs), *caveat]
 
 
-def _piece(brief: Brief, evidence: Evidence, told: list[Unit], points: dict[str, list[Unit]]) -> list[Block]:
+def _piece(
+    brief: Brief, evidence: Evidence, told: list[Unit], points: dict[str, list[Unit]], comparison: Comparison
+) -> list[Block]:
     blocks = [
         [Line(headline_for(brief), role="headline")],
         [Line(text) for text in opening_sentences(brief, evidence.handoff)],
     ]
-    blocks += comparison_table(brief, evidence, {claim.claim_id for unit in told for claim in unit})
+    blocks += comparison.blocks({claim.claim_id for unit in told for claim in unit})
     narrator = Narrator(evidence)
     for title, section in _sections(brief, evidence, told, points):
         if title:
@@ -70,8 +74,7 @@ def _piece(brief: Brief, evidence: Evidence, told: list[Unit], points: dict[str,
         if not section:
             blocks.append([Line(MARKER, question=title)])
         for about_one in _by_subject(section, evidence).values():
-            narrator.new_section()
-            blocks += [narrator.paragraph(claims) for claims in paragraphs(about_one, evidence)]
+            blocks += narrator.section(paragraphs(about_one, evidence))
     return blocks + closing(brief, evidence)
 
 

@@ -9,9 +9,9 @@ from research.handoff import Claim
 from writing.checks import check_draft
 from writing.draft import MARKER, Draft, Sentence
 from writing.evidence import Evidence
-from writing.feedback import CUT, Feedback, about, in_scope, pointed_at, section_of, sections_named
+from writing.feedback import CUT, Feedback, about, in_scope, pointed_at, sections_named
 from writing.framing.labels import FAQ_GAPS_HEADING, GAPS_HEADING, TABLE_HEADING
-from writing.framing.limitations import is_limitation, limitation_is_stated, limitation_like
+from writing.framing.limitations import is_limitation, limitation_is_stated, passages_before, reworded
 from writing.layout import Line, replacing
 from writing.local.matching import claims_on, stems
 from writing.local.selection import by_priority
@@ -27,6 +27,7 @@ from writing.patches import (
     cut,
     edit,
     plain_text,
+    section_of,
 )
 from writing.phrases import capitalised, mentions
 
@@ -178,9 +179,9 @@ class _SubEditor:
         else:
             place = [s for s in section_of(self.draft, moved[0]) if s.role == "body"] or moved
         if not whole:
-            moved += [s for s in self._limitations_of(moved) if s not in moved]
+            moved += [s for s in self._limitations_of(moved, alone=True) if s not in moved]
             place = [s for s in place if s.role == "body"] or place
-            place += [s for s in self._limitations_of(place[-1:]) if s not in place + moved]
+            place += [s for s in self._limitations_of(place[-1:], alone=True) if s not in place + moved]
         rest = [sentence for sentence in self.draft.sentences if sentence not in moved]
         if side in ("after", "below", "end", "bottom", "last"):
             limit = self.draft.sentences.index(place[-1]) + 1
@@ -317,19 +318,19 @@ class _SubEditor:
         """Less those sentences, and with each limitation covering only the passages that are left."""
         draft = cut(self.draft, [sentence.id for sentence in sentences])
         for limitation in (s for s in self._limitations_of(sentences) if s not in sentences):
-            others = [s for s in draft.sentences if s.block == limitation.block and s.id != limitation.id]
-            left = [key for key in limitation.claim_ids if any(key in s.claim_ids for s in others)]
-            if left:
-                text = limitation_like(limitation.text, self.evidence.known(left))
-                draft = edit(draft, limitation.id, text, left)
+            left = [key for s in passages_before(limitation, draft, self.evidence) for key in s.claim_ids]
+            if claims := self.evidence.known([key for key in limitation.claim_ids if key in left]):
+                line = reworded(limitation, self.evidence, claims, len(left))
+                draft = edit(draft, limitation.id, line.text, line.claim_ids)
             else:
                 draft = cut(draft, [limitation.id])
         return draft
 
-    def _limitations_of(self, sentences: list[Sentence]) -> list[Sentence]:
-        cited = {(sentence.block, key) for sentence in sentences for key in sentence.claim_ids}
-        covering = (s for s in self.draft.sentences if any((s.block, key) in cited for key in s.claim_ids))
-        return [sentence for sentence in covering if is_limitation(sentence, self.evidence)]
+    def _limitations_of(self, sentences: list[Sentence], *, alone: bool = False) -> list[Sentence]:
+        """`alone` leaves out those that cover other passages too."""
+        cited = {key for sentence in sentences if sentence.role == "body" for key in sentence.claim_ids}
+        covers = cited.issuperset if alone else cited.intersection
+        return [s for s in self.draft.sentences if covers(s.claim_ids) and is_limitation(s, self.evidence)]
 
     def _subject(self) -> str:
         """The one subject that the sentence or section is about."""

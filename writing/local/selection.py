@@ -45,11 +45,11 @@ def units(claims: list[Claim], evidence: Evidence) -> list[Unit]:
 
 
 def paragraphs(told: list[Unit], evidence: Evidence) -> list[list[Claim]]:
-    """Best first, with claims that share a limitation together, each conflict apart, and inferences last."""
+    """Best first, with the claims on one question together, each conflict apart, and inferences last."""
     groups: dict[object, list[Claim]] = {}
     for unit in sorted(told, key=lambda unit: len(unit) == 1 and unit[0].support == "inference"):
         first = unit[0]
-        alike = (evidence.subject(first), first.support == "inference", first.limitation)
+        alike = (evidence.subject(first), first.support == "inference", first.topic)
         groups.setdefault(first.claim_id if len(unit) > 1 else alike, []).extend(unit)
     found: list[list[Claim]] = []
     for key, claims in groups.items():

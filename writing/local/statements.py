@@ -4,6 +4,7 @@ import re
 
 from rapidfuzz import fuzz, utils
 
+from common.sentences import split_sentences
 from research.handoff import Claim, Source
 from writing.evidence import Evidence
 
@@ -11,6 +12,7 @@ _SAME_WORDS = 88
 _LONGEST_LEAD_IN = 40
 _NO_QUOTING = re.compile(r"\b(?:do not|don.t|never|not to|no) (?:be )?quot|paraphrase only", re.IGNORECASE)
 _LIST_MARK = re.compile(r"^(?:[-•*]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+")
+_QUALIFIES = re.compile(r"\b(?:may|might|if|when|unless|except|only|not|never|no)\b", re.IGNORECASE)
 _LIST_TAIL = re.compile(r"[;,](?: and| or| and/or)?$")
 
 
@@ -30,16 +32,17 @@ def quotation(claim: Claim, evidence: Evidence) -> str:
 
 
 def _lead_in(source: Source, excerpt: str, claimed: str) -> str:
-    """The words that introduce a list item, with an ellipsis for whatever stands between."""
+    """The words that introduce a list item, if it needs them, with an ellipsis for what stands between."""
     before, found, _ = " ".join((source.context or "").split()).partition(excerpt)
-    introduction, colon, between = before.partition(":")
-    if not (found and colon):
+    introduction, colon, between = before.rpartition(":")
+    if not (found and colon) or introduction.endswith(("http", "https")):
         return ""
-    lead_in = re.split(r"(?<=[a-z]{2}[.!?]) (?=[A-Z])", introduction)[-1]
-    needed = excerpt[0].islower() or utils.default_process(lead_in)[-30:] in claimed
-    if not needed or len(lead_in.split()) > _LONGEST_LEAD_IN:
-        return ""
-    return f"{_LIST_MARK.sub('', lead_in)}:{' …' if between.strip() else ''}"
+    lead_in = split_sentences(f"{introduction}:")[-1]
+    while len(lead_in.split()) > _LONGEST_LEAD_IN and ": " in lead_in:
+        lead_in = lead_in.partition(": ")[2]
+    is_claimed = utils.default_process(lead_in)[-30:] in claimed
+    needed = excerpt[0].islower() or is_claimed or (_QUALIFIES.search(lead_in) and not between.strip())
+    return f"{_LIST_MARK.sub('', lead_in)}{' …' if between.strip() else ''}" if needed else ""
 
 
 def statement(claim: Claim, evidence: Evidence) -> str:

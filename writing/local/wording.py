@@ -5,12 +5,13 @@ Each sentence names its speaker or its document, so that it still stands when it
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from research.handoff import Claim, Source
 from writing.evidence import Evidence, document_kind, host, public_name
-from writing.framing.limitations import limitation_wordings
-from writing.layout import Line
+from writing.framing.limitations import MOST_SILENCES, limitation_wordings, silences
+from writing.layout import Block, Line
 from writing.local.statements import quotation, statement
 from writing.phrases import capitalised, indefinite, is_plural, listed, possessive, quoted, run_on, stopped
 
@@ -46,34 +47,56 @@ class Narrator:
         self.evidence = evidence
         self._turns: Counter[str] = Counter()
         self._first_turn = turn
+        self._last_form = ""
         self._previous: _Credit | None = None
 
     def new_section(self) -> None:
         self._previous = None
 
-    def paragraph(self, claims: list[Claim], *, against: list[str] | None = None) -> list[Line]:
-        """Each limitation follows the run of claims that share it. `against` are claims just reported."""
+    def section(self, paragraphs: list[list[Claim]]) -> list[Block]:
+        """One subject's paragraphs. What several passages leave unsaid is said once, after the last."""
+        self.new_section()
+        claims = [claim for paragraph in paragraphs for claim in paragraph]
+        counts = Counter(silence for claim in claims for silence in silences(claim))
+        common = {silence for silence, _ in counts.most_common(MOST_SILENCES)}
+        shared = [claim for claim in claims if silences(claim) and common.issuperset(silences(claim))]
+        if len(shared) < 2:
+            return [self.paragraph(paragraph) for paragraph in paragraphs]
+        blocks = []
+        for paragraph in paragraphs:
+            blocks.append(self.paragraph(paragraph, covered=shared))
+            if shared[-1] in paragraph:
+                given = claims[: claims.index(paragraph[-1]) + 1]
+                blocks[-1].append(self._limitation(shared, len(given)))
+        return blocks
+
+    def paragraph(
+        self, claims: list[Claim], *, against: Sequence[str] = (), covered: Sequence[Claim] = ()
+    ) -> list[Line]:
+        """Each limitation follows the run of claims that share it, unless another sentence has it `covered`.
+
+        `against` are claims just reported, which these may conflict with.
+        """
         lines: list[Line] = []
         waiting: list[Claim] = []
         for claim in claims:
             if waiting and claim.limitation != waiting[0].limitation:
-                lines.append(self.limitation(waiting))
+                lines.append(self._limitation(waiting))
                 waiting = []
-            said = [*(against or []), *(key for line in lines for key in line.claim_ids)]
+            said = [*against, *(key for line in lines for key in line.claim_ids)]
             opposed = any(key in said for key in self.evidence.opponents.get(claim.claim_id, []))
             contrast = opposed and not any(line.text.startswith("But ") for line in lines)
             lines.append(Line(self._sentence(claim, contrast), [claim.claim_id]))
-            if claim.limitation:
+            if claim.limitation and claim not in covered:
                 waiting.append(claim)
-        return lines + ([self.limitation(waiting)] if waiting else [])
+        return lines + ([self._limitation(waiting)] if waiting else [])
 
-    def limitation(self, claims: list[Claim]) -> Line:
-        limitation = claims[0].limitation or ""
-        passages = len({key for claim in claims for key in claim.source_ids})
-        full, *again = limitation_wordings(limitation, passages)
-        said = self._turns[limitation]
-        self._turns[limitation] += 1
-        return Line(again[(said - 1) % len(again)] if said else full, [claim.claim_id for claim in claims])
+    def _limitation(self, claims: list[Claim], among: int = 0) -> Line:
+        wordings = limitation_wordings(claims, among)
+        occasion = "silence" if silences(claims[0]) else claims[0].limitation or ""
+        said = self._turns[occasion]
+        self._turns[occasion] += 1
+        return Line(wordings[said % len(wordings)], [claim.claim_id for claim in claims])
 
     def _sentence(self, claim: Claim, contrast: bool) -> str:
         credits = [self._credit(claim, source) for source in self.evidence.sources[claim.claim_id]]
@@ -99,8 +122,20 @@ class Narrator:
         leading = quoted(f"{words[:-1]},") if can_lead else ""
         owner, kind = credit.owner, credit.kind
         if credit.speaker:
-            forms = [leading and f"{leading} {credit.speaker} says.", f"{credit.speaker} adds: {whole}"]
-            return self._choose("speech", forms if credit == previous else [f"{self._says(credit)}: {whole}"])
+            forms = [
+                f"{credit.speaker} also says: {whole}",
+                leading and f"{leading} {credit.speaker} says.",
+                f"{credit.speaker} adds: {whole}",
+            ]
+            return self._choose(
+                "speech",
+                forms
+                if credit == previous
+                else [
+                    f"{self._says(credit)}: {whole}",
+                    f"in {credit.document}, {credit.speaker} states: {whole}",
+                ],
+            )
         promise = _reported_promise(words) if owner else ""
         if credit == previous and kind:
             name = owner or f"the {kind}"
@@ -180,11 +215,12 @@ class Narrator:
         return run_on(text, self.evidence.usage)
 
     def _choose(self, occasion: str, forms: list[str]) -> str:
-        """The next form in rotation. An empty one does not suit this sentence."""
+        """The next form in rotation that suits: an empty one does not, nor "according to" twice running."""
         while True:
             form = forms[(self._first_turn + self._turns[occasion]) % len(forms)]
             self._turns[occasion] += 1
-            if form:
+            if form and not (form.startswith("according") and self._last_form.startswith("according")):
+                self._last_form = form
                 return form
 
     def _alternate(self) -> bool:

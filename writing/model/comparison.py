@@ -6,8 +6,8 @@ from common.chat import BadReply
 from research.handoff import Claim
 from writing.draft import MARKER, NOT_ESTABLISHED
 from writing.framing.limitations import IN_PART
-from writing.layout import Block, Line, count_words
-from writing.local import comparison as local
+from writing.layout import Block, Line
+from writing.local.comparison import MAX_CELL_WORDS, Comparison
 from writing.model import prompts
 from writing.model.briefing import Briefing
 from writing.model.replies import TableRow, lines_from
@@ -16,25 +16,19 @@ _CELL_WORDS = 16
 _CLAIMS_A_CELL = 2
 
 
-def table_words(briefing: Briefing) -> int:
+def table_words(comparison: Comparison) -> int:
     """About how many words the table will take."""
-    blocks = local.comparison_table(briefing.brief, briefing.evidence, set())
-    cited = [line for block in blocks for line in block if line.claim_ids]
-    return count_words(blocks) - count_words([cited]) + len(cited) * (_CELL_WORDS - 3)
+    cells = [claims for row in comparison.rows.values() for claims in row.values()]
+    return sum(_CELL_WORDS if claims else 3 for claims in cells)
 
 
-def comparison_table(briefing: Briefing, told: set[str]) -> list[Block]:
+def comparison_table(briefing: Briefing, comparison: Comparison, told: set[str]) -> list[Block]:
     """Code's own cell stays for a conflict, for what the model may not see, and for an unusable reply."""
-    blocks = local.comparison_table(briefing.brief, briefing.evidence, told)
-    if not blocks:
+    if not comparison.rows:
         return []
-    cells = local.claims_by_cell(briefing.evidence)
-    title, header, *rows = blocks
-    return [
-        title,
-        header,
-        *briefing.chat.each(lambda row: _row(briefing, row, cells[row[0].text], told), rows),
-    ]
+    title, header, *rows = comparison.blocks(told)
+    worded = briefing.chat.each(lambda row: _row(briefing, row, comparison.rows[row[0].text], told), rows)
+    return [title, header, *worded]
 
 
 def _row(briefing: Briefing, row: Block, columns: dict[str, list[Claim]], told: set[str]) -> Block:
@@ -57,7 +51,7 @@ def _row(briefing: Briefing, row: Block, columns: dict[str, list[Claim]], told: 
         lines = lines_from(reply.cells, evidence.handoff, "cell")
         if len(lines) != len(asked):
             return [f"Give exactly {len(asked)} cells, none of them blank."]
-        long = [line for line in lines if len(line.text.split()) > local.MAX_CELL_WORDS]
+        long = [line for line in lines if len(line.text.split()) > MAX_CELL_WORDS]
         bare = [
             line
             for line in lines

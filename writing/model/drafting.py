@@ -10,6 +10,7 @@ from writing.draft import MARKER
 from writing.framing.labels import OTHER_HEADING
 from writing.framing.scope import opening_sentences
 from writing.layout import Block, Line, count_words
+from writing.local.comparison import Comparison
 from writing.local.composing import closing, heading
 from writing.local.selection import by_priority, paragraphs, units
 from writing.local.wording import Narrator
@@ -54,7 +55,8 @@ class Drafter:
         scope = [Line(text) for text in opening_sentences(brief, self.evidence.handoff)]
         ending = closing(brief, self.evidence)
         withheld = self._withheld_claims()
-        room = brief.words - count_words([scope, *ending]) - table_words(self.briefing)
+        comparison = Comparison(brief, self.evidence, self.cache)
+        room = brief.words - count_words([scope, *ending]) - table_words(comparison)
         room = max(room - WORDS_A_CLAIM * len(withheld), brief.words // 3)
         headline, self.sections = plan(self.briefing, room, self.cache)
         room -= count_words([[headline], *([Line(section.heading)] for section in self.sections)])
@@ -74,7 +76,7 @@ class Drafter:
                 titled = part.section.heading and not part.continues
                 body += [heading(part.section.heading), *part.blocks] if titled else part.blocks
         told = {key for block in [*opening, *body, *rest] for line in block for key in line.claim_ids}
-        table = comparison_table(self.briefing, told)
+        table = comparison_table(self.briefing, comparison, told)
         return [[headline], *opening, scope, *body, *rest, *table, *ending]
 
     def _withheld_claims(self) -> list[Claim]:

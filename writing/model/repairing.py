@@ -12,7 +12,7 @@ from writing.layout import Line, replacing
 from writing.model import prompts
 from writing.model.briefing import Briefing, Material
 from writing.model.replies import Repair, Retelling, lines_from
-from writing.patches import Patch, Region, apply_patch
+from writing.patches import Patch, Region, apply_patch, section_of
 
 MAX_REPAIRS = 40
 _MOST_SENTENCES = 3
@@ -71,7 +71,7 @@ def _unsupported(
 
 
 def _ask_for_repair(draft: Draft, sentence: Sentence, finding: Finding, briefing: Briefing) -> list[Line]:
-    section = next(section for section in draft.sections() if sentence in section)
+    section = section_of(draft, sentence)
     nearby = [*sentence.claim_ids, *(key for other in section for key in other.claim_ids)]
 
     def material(claims: Sequence[Claim]) -> Material:

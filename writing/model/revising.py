@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from common.chat import BadReply
 from research.handoff import Claim
 from writing.draft import Draft, Role, Sentence
-from writing.feedback import Feedback, may_drop, section_of
+from writing.feedback import Feedback, may_drop
 from writing.layout import inserting, replacing
 from writing.local.matching import stems
 from writing.model import prompts
@@ -23,6 +23,7 @@ from writing.patches import (
     Region,
     apply_patch,
     plain_text,
+    section_of,
 )
 from writing.tables import belonging_to
 
