@@ -100,7 +100,10 @@ def _point_at_issue(firm: Statement, promise: Clause, other: Statement, reply: C
         return "only"
     if cues.ABSOLUTE.search(promise.main) and reply.negated and not promise.negated:
         return "all"
-    return None if promise.acts and reply.acts and promise.acts.isdisjoint(reply.acts) else ""
+    other_act = promise.acts.isdisjoint(reply.acts) and (
+        "keep" in promise.acts or (promise.acts and reply.acts)
+    )
+    return None if other_act else ""
 
 
 def _outlasts(ending: Statement, promise: Clause, keeping: Statement) -> bool:

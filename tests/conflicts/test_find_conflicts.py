@@ -63,7 +63,7 @@ def test_a_disagreement_is_found_in_either_order_and_named(first, second, words)
         ("The storm destroyed 40 homes in France.", "The storm destroyed 300 homes in Italy."),
         ("7.2 Deletion of Photos After Closure", KEPT),
         (
-            "We delete photos in 30 days, and backups in 60. They cannot be recovered.",
+            "We delete photos in 30 days, and from backups within 60 days. They cannot be recovered.",
             "Backups keep photos 45 days.",
         ),
         ("Acme Lite shows advertisements.", "Acme Max never shows advertisements."),
