@@ -15,10 +15,10 @@ from redis import RedisError
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editorial.site.settings")
 django.setup()
 
-from common import broker, jobs  # noqa: E402
-from editorial import liveness  # noqa: E402
-from editorial.pipeline import run_next, start_due_rechecks  # noqa: E402
-from editorial.worker import SWEEP_SECONDS, surviving  # noqa: E402
+from common import broker, jobs
+from editorial import liveness
+from editorial.pipeline import run_next, start_due_rechecks
+from editorial.worker import SWEEP_SECONDS, surviving
 
 # Enough to keep the workers busy until the next sweep.
 MOST_WAITING_MESSAGES = 100

@@ -1,0 +1,165 @@
+"""Whole assignments through the real pipeline on SQLite, with the models loaded and no verdict cached."""
+
+import logging
+import random
+import resource
+import time
+from contextlib import ExitStack, contextmanager
+from unittest import mock
+
+from django.test import override_settings
+
+from common.brief import Brief
+from common.local_models import load_models, networks
+from common.models import CachedVerdict, ModelCall
+from editorial.actions.assignments import file_assignment, request_recheck
+from editorial.actions.edits import edit_sentence
+from editorial.management.base import prepare_desk
+from editorial.orders import Attachment, Order
+from editorial.pipeline import run_next, run_to_rest
+from editorial.revisions import fresh_piece
+from research.reading import read_document
+from tests.benchmarks.harness import DATA, table
+from tests.operations import made_up
+from tests.operations.faults.world import answer
+from tests.support.chat_server import ChatServer
+from tests.support.site_server import Page, SiteServer
+
+SUBJECTS = ["Zoom", "Krisp", "Evernote", "Jitsi", "Slack", "GoToMeeting", "Basecamp", "Sana", "Rev"]
+BRIEF = Brief(
+    question="What do meeting apps do with stored audio after a user closes an account?",
+    subjects=SUBJECTS,
+    words=1400,
+)
+PRODUCTS = ["Mail", "Phone", "Boards", "Events", "Rooms", "Forms", "Clips", "Tasks", "Sheets"]
+CALL_DELAY, FETCH_DELAY = 1.0, 0.3
+
+
+def documents_of(subject):
+    """The newest of each kind."""
+    paths = sorted((DATA / "policies/meeting-apps").glob(f"*{subject.lower()}--*"))
+    return list({path.name.split("--")[1]: path for path in paths}.values())
+
+
+def variant(path, product):
+    """The document as another product's, with a fifth of its words dropped, so that no score is reused."""
+    document, chance = read_document(path.read_bytes(), url=path.as_uri()), random.Random(path.name + product)
+    lines, heading = [f"# {document.title} for {product}"], None
+    for passage in document.passages:
+        if passage.locator != heading:
+            lines.append(f"## {(heading := passage.locator)}")
+        words = passage.text.split()
+        lines.append(" ".join(word for word in words if not word.islower() or chance.random() > 0.2))
+    return Attachment(
+        path.stem.replace("--", f"--{product.lower()}-", 1) + ".md", "\n\n".join(lines).encode()
+    )
+
+
+def timed(order):
+    CachedVerdict.objects.all().delete()
+    started = time.monotonic()
+    assignment = file_assignment(order, by=None)
+    run_to_rest(assignment)
+    return assignment, time.monotonic() - started
+
+
+def seconds_in(assignment, stage):
+    return [
+        (job.finished_at - job.started_at).total_seconds() for job in assignment.jobs().filter(stage=stage)
+    ]
+
+
+def local_engine():
+    paths = [path for subject in SUBJECTS for path in documents_of(subject)]
+    files = [Attachment(path.name, path.read_bytes()) for path in paths]
+    results, assignments = [], []
+    for products in ([], PRODUCTS):
+        attachments = files + [variant(path, product) for product in products for path in paths]
+        assignment, seconds = timed(Order(BRIEF, attachments=attachments, web=False, engine="local"))
+        handoff = assignment.latest_handoff().handoff
+        stages = [f"{sum(seconds_in(assignment, stage)):.1f}" for stage in ("research", "write", "check")]
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+        counts = [len(attachments), len(handoff.rejected_sources), len(handoff.claims)]
+        results.append([*counts, f"{seconds:.1f}", *stages, f"{peak:.2f}"])
+        assignments.append(assignment)
+    header = ["Documents", "Set aside", "Claims", "Seconds", "Research", "Writing", "Checks", "Peak GB"]
+    table("The reference assignment, local engine", header, results)
+    return assignments[0]
+
+
+def one_sentence_edit(assignment):
+    """Sentence after sentence is reworded so that it is no longer a quotation, and needs the model."""
+    piece = fresh_piece(assignment.pieces.get().pk)
+    CachedVerdict.objects.all().delete()
+    cited = [s for s in piece.current.draft.sentences if s.claim_ids and s.role == "body" and "“" in s.text]
+    # The first edit meets an empty cache, so its check is a full one.
+    for sentence in cited[:: max(len(cited) // 9, 1)][:9]:
+        text = sentence.text.replace("“", "").replace("”", "").replace(" your ", " a user’s ")
+        edit_sentence(piece, sentence.id, text, seen=fresh_piece(piece.pk).current.number, by=None)
+        run_to_rest(assignment)
+    full, *again = seconds_in(assignment, "check")[-9:]
+    again.sort()
+    row = [len(piece.current.draft.sentences), f"{full:.2f}"]
+    row += [f"{seconds:.2f} ({seconds / full:.0%})" for seconds in (again[len(again) // 2], again[-1])]
+    table("Checking again after an edit, in seconds", ["Sentences", "Full check", "Median", "Slowest"], [row])
+
+
+def model_engine():
+    results = []
+    for name, concurrency in (("8 calls at once", 8), ("One after another", 1)):
+        with ExitStack() as stack:
+            model = stack.enter_context(ChatServer(answer, delay=CALL_DELAY))
+            pages = [{f"/{path.name}": path.read_bytes() for path in documents_of(s)} for s in SUBJECTS]
+            sites = [stack.enter_context(SiteServer(own, delay=FETCH_DELAY)) for own in pages]
+            allowed = {"PROOFDESK_FETCH_ALLOW": [site.host for site in sites]}
+            with override_settings(**model.settings, **allowed, PROOFDESK_MODEL_CONCURRENCY=concurrency):
+                urls = [site.url(path) for site in sites for path in site.pages]
+                assignment, seconds = timed(Order(BRIEF, urls=urls, web=False, engine="model"))
+        calls = ModelCall.objects.filter(job__assignment_id=assignment.pk)
+        fetches, tokens = sum(len(site.requests) for site in sites), sum(call.prompt_tokens for call in calls)
+        waits = len(model.requests) * CALL_DELAY + fetches * FETCH_DELAY
+        results.append([name, len(model.requests), f"{tokens:,}", fetches, f"{waits:.0f}", f"{seconds:.1f}"])
+    header = ["Run", "Calls", "Prompt tokens", "Fetches", "Added delays, summed", "Seconds"]
+    table("The reference assignment, scripted model engine", header, results)
+
+
+@contextmanager
+def counting_local_models():
+    with mock.patch.object(
+        networks._Network, "_run", autospec=True, side_effect=networks._Network._run
+    ) as runs:
+        yield runs
+
+
+def unchanged_pages():
+    results = []
+    for name, etag in (("Answered 304", '"1"'), ("Sent whole", "")):
+        with ExitStack() as stack:
+            model = stack.enter_context(ChatServer(answer))
+            sites = [stack.enter_context(SiteServer({"/robots.txt": ""})) for _ in range(4)]
+            handoff = made_up.handoff(1000, lambda n, sites=sites: sites[n % 4].url(f"/{n}.md"))
+            for n, source in enumerate(handoff.sources, 1):
+                sites[n % 4].pages[f"/{n}.md"] = Page(made_up.page(source), etag=etag)
+            hosts = [site.host for site in sites]
+            stack.enter_context(override_settings(**model.settings, PROOFDESK_FETCH_ALLOW=hosts))
+            assignment = file_assignment(Order(BRIEF, handoff=handoff, mode="import", web=False), by=None)
+            assignment.pieces.update(state="spiked")  # Nothing need be written.
+            run_to_rest(assignment)
+            request_recheck(assignment, by=None)
+            asked = len(model.requests)
+            with counting_local_models() as runs:
+                run_next(assignment_id=assignment.pk)
+        outcomes = [result["outcome"] for result in assignment.rechecks.latest("pk").results.values()]
+        seconds = f"{seconds_in(assignment, 'recheck')[-1]:.1f}"
+        results.append([name, outcomes.count("same"), len(model.requests) - asked, runs.call_count, seconds])
+    header = ["Pages", "Found unchanged", "Chat calls", "Local model calls", "Seconds"]
+    table("Rechecking 1,000 unchanged pages", header, results)
+
+
+def main():
+    logging.getLogger("proofdesk").setLevel(logging.WARNING)
+    prepare_desk()
+    load_models()
+    one_sentence_edit(local_engine())
+    model_engine()
+    unchanged_pages()

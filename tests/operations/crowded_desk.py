@@ -1,0 +1,132 @@
+"""Fills the desk for the load benchmark: `python -m tests.operations.crowded_desk ASSIGNMENTS EDITORS`.
+
+Every assignment has 50 claims, and a piece of 61 sentences. One piece in five waits for review, with 20 open
+findings. The editors' sessions, and query counts at two sizes, are written to desk.json.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import django
+
+django.setup()
+
+from django.contrib.auth.models import Group, User
+from django.db import connection, transaction
+from django.db.models import OuterRef, Subquery
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from common.brief import Brief
+from common.models import Job
+from editorial.management.base import prepare_desk
+from editorial.models import FINDINGS, Check, Piece, Revision
+from research.library import index_claims
+from research.models import Assignment, HandoffVersion, LibraryClaim
+from tests.operations import made_up
+from writing.draft import Draft, Sentence
+from writing.findings import Finding
+
+HANDOFF = made_up.handoff(50)
+FINDING_LIST = [
+    Finding(key=f"k{n}", kind="inference", sentence_ids=[f"s{n}"], claim_ids=[c.claim_id], reason=c.reasoning)
+    for n, c in enumerate(HANDOFF.claims, 1)
+    if c.support == "inference"
+]
+
+
+def draft():
+    sentences = [Sentence(id="s51", text=HANDOFF.assignment_scope, role="headline", block="top")]
+    for n, claim in enumerate(HANDOFF.claims, 1):
+        if n % 5 == 1:
+            sentences.append(
+                Sentence(id=f"s{52 + n // 5}", text=claim.subject, role="heading", block=f"h{n}")
+            )
+        block = f"p{(n - 1) // 5}"
+        sentences.append(Sentence(id=f"s{n}", text=claim.claim_text, claim_ids=[claim.claim_id], block=block))
+    return Draft(sentences=sentences, next_id=62)
+
+
+def create(model, numbers, **fields):
+    """A row for each number. A field given as `...` takes the number."""
+    rows = [model(**{name: n if value is ... else value for name, value in fields.items()}) for n in numbers]
+    model.objects.bulk_create(rows, batch_size=200)
+
+
+@transaction.atomic
+def fill(numbers, reporter):
+    """Each table is filled in step, so an assignment, its piece and its revision share a number."""
+    question = HANDOFF.assignment_scope
+    brief, findings = Brief(question=question).model_dump_json(), FINDINGS.dump_json(FINDING_LIST).decode()
+    create(Assignment, numbers, question=question, brief_json=brief, reporter=reporter)
+    create(HandoffVersion, numbers, assignment_id=..., number=1, handoff_json=HANDOFF.model_dump_json())
+    create(Piece, numbers, assignment_id=..., brief_json=brief, title=question, state="approved")
+    create(
+        Revision,
+        numbers,
+        piece_id=...,
+        number=1,
+        handoff_version_id=...,
+        draft_json=draft().model_dump_json(),
+    )
+    create(Check, numbers, revision_id=..., findings_json=findings)
+    for stage in ("research", "write", "check", "recheck"):
+        create(Job, numbers, stage=stage, queue="desk", assignment_id=..., state="done")
+    pieces = Piece.objects.filter(pk__gte=numbers[0])
+    pieces.update(current=Subquery(Revision.objects.filter(piece=OuterRef("pk")).values("pk")))
+    pieces.filter(pk__in=numbers[::5]).update(state="review", open_counts={"inference": len(FINDING_LIST)})
+
+    index_claims(Assignment.objects.get(pk=numbers[0]), HANDOFF)
+    copied = [f.column for f in LibraryClaim._meta.concrete_fields if f.name not in ("id", "assignment")]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO research_libraryclaim (assignment_id, {', '.join(copied)}) "
+            f"SELECT a.id, c.{', c.'.join(copied)} "
+            "FROM research_assignment a CROSS JOIN research_libraryclaim c "
+            "WHERE c.assignment_id = %s AND a.id > %s ORDER BY a.id",
+            [numbers[0], numbers[0]],
+        )
+
+
+def query_counts(client, piece):
+    requests = [
+        lambda: client.get("/"),
+        lambda: client.get(f"/pieces/{piece}/"),
+        lambda: client.post(f"/pieces/{piece}/findings/k1/", {"action": "approve"}),
+    ]
+    counts = []
+    for request in requests:
+        with CaptureQueriesContext(connection) as queries:
+            assert request().status_code in (200, 302)
+        counts.append(len(queries))
+    return counts
+
+
+def signed_in(name):
+    editor, client = User.objects.create_user(name), Client(headers={"Host": "localhost"})
+    editor.groups.add(Group.objects.get(name="Editor"))
+    client.force_login(editor)
+    return client
+
+
+if __name__ == "__main__":
+    assignments, editors = map(int, sys.argv[1:3])
+    prepare_desk()
+    reporter, clients = (
+        User.objects.create_user("reporter"),
+        [signed_in(f"editor{n}") for n in range(editors)],
+    )
+    fill(range(1, 101), reporter)
+    query_counts(clients[0], 1)  # The first decision also starts the audit log.
+    few = query_counts(clients[0], 6)
+    fill(range(101, assignments + 1), reporter)
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("VACUUM ANALYZE")
+    described = {
+        "queries": [few, query_counts(clients[0], 11)],
+        "claims": LibraryClaim.objects.count(),
+        "sessions": [client.cookies["sessionid"].value for client in clients],
+        "waiting": list(range(16, assignments, 5)),
+    }
+    Path("desk.json").write_text(json.dumps(described))
