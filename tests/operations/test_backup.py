@@ -122,6 +122,7 @@ def test_a_desk_moves_to_postgresql_and_back(original, postgresql, tmp_path):
 def test_a_backup_of_an_earlier_schema_is_migrated_as_it_is_restored(postgresql, tmp_path):
     old = Installation(tmp_path / "old", DATABASE_URL=postgresql.new_database())
     old.run("migrate", "sessions")
+    old.run("migrate", "auth")
     old.run("migrate", "editorial", "0001")
     old.evaluate("User.objects.create_user('early')")
     old.run("backup", tmp_path / "early")
