@@ -133,6 +133,7 @@ _RATIO = re.compile(
     rf" (?:in|out of)(?: every)? (\d{{1,3}}|10{{0,2}},000|{_WORD})\b(?![,.]\d)", re.IGNORECASE
 )
 _RANGE = re.compile(r" ?(?:[-–—]|to|and|or) ?", re.IGNORECASE)
+_AND_A_HALF = re.compile(r" and a half\b", re.IGNORECASE)
 _NOUN = re.compile(r"[ -]([^\W\d_]+)")
 _PER = re.compile(r"(?:once|twice|times|\d|%|dollars|euros|pounds|hours|days|illion) $", re.IGNORECASE)
 _SPACES = str.maketrans("\n\t\xa0\u202f\u2009\u2011", "     -")
@@ -169,7 +170,8 @@ def _measure(text: str, match: re.Match[str]) -> tuple[float, str, int] | None:
         rate = article and _PER.search(text, max(0, match.start() - 10), match.start())
         if rate or (article and "sec" in unit[0].lower()):
             return None
-        return *_in_unit(value, unit), unit.end()
+        half = _AND_A_HALF.match(text, unit.end())
+        return *_in_unit(value + 0.5 * bool(half), unit), (half or unit).end()
     if article:
         return None
     link = _RANGE.match(text, end)
@@ -199,6 +201,8 @@ def _value(match: re.Match[str]) -> float:
     words = re.split("[ -]", (match["share"] or match["spelt"]).lower())
     if match["share"]:
         return 100 * _NUMBER_WORDS.get(words[0], 1) / _PARTS.get(words[-1].removesuffix("s"), 1)
+    if words[0] in ("a", "an") and words[1:] and words[1] in _NUMBER_WORDS:
+        words = words[1:]  # "a two-year deal"
     total = group = 0.0
     for word in words:
         if word in _SCALES:

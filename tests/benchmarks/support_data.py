@@ -4,8 +4,9 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from common.local_models import entail
 from tests.benchmarks.harness import rows
-from writing.checks import Pair
+from writing.checks import Pair, verify_pairs
 
 TUNING, HELD_OUT = "tuning", "held out"
 
@@ -43,9 +44,23 @@ def rewordings(part):
             claims = [(claim, "") for claim in row["faithful"]]
             claims += [(wrong["claim"], wrong["kind"]) for wrong in row["overstated"]]
             examples += [
-                Example((Pair(claim, row["evidence"], row["speaker"]),), not kind, kind) for claim, kind in claims
+                Example((Pair(claim, row["evidence"], row["speaker"]),), not kind, kind)
+                for claim, kind in claims
             ]
     return examples
+
+
+def checkers(cache):
+    """The plain model, given the whole evidence and a threshold of one half, and then Proofdesk."""
+
+    def plain(pairs):
+        texts = [(f"{p.speaker}: {p.evidence}" if p.speaker else p.evidence, p.claim) for p in pairs]
+        return [score.entailed >= 0.5 for score in entail(texts, cache)]
+
+    def ours(pairs):
+        return [found.verdict == "supported" for found in verify_pairs(pairs, cache=cache)]
+
+    return plain, ours
 
 
 def rates(examples, accepts):

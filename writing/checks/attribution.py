@@ -22,13 +22,18 @@ _NEUTRAL = stems(
     + " specify"
 )
 
-REPORTING_VERB = phrases(_VERBS)
-_ATTRIBUTED = phrases(
-    rf"""{_VERBS}, {_DOCUMENTS}, according to, promis\w+, claims?, claimed, pledges?, commits?, reserves?, found,
-    finds?, conclud\w+, announc\w+, argu\w+, asserts?, maintains?, confirm\w*, disclos\w+, defines?, lists?, words,
-    estimat\w+, alleg\w+, admits?, insists?, advises?, recommends?, shows?, showed, own account, per"""
+_LOADED = phrases(
+    r"not, no, never, nothing, nowhere, neither, \w+n't, only, all, every, most, because, once, will, may, can, must, ^and"
 )
-_VERB = REPORTING_VERB.pattern
+_VERB = phrases(_VERBS).pattern
+_DOCUMENT = phrases(_DOCUMENTS).pattern
+_ATTRIBUTED = phrases(
+    rf"""says?, said, according to, (?:{_VERB}|claims?|shows?|finds?)(?= (?:that|it|its|they|the|an?|in)\b|[:,.]| [“"]),
+    (?:the|its|their|an?|that|this|same|\w+'s?) (?:[\w-]+ ){{0,3}}(?:{_DOCUMENT}), promis\w+, claimed, told,
+    pledg\w+, commits?, reserves?, found, conclud\w+, announc\w+, argu\w+, asserts?, maintains?, confirm\w*,
+    defines?, estimat\w+, alleg\w+, admits?, insists?, advises?, recommends?, showed, own (?:account|words),
+    describes?, acknowledges?, tells?, specifies, warns?"""
+)
 # "Acme reports abuse" reports no speech.
 _BEFORE_SPEECH = r"(?: that\b|[:,]|(?<=say)|(?<=says)|(?<=said)|(?= (?:it|its|they|you|we)\b| [“\"]))"
 _FRAMES = [
@@ -63,8 +68,3 @@ def what_is_said(sentence: str, origin: frozenset[str]) -> str:
         if (match := pattern.fullmatch(sentence)) and is_plain(match["frame"]) and stems(match["said"]):
             return what_is_said(match["said"].strip(), origin)
     return _ASIDE.sub(lambda aside: "" if is_plain(aside["frame"]) else aside[0], sentence)
-
-
-_LOADED = phrases(
-    r"not, no, never, nothing, nowhere, neither, \w+n't, only, all, every, most, because, once, will, may, can, must, ^and"
-)

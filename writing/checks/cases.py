@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import Literal
 
+INFERRED = "It seems that "
 _SHOWN_CHARACTERS = 90
 
 
@@ -43,7 +44,9 @@ class Case:
     lead: str = ""
     """The row label and column header that a table cell is read with."""
     inferred: bool = False
-    """An editor weighs the conclusion of an inference, so only the rules apply."""
+    """An editor weighs an inference, so its passages are not expected to say it outright."""
+    conclusion: str = ""
+    """The inferred claims that the sentence cites. It may go no further than they do."""
 
 
 @dataclass(frozen=True)

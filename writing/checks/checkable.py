@@ -6,7 +6,7 @@ A sentence is checkable unless it can be shown to be a label, an open question o
 import re
 
 from common.quantities import find_quantities
-from writing.checks.exact import names
+from writing.checks.names import names
 from writing.checks.vocabulary import ADDITIONS
 from writing.checks.words import WORD, is_english, phrases, stem, stems, words_outside
 from writing.draft import NOT_ESTABLISHED, Sentence
@@ -25,7 +25,7 @@ _OF_THE_TEXT = stems(
     context background attention deserve place order move things quite rather little bit further deeper dig
     sense lie devil always everything enough theory separate apart""".replace(" keep ", " ")
 )
-_PIVOT = phrases(r"""(?:another|different|separate) (?:matter|story|question|issue|case|approach|tack|picture),
+_PIVOT = phrases(r"""(?:takes? an? )?(?:another|different|separate) (?:matter|story|question|issue|case|approach|tack|picture),
     (?:picture|story|answer|question|details?|wording|language|distinction)s? (?:is|are|gets?|becomes?|differs?|
     changes?|matters?|depends?|var(?:y|ies)|turns?), (?:worth|deserves?) (?:a|reading|closer), comes? (?:next|first|last),
     is next, where (?:things|it) gets?, raises? (?:\w+ ){0,3}questions?, complicates? (?:the picture|matters|things)""")
@@ -37,6 +37,9 @@ _SIGNPOST = re.compile(
     r"(?:looks at|covers|examines|explains|compares|sets out|turns to|summari[sz]es|shows|asks)|"
     r"(?:we|to) (?:now )?(?:turn to|look at|understand|see)|the (?:\w+ )?question(?:, then,)? is|what follows is)\b",
     re.IGNORECASE,
+)
+_ACTORS = re.compile(
+    r"Subject|\b(?:[Aa]ll|[Mm]ost|[Nn]o|[Ff]ew|[Mm]any|[Nn]one|[Nn]either|[Bb]oth)\b(?! the)"
 )
 _ASKING = phrases(r"what, how, when, where, who, which, whether")
 _LOADED_QUESTION = phrases(r"""did you know, (?:is|are|was|were|does|do|did|has|have|would|wo|should)n't, given that,
@@ -72,6 +75,9 @@ def is_checkable(sentence: Sentence, subjects: list[str]) -> bool:
     if not is_english(text):
         return bool(re.search(r"\d", unnamed)) or (sentence.role == "body" and not text.endswith("?"))
     unnamed = re.sub(r"^(?:(?:Part|Step) )?\d{1,2}[.):] ", "", unnamed)
+    if sentence.role in ("row", "column") and "Subject " not in unnamed:
+        # A header is completed by its cells, and is checked with them.
+        return not unnamed.endswith("?") and bool(_AUXILIARY.search(unnamed)) and _has_a_figure(unnamed)
     pieces = re.split(r"(?<=[.?!:;]) | [—–] |—", unnamed)
     return any(_states_a_fact(piece, is_label=sentence.role != "body") for piece in pieces)
 
@@ -79,16 +85,22 @@ def is_checkable(sentence: Sentence, subjects: list[str]) -> bool:
 def _states_a_fact(text: str, is_label: bool) -> bool:
     if text.rstrip('”"’ ').endswith("?"):
         return _presupposes(text)
-    if any(figure.unit or figure.value > 10 for figure in find_quantities(text)):
-        return not is_label or _has_verb(text) or not re.search(r"\b(?:in|of|since|after) \d", text)
+    if _has_a_figure(re.sub(r"\b(?:19|20)\d\d\b", "", text) if is_label else text):
+        return True
     return _label_asserts(text) if is_label else not _is_transition(text)
+
+
+def _has_a_figure(text: str) -> bool:
+    return any(figure.unit or figure.value > 10 for figure in find_quantities(text))
 
 
 def _presupposes(question: str) -> bool:
     """ "Why does Acme sell recordings?" says that it does. "Does it?" says nothing."""
     if _LOADED_QUESTION.search(question):
         return not re.fullmatch(r"(?:\w+,? )?why(?: not| is that)?\?", question, re.IGNORECASE)
-    return bool(_ASKING.match(question)) and any(x.unit not in ("", "day") for x in find_quantities(question))
+    return bool(_ASKING.match(question)) and any(
+        x.unit != "day" and x.value > 10 for x in find_quantities(question)
+    )
 
 
 def _label_asserts(text: str) -> bool:
@@ -128,13 +140,13 @@ def _is_transition(text: str) -> bool:
         if re.search(r"\b(?:that|which|who|because|why|fact)\b(?<!^ which)|, (?:an?|the) ", rest) and new:
             return False
         return bool(_ASKING.search(rest[:20])) or not (_has_verb(rest) and new)
-    if any(addition.said.search(text) for addition in ADDITIONS) and ("Subject" in text or new):
+    if any(addition.said.search(text) for addition in ADDITIONS) and (_ACTORS.search(text) or new):
         return False
     if _PIVOT.search(text):
-        joined = re.search(r"\b(?:which|who|because|since|as|but|and|that|with)\b", text[5:])
+        joined = re.search(r"\b(?:which|who|because|where|since|as|but|and|that|with)\b", text[5:])
         return (
             len(new) <= 3
-            and not (joined and len(new) > 1)
+            and not (joined and new)
             and not _has_verb(_AUXILIARY.sub("the", _PIVOT.sub("the", text)))
         )
-    return not new and "Subject" not in text and not names(text)
+    return not new and not _ACTORS.search(text) and not names(text)

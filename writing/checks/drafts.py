@@ -134,10 +134,10 @@ class _Checker:
     def _case(self, sentence: Sentence, claims: list[Claim]) -> Case | None:
         """None for a sentence that is all limitation."""
         text = framing.without_limitation(sentence, self.handoff)
-        inferred = any(claim.support == "inference" for claim in claims)
+        conclusion = " ".join(claim.claim_text for claim in claims if claim.support == "inference")
         place = self.places[sentence.id]
         text, lead = read_cell(text, place.row, place.column) if sentence.role == "cell" else (text, "")
-        case = Case(text, self._passages(claims), lead, inferred)
+        case = Case(text, self._passages(claims), lead, bool(conclusion), conclusion)
         shorter = labels.less_labelling(case, claims)
         return shorter if WORD.search(shorter.sentence) else None
 

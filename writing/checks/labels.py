@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from research.handoff import Claim
 from writing.checks.attribution import beyond_attribution, is_attributed
-from writing.checks.cases import Case, Fault, in_quotes
+from writing.checks.cases import INFERRED, Case, Fault, in_quotes
 from writing.checks.quotations import QUOTATION
 from writing.checks.words import is_english, phrases, stems
 from writing.draft import Sentence
@@ -46,7 +46,7 @@ def _without_inference_frame(text: str, origin: frozenset[str]) -> str:
     frame = _INFERENCE_FRAME.match(text)
     words = _INFERRING.sub("", frame[0]) if frame else ""
     if frame and not beyond_attribution(words, origin | stems("one mean")):
-        return f"It seems that {text[frame.end() :]}"
+        return INFERRED + text[frame.end() :]
     return text
 
 

@@ -11,18 +11,19 @@ from writing.checks.vocabulary import NEGATION
 # A sentence passes when its weighted features add up to zero or more. They come from
 # `python -m tests.benchmarks.fit_support`.
 WEIGHTS = {
-    "excerpt": 0.12,
-    "excerpt_entailed": 0.6,
-    "long": -0.01,
-    "long_entailed": 0.21,
-    "relevance": 0.21,
-    "new_names": -0.52,
+    "excerpt": 0.18,
+    "excerpt_entailed": 0.59,
+    "long": -0.03,
+    "long_entailed": 0.2,
+    "relevance": 0.22,
+    "new_names": -0.49,
 }
 
 # No weighing may pass a sentence, or a clause of one, that the model all but rules out.
 _LEAST_ENTAILED = 0.005
 _LEAST_FOR_A_CLAUSE = 0.1
 _CONTRADICTED = 0.6
+_SURELY_CONTRADICTED = 0.9
 _SHOWN_WORDS = 5
 
 Features = dict[str, float]
@@ -50,8 +51,8 @@ def measure(readings: list[Reading], cache: Cache | None) -> list[tuple[Entailme
     """The model's scores, and the features to weigh unless those scores settle the matter."""
     questions = [question(reading) for reading in readings]
     scores = entail(questions, cache)
-    is_open = [s.entailed >= _LEAST_ENTAILED and s.contradicted < _CONTRADICTED for s in scores]
-    to_rank = [n for n, reading in enumerate(readings) if is_open[n] and not reading.is_excerpt]
+    is_open = [not _is_ruled_out(*found) for found in zip(readings, scores, strict=True)]
+    to_rank = [n for n, reading in enumerate(readings) if is_open[n] and not _is_chosen(reading)]
     relevance = dict(zip(to_rank, rank_pairs([questions[n][::-1] for n in to_rank], cache), strict=True))
     return [
         (score, _features(reading, score, relevance.get(n, 0)) if is_open[n] else None)
@@ -59,11 +60,21 @@ def measure(readings: list[Reading], cache: Cache | None) -> list[tuple[Entailme
     ]
 
 
+def _is_ruled_out(reading: Reading, score: Entailment) -> bool:
+    limit = _CONTRADICTED if reading.restated else _SURELY_CONTRADICTED
+    return score.entailed < _LEAST_ENTAILED or score.contradicted >= limit
+
+
+def _is_chosen(reading: Reading) -> bool:
+    """An excerpt or a named speaker's words were picked for their relevance, which therefore proves nothing."""
+    return reading.is_excerpt or bool(reading.speakers)
+
+
 def _features(reading: Reading, score: Entailment, relevance: float) -> Features:
     """On a long passage the model hesitates, so there the ranker's view of its relevance counts too."""
     entailed = min(score.entailed, 0.998)
     odds = math.log(entailed / (1 - entailed))
-    if reading.is_excerpt:
+    if _is_chosen(reading):
         return {"excerpt": 1, "excerpt_entailed": odds}
     new_names = min(3, sum(word[0].isupper() for word in reading.new_words))
     return {"long": 1, "long_entailed": odds, "relevance": relevance, "new_names": new_names}

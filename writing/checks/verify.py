@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, replace
 from functools import cache as once
 from pathlib import Path
 from typing import Any
@@ -11,25 +11,25 @@ from django.conf import settings
 
 from common import quantities, sentences
 from common.local_models import Cache, remembered
-from writing.checks import exact
+from writing.checks import figures, names
 from writing.checks.additions import additions
-from writing.checks.cases import Case, Fault, Pair, Passage, Verdict, explain
+from writing.checks.cases import INFERRED, Case, Fault, Pair, Passage, Verdict, explain
 from writing.checks.qualifiers import lost_qualifiers
 from writing.checks.quotations import is_quotation_cut_short, is_verbatim, misquotations
 from writing.checks.reading import Reading
 from writing.checks.scope import widened_scope
 from writing.checks.support import doubts
-from writing.checks.words import WORD
+from writing.checks.words import WORD, flat
 
 MAX_SENTENCE_CHARACTERS = 4000
 
 _RULES = (
     lost_qualifiers,
     widened_scope,
-    exact.wrong_figures,
-    exact.wrong_months,
-    exact.wrong_names,
-    exact.swapped_parties,
+    figures.wrong_figures,
+    figures.wrong_months,
+    names.wrong_names,
+    names.swapped_parties,
     additions,
 )
 
@@ -84,9 +84,18 @@ def apply_rules(case: Case) -> list[Fault] | Reading:
     if not faults and is_verbatim(reading):
         return []
     faults += [
-        fault for rule in (_RULES if reading.english else [exact.wrong_digits]) for fault in rule(reading)
+        fault for rule in (_RULES if reading.english else [figures.wrong_digits]) for fault in rule(reading)
     ]
-    return faults if faults or case.inferred or is_quotation_cut_short(reading) else reading
+    if faults or is_quotation_cut_short(reading):
+        return faults
+    if not case.inferred:
+        return reading
+    concluded = reading.statement.removeprefix(INFERRED)
+    if not case.conclusion or flat(concluded) in flat(case.conclusion):
+        return []
+    return Reading(
+        Case(concluded, (replace(case.passages[0], text=case.conclusion, context=""), *case.passages))
+    )
 
 
 def _verdict(case: Case, faults: list[Fault]) -> Verdict:

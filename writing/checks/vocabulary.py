@@ -50,11 +50,9 @@ HEDGES = (
         phrases(r"""(?-i:may|MAY)(?! not| no longer| \d), might, (?-i:could)(?! not| no longer|n't), possibly, perhaps,
             potentially, probably, (?<!more )(?<!less )(?<!as )(?:un)?likely, (?:appear|seem)(?:s|ed)? to, apparently,
             suggest(?:s|ed|ing)?, (?:thought|believed) to, reserves? the right, it is possible, (?<=we )can(?! not|'t),
-            (?:is|are|was|were) consistent with, hints? at, a reported,
+            (?:is|are|was|were) consistent with, hints? at,
             (?:a )?possible(?= (?:link|cause|role|effect|sign))"""),
-        phrases(
-            f"{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some, fits?, consistent, report\\w+, said"
-        ),
+        phrases(f"{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some, fits?, consistent"),
     ),
     Hedge(
         phrases(
@@ -119,7 +117,7 @@ HEDGES = (
 )
 
 ALLEGATION = phrases(r"""allegedly, alleg(?:e|es|ed|ing), accus(?:e|es|ed|ing), suspected(?: of)?, on suspicion of,
-    charged with, reportedly, purportedly, claim(?:s|ed|ing)(?= (?:that|to|the|it|he|she|they)\b), rumou?red""")
+    charged with, reportedly, a reported, purportedly, claim(?:s|ed|ing)(?= (?:that|to|the|it|he|she|they)\b), rumou?red""")
 HEARSAY = phrases(
     r"according to(?! (?:our|your|this|these|applicable)), said, says, told(?= \w+ that), argue[sd], contend(?:s|ed)"
 )

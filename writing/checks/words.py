@@ -39,7 +39,8 @@ _SHARED_WITH_OTHER_LANGUAGES = {"a", "an", "in", "i", "s", "t", "no", "do", "as"
 def phrases(listing: str) -> re.Pattern[str]:
     """Matches any of the comma-separated patterns as whole words, in any case. A line may break after "|"."""
     options = (" ".join(option.split()) for option in re.split(r",\s", re.sub(r"\|\n *", "|", listing)))
-    body = "|".join(option for option in options if option).replace("'", "['’]")
+    body = "|".join(option for option in options if option)
+    body = re.sub(r"'(?!’)", "['’]", body)
     return re.compile(rf"(?<!\w)(?:{body})(?!\w)", re.IGNORECASE)
 
 
