@@ -30,7 +30,7 @@ def kept_head_fault(number: int, kept_hash: str) -> str:
 
 
 def _revision_faults() -> Iterator[str]:
-    for event in AuditEvent.objects.filter(action="revision.made").order_by("number").iterator():
+    for event in _sound_events("revision.made"):
         number = event.detail.get("revision")
         revisions = Revision.objects.filter(piece=event.piece_id, number=number)
         stored = revisions.values_list("draft_json", "handoff_version__number").first()
@@ -40,7 +40,7 @@ def _revision_faults() -> Iterator[str]:
 
 
 def _decision_faults() -> Iterator[str]:
-    for event in AuditEvent.objects.filter(action__startswith="decision.").order_by("number").iterator():
+    for event in _sound_events("decision."):
         key = event.detail.get("decision")
         found = Decision.objects.filter(pk=key).values_list("piece", "action", "by__username").first()
         actor = None if event.actor == audit.COMMAND_LINE else event.actor
@@ -52,7 +52,7 @@ def _approval_faults() -> Iterator[str]:
     """Approvals are listed first, so that one made while this runs is not taken for a forgery."""
     unlogged = set(Approval.objects.values_list("pk", flat=True))
     fields = ("revision__piece", "revision__number", "by__username", "recheck", "own_piece")
-    for event in AuditEvent.objects.filter(action="piece.approved").order_by("number").iterator():
+    for event in _sound_events("piece.approved"):
         key, revision, recheck, own = map(event.detail.get, ("approval", "revision", "recheck", "own_piece"))
         unlogged.discard(key)
         found = Approval.objects.filter(pk=key).values_list(*fields).first()
@@ -60,6 +60,12 @@ def _approval_faults() -> Iterator[str]:
             yield _mismatch(f"Approval {key}", found, event)
     for key in sorted(unlogged):
         yield f"Approval {key} is not in the log."
+
+
+def _sound_events(action_start: str) -> Iterator[AuditEvent]:
+    """An altered event has been named already, and is no witness."""
+    events = AuditEvent.objects.filter(action__startswith=action_start).order_by("number").iterator()
+    return (event for event in events if event.hash == audit.event_hash(event))
 
 
 def _mismatch(record: str, found: object, event: AuditEvent) -> str:

@@ -1,6 +1,6 @@
 """Who is calling, and how often they may."""
 
-import time
+from time import time
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -31,9 +31,9 @@ class RateLimit(BaseThrottle):
     """Counts by person and clock minute. Ninja's own throttles keep state that threads would share."""
 
     def allow_request(self, request: Any) -> bool:
-        key = f"api:{request.auth.pk}:{time.time() // 60:.0f}"
+        key = f"api:{request.auth.pk}:{time() // 60:.0f}"
         cache.add(key, 0, timeout=120)
         return cache.incr(key) <= REQUESTS_A_MINUTE
 
     def wait(self) -> float:
-        return 60 - time.time() % 60
+        return 60 - time() % 60

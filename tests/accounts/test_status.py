@@ -1,0 +1,97 @@
+import socket
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+
+from common import jobs
+from common.errors import ProofdeskError
+from editorial import liveness
+from editorial.diagnosis import diagnose
+from tests.support.chat_server import ChatServer, Reply
+from tests.support.record import client_for
+from tests.support.site_server import Page, SiteServer
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(autouse=True)
+def own_home(settings, tmp_path):
+    settings.PROOFDESK_HOME = tmp_path
+
+
+def result_for(part, live=True):
+    return next(result for result in diagnose(live=live) if result.part == part)
+
+
+def test_live_tests_run_only_on_an_administrators_post(people, settings):
+    with ChatServer(lambda request: {"ready": True}) as server:
+        for name, value in server.settings.items():
+            setattr(settings, name, value)
+        assert "Not tested" in client_for(people.administrator).get("/status/").text
+        assert client_for(people.editor).post("/status/").status_code == 403
+        assert not server.requests
+        assert "answers at 127.0.0.1" in client_for(people.administrator).post("/status/").text
+        assert len(server.requests) == 1, "four roles share one model"
+
+
+def test_doctor_names_the_role_whose_model_fails_and_keeps_the_key_back(settings):
+    def script(request):
+        missing = Reply(
+            status=404, error={"message": "no model for sk-very-secret", "code": "model_not_found"}
+        )
+        return missing if request.body["model"] == "retired" else {"ready": True}
+
+    out = StringIO()
+    with ChatServer(script) as server:
+        for name, value in server.settings.items():
+            setattr(settings, name, value)
+        settings.PROOFDESK_ROLE_MODELS, settings.OPENAI_API_KEY = {"writer": "retired"}, "sk-very-secret"
+        with pytest.raises(ProofdeskError, match="1 thing to fix"):
+            call_command("doctor", stdout=out)
+    assert "Working       Model for the researcher, reviser, checker:" in out.getvalue()
+    assert "Fix this      Model for the writer:" in out.getvalue()
+    assert "sk-very-secret" not in out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("page", "state"),
+    [
+        (Page({"results": [{"url": "https://example.com/", "title": "T", "content": "C"}]}), "ok"),
+        (Page({"results": []}), "warning"),
+        (Page(status=403), "fault"),
+    ],
+)
+def test_search_is_really_tried(settings, page, state):
+    with SiteServer({"/search": page}) as site:
+        settings.PROOFDESK_SEARCH, settings.SEARXNG_URL = ["searxng"], site.url("/")
+        assert (result_for("Web search", live=False).state, site.requests) == ("untested", [])
+        assert result_for("Web search").state == state
+
+
+def test_a_missing_worker_is_a_fault_once_work_waits():
+    assert result_for("Worker").state == "warning"
+    jobs.enqueue("research", jobs.RESEARCH, 1)
+    assert result_for("Worker").state == "fault"
+    assert "Waiting: 1" in result_for("Worker").text
+    for duty in liveness.DUTIES:
+        liveness.report_alive(duty)
+    assert result_for("Worker").state == "ok"
+
+
+def test_a_mail_server_that_is_down(settings):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        settings.EMAIL_HOST, settings.EMAIL_PORT = closed.getsockname()
+        settings.EMAIL_URL, settings.EMAIL_BACKEND = "smtp://", "django.core.mail.backends.smtp.EmailBackend"
+        result = result_for("Email")
+    assert (result.state, "EMAIL_URL" in result.text) == ("fault", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "state"), [("nobody/no-such-model", "warning"), ("/no/such/folder", "fault")]
+)
+def test_a_local_model_that_is_not_here(settings, name, state):
+    settings.PROOFDESK_RANKING_MODEL = name
+    result = result_for("Local models")
+    assert (result.state, name in result.text) == (state, True)

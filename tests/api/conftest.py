@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.record import hire_people
+
+
+@pytest.fixture
+def people(db):
+    return hire_people()
