@@ -23,7 +23,7 @@ class JobLedger:
 
     def recall(self, key: str) -> str | None:
         accepted = ModelCall.objects.filter(job=self.job, key=key, error="")
-        return accepted.values_list("reply", flat=True).first()
+        return accepted.values_list("reply", flat=True).last()
 
     def record(self, call: "Call") -> None:
         ModelCall.objects.create(

@@ -6,7 +6,6 @@ research ⟲ ─▶ write ─▶ check ─▶ (the editor) ─▶ recheck ─▶
 """
 
 import time
-from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
@@ -52,16 +51,14 @@ def run_next(**which: object) -> bool:
     )
 
 
-def run_to_rest(assignment: Assignment, on_wait: Callable[[], None] = lambda: time.sleep(0.2)) -> None:
-    """Work on one assignment in this thread until nothing is under way. Raises if a step then has failed."""
-    failed_before = list(assignment.jobs().filter(state__in=Job.STOPPED).values_list("pk", flat=True))
+def run_to_rest(assignment: Assignment) -> None:
+    """Work on one assignment in this thread until nothing is under way. Raises if a step has failed."""
+    stopped = assignment.jobs().filter(state__in=Job.STOPPED).exclude(stage="email")
+    stopped_before = list(stopped.values_list("pk", flat=True))
     while assignment.jobs().filter(state__in=Job.ACTIVE).exists():
         if not run_next(assignment_id=assignment.pk):
-            on_wait()
-    stopped = (
-        assignment.jobs().filter(state__in=Job.STOPPED).exclude(pk__in=failed_before).exclude(stage="email")
-    )
-    if job := stopped.first():
+            time.sleep(0.2)  # Another worker has it, or it waits to try again.
+    if job := stopped.exclude(pk__in=stopped_before).first():
         raise ProofdeskError(job.error or "The assignment was cancelled.")
 
 
@@ -76,4 +73,4 @@ def start_due_rechecks() -> None:
             oldest = now - timedelta(days=settings.PROOFDESK_WATCH_DAYS)
             pieces.filter(current__approval__created_at__lt=oldest).update(watch_at=None)
             if pieces.update(watch_at=now + timedelta(hours=settings.PROOFDESK_WATCH_HOURS)):
-                jobs.enqueue("recheck", jobs.DESK, assignment_id)
+                jobs.enqueue("recheck", jobs.RESEARCH, assignment_id)  # Never ahead of an editor.

@@ -65,10 +65,9 @@ def _compare(
     comparers: dict[str | None, Comparer] = {}
     for source in sources:
         if (cited := source.snapshot_hash) not in comparers:
-            comparers[cited] = Comparer(
-                page.document, None if cited == page.snapshot_hash else as_cited(source)
-            )
-        found = comparers[cited].compare(source.excerpt, source.context)
+            earlier = None if cited == page.snapshot_hash else as_cited(source)
+            comparers[cited] = Comparer(page.document, earlier=earlier)
+        found = comparers[cited].compare(source.excerpt, source.context, locator=source.locator)
         if found.state == "same":
             yield Result(source.source_id, "same", found.reason or "The passage is unchanged.")
         else:

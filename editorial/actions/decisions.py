@@ -8,7 +8,7 @@ from common import jobs
 from common.errors import ProofdeskError
 from common.models import Job
 from editorial.access import Right, actor_name, display_name, require
-from editorial.actions.edits import edited
+from editorial.actions.edits import edited, without
 from editorial.actions.referrals import refer
 from editorial.models import Decision, Piece, Referral, Revision
 from editorial.orders import check_text
@@ -183,7 +183,7 @@ def _effect(action: Action, finding: Finding, revision: Revision, ruling: Ruling
         case Action.EDIT:
             return _Effect(edited(revision, sentence.id, ruling.text))
         case Action.CUT:
-            return _Effect(patches.cut(draft, sentence_ids))
+            return _Effect(without(draft, sentence_ids, handoff))
         case Action.GAP:
             return _Effect(patches.edit(draft, sentence.id, restate_as_gap(sentence, handoff), []))
         case Action.RESEARCH:
@@ -222,7 +222,7 @@ def _reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff
         anchor = next((s for s in reversed(involved) if s.role == "body"), involved[-1])
         draft = add_claims(draft, anchor.id, wanted, handoff)
     if doomed:
-        draft = patches.cut(draft, [sentence.id for sentence in doomed])
+        draft = without(draft, [sentence.id for sentence in doomed], handoff)
     after = next((f for f in conflict_findings(draft, handoff) if set(f.claim_ids) == sides), finding)
     return _Effect(draft, settles=after.key)
 

@@ -9,8 +9,10 @@ from editorial.actions.referrals import sentence_in
 from editorial.models import Comment, Piece, Revision
 from editorial.orders import check_text
 from editorial.revisions import add_revision, changing, note_event, require_alive, require_unchanged
+from research.handoff import Handoff
 from writing import patches
 from writing.draft import Draft
+from writing.framing import orphaned_limitations
 
 SCOPES = ("sentence", "section", "piece")
 
@@ -34,7 +36,19 @@ def cut_sentence(piece: Piece, sentence_id: str, *, seen: int, by: User | None) 
     with changing(piece, by, Right.WORK) as (piece, revision):
         require_unchanged(revision, seen, [sentence_id])
         sentence_in(revision, sentence_id)
-        return add_revision(piece, patches.cut(revision.draft, [sentence_id]), "Cut a sentence", by=by)
+        return add_revision(
+            piece,
+            without(revision.draft, [sentence_id], revision.handoff_version.handoff),
+            "Cut a sentence",
+            by=by,
+        )
+
+
+def without(draft: Draft, sentence_ids: list[str], handoff: Handoff) -> Draft:
+    """Cut the sentences, and with them any note on their limits that would refer to nothing."""
+    shorter = patches.cut(draft, sentence_ids)
+    orphans = set(orphaned_limitations(shorter, handoff)) - set(orphaned_limitations(draft, handoff))
+    return patches.cut(shorter, sorted(orphans)) if orphans else shorter
 
 
 def give_feedback(

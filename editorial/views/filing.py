@@ -1,0 +1,38 @@
+"""The three ways to file: an assignment, a draft to check, and another tool's evidence."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from common.errors import ProofdeskError
+from editorial.access import Right, load_assignment, require
+from editorial.actions.assignments import file_assignment
+from editorial.forms import AssignmentForm
+from editorial.sample import file_sample
+from editorial.views.plumbing import action, user_of
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def file(request: HttpRequest, form_class: type[AssignmentForm], template: str, pk: int = 0) -> HttpResponse:
+    """With `pk`, the form starts as a copy of that assignment."""
+    user = user_of(request)
+    require(user, Right.FILE)
+    copy_of = load_assignment(user, pk) if pk else None
+    if request.method != "POST":
+        return render(request, template, {"form": form_class(user, copy_of=copy_of)})
+    form = form_class(user, request.POST, request.FILES)
+    try:
+        if form.is_valid():
+            assignment = file_assignment(form.order(), by=user)
+            form.release_files()
+            return redirect(assignment)
+    except ProofdeskError as error:
+        for line in str(error).splitlines()[:50]:
+            form.add_error(None, line)
+    form.hold_files()
+    return render(request, template, {"form": form})
+
+
+@action
+def sample(request: HttpRequest) -> HttpResponse:
+    return redirect(file_sample(by=user_of(request)))

@@ -1,0 +1,75 @@
+"""Chromium, a background worker, and an accessibility audit, for tests of the live site."""
+
+import os
+import shutil
+import threading
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.db import connection
+from playwright.sync_api import expect, sync_playwright
+
+from editorial import pipeline
+from tests.support.desk import PASSWORD
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def page(live_server, monkeypatch):
+    """A tab on the live site. A script error or a breach of the content security policy fails the test."""
+    path = os.environ.get("CHROMIUM") or next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if not path:
+        pytest.skip("Chromium is not installed")
+    # Playwright keeps an event loop in this thread, which Django mistakes for async code.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    errors = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        tab = browser.new_context(base_url=live_server.url).new_page()
+        tab.on("pageerror", lambda error: errors.append(str(error)))
+        tab.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        yield tab
+        browser.close()
+        connection.close()
+    assert not errors
+
+
+@pytest.fixture
+def worker(transactional_db):
+    done = threading.Event()
+
+    def work():
+        while not done.is_set():
+            if not pipeline.run_next():
+                done.wait(0.05)
+        connection.close()
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    yield
+    done.set()
+    thread.join()
+
+
+def sign_in(page, user):
+    page.context.clear_cookies()
+    page.goto("/")
+    page.fill("[name=username]", user.username)
+    page.fill("[name=password]", PASSWORD)
+    page.press("[name=password]", "Enter")
+    expect(page.locator(".menu")).to_be_visible()
+
+
+def serious_violations(page):
+    """What axe rates serious or critical on the page as it stands, in light and in dark."""
+    found = []
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        for violation in Axe().run(page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                found.append((page.url, scheme, violation["id"], [n["html"] for n in violation["nodes"][:3]]))
+    return found
