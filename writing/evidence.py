@@ -58,6 +58,10 @@ class Evidence:
                 return named[0]
         return ""
 
+    def voice(self, claim: Claim) -> str:
+        """Whose turn the claim counts as: its subject's or, if none is recorded, its document's."""
+        return self.subject(claim) or self.source(claim).url
+
     def publisher(self, claim: Claim, source: Source) -> str:
         """As recorded; else the subject, if the document is plainly its own; else ""."""
         if source.confidential:

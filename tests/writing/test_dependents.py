@@ -70,7 +70,7 @@ def test_a_limitation_stops_speaking_for_a_passage_that_no_longer_has_it():
     new = succeeded(handoff, "C-02", record(3, "Anvil", REFUNDS, FRESH))
     limitation = citing(patch_dependents(draft, handoff, new, ["C-02"], BRIEF, chat=None), "C-01")[-1]
     assert (limitation.text, limitation.claim_ids) == (
-        "Not all of these passages mention prepaid fees.",
+        "One of the two passages does not mention prepaid fees.",
         ["C-01"],
     )
 

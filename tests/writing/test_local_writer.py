@@ -168,6 +168,35 @@ def test_a_handoff_with_only_the_required_fields_reads_as_prose():
     assert "Not established: refunds for day passes." in text_of(draft)
 
 
+def test_two_documents_of_one_kind_are_never_called_the_same():
+    records = [
+        record(1, "Anvil", REFUNDS, "We refund unused fees."),
+        record(2, "Birch", REFUNDS, "We keep all prepaid fees."),
+    ]
+    bare = [
+        (c.model_copy(update={"subject": None, "topic": None}), s.model_copy(update={"publisher": None}))
+        for c, s in records
+    ]
+    draft = local_draft(handoff_of(bare), subjects=[])
+    assert (
+        "Anvil’s terms" in citing(draft, "C-01")[0].text and "Birch’s terms" in citing(draft, "C-02")[0].text
+    )
+
+
+def test_a_cell_quotes_a_main_clause_only_if_no_condition_is_left_out():
+    rule = (
+        "We will return the unused part of any prepaid fee to the bank account that it came from "
+        "within 30 days of cancellation, which is the day on which the front desk receives your form"
+    )
+    records = [
+        record(1, "Anvil", REFUNDS, f"{rule}."),
+        record(2, "Birch", REFUNDS, f"{rule}, unless you owe us money."),
+    ]
+    [[_, anvil, birch]] = tables_in(local_draft(handoff_of(records), subjects=[]))
+    assert anvil[1].text.endswith("within 30 days of cancellation …”")
+    assert birch[1].text == "Addressed in the terms of membership"
+
+
 def test_a_confidential_source_is_named_only_by_its_public_name():
     draft = local_draft(with_records(gyms(), secret_record()))
     assert "an internal memo" in citing(draft, "C-20")[0].text.lower()

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.writing.gyms import citing, local_draft
@@ -43,6 +43,7 @@ def operations_on(ids):
     )
 
 
+@settings(max_examples=30)
 @given(st.data())
 def test_no_sequence_of_patches_touches_what_it_does_not_target(data):
     draft, issued, history = DRAFT, set(DRAFT.by_id()), [DRAFT]

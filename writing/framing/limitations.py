@@ -33,6 +33,7 @@ class _Form(NamedTuple):
     every: str
     some: str
     and_some: str
+    one_of_two: str
 
 
 _FORMS = (
@@ -42,6 +43,7 @@ _FORMS = (
         "None of these passages |{}s",
         "Not all of these passages |{}",
         "not all |{}",
+        "One of the two passages does not |{}",
     ),
     _Form(
         "The passage stops short of |{}ing",
@@ -49,6 +51,7 @@ _FORMS = (
         "These passages stop short of |{}ing",
         "Some of these passages stop short of |{}ing",
         "some stop short of |{}ing",
+        "One of them stops short of |{}ing",
     ),
     _Form(
         "Nothing in that passage |{}s",
@@ -56,6 +59,7 @@ _FORMS = (
         "Nothing in those passages |{}s",
         "Not every passage here |{}s",
         "not every one |{}s",
+        "One of those passages does not |{}",
     ),
     _Form(
         "That wording does not |{}",
@@ -63,6 +67,7 @@ _FORMS = (
         "The wording cited here does not |{}",
         "Some of the wording cited here does not |{}",
         "some of it does not |{}",
+        "Part of that wording does not |{}",
     ),
 )
 
@@ -93,10 +98,11 @@ def limitation_wordings(claims: list[Claim], among: int = 0) -> list[str]:
 
 
 def _worded(form: _Form, ordered: list[Silence], of_all: list[bool], passages: int) -> str:
-    opening = form[min(passages, 3) - 1] if of_all[0] else form.some
+    some, and_some = (form.one_of_two, "one does not |{}") if passages == 2 else (form.some, form.and_some)
+    opening = form[min(passages, 3) - 1] if of_all[0] else some
     text = ""
     for index, (verb, matter) in enumerate(ordered):
-        subject, _, inflection = (form.and_some if index and not of_all[index] else opening).partition("|")
+        subject, _, inflection = (and_some if index and not of_all[index] else opening).partition("|")
         joint = subject if not index else " or " if of_all[index] else f", and {subject}"
         text += f"{joint}{inflection.format(verb)} {matter}"
     return f"{text}."
@@ -116,7 +122,11 @@ def _tidy(claim: Claim) -> str:
 
 
 def _every_wording(claims: list[Claim]) -> list[list[str]]:
-    return [limitation_wordings(claims, among) for among in (0, len(claims) + 1)] if claims else []
+    return (
+        [limitation_wordings(claims, among) for among in (0, len(claims) + 1, len(claims) + 2)]
+        if claims
+        else []
+    )
 
 
 def is_limitation(sentence: Sentence | Line, evidence: Evidence) -> bool:

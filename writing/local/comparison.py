@@ -20,6 +20,8 @@ MAX_COLUMNS = 3
 MAX_CELL_WORDS = 32
 _FEWEST_CELL_WORDS = 6
 _CLAIMS_TRIED = 2
+# A passage's first sentence usually states its rule, and the rest the details.
+_HEAD_START = 3.0
 # With fewer words than this for each cited cell, beyond its opening and closing, a piece is mostly table.
 _PIECE_WORDS_A_CELL = 80
 _FRAME_WORDS = 150
@@ -89,6 +91,7 @@ class Comparison:
                 else self.brief.question
             )
             scores = rank_pairs([(question, sentence) for sentence in sentences], self.cache)
+            scores[0] += _HEAD_START
             sentences = [sentences[scores.index(max(scores))]]
         gist = next(_short_forms(sentences[0]), "")
         if gist and gist != stopped(words):

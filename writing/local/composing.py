@@ -24,6 +24,7 @@ from writing.local.wording import Narrator
 from writing.phrases import capitalised
 
 _ROOM = 1.05
+_SHORTEST_SENTENCE = 8
 _GAPS_A_PARAGRAPH = 4
 
 
@@ -42,7 +43,8 @@ def compose(brief: Brief, evidence: Evidence, cache: Cache | None) -> list[Block
     def piece(count: int) -> list[Block]:
         return _piece(brief, evidence, ranked[:count], points, comparison)
 
-    counts = range(len(essential), len(ranked) + 1)
+    most = min(len(ranked), len(essential) + brief.words // _SHORTEST_SENTENCE)
+    counts = range(len(essential), most + 1)
     fitting = bisect_right(counts, brief.words * _ROOM, key=lambda count: count_words(piece(count)))
     return piece(counts[max(fitting - 1, 0)])
 
@@ -73,7 +75,10 @@ def _piece(
             blocks.append(heading(title))
         if not section:
             blocks.append([Line(MARKER, question=title)])
-        for about_one in _by_subject(section, evidence).values():
+        voices: dict[str, list[Unit]] = {subject: [] for subject in evidence.subjects}
+        for unit in section:
+            voices.setdefault(evidence.voice(unit[0]), []).append(unit)
+        for about_one in filter(None, voices.values()):
             blocks += narrator.section(paragraphs(about_one, evidence))
     return blocks + closing(brief, evidence)
 

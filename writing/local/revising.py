@@ -14,6 +14,7 @@ from writing.framing.labels import FAQ_GAPS_HEADING, GAPS_HEADING, TABLE_HEADING
 from writing.framing.limitations import is_limitation, limitation_is_stated, passages_before, reworded
 from writing.layout import Line, replacing
 from writing.local.matching import claims_on, stems
+from writing.local.pointing import sentences_meant
 from writing.local.selection import by_priority
 from writing.local.wording import Narrator
 from writing.patches import (
@@ -65,9 +66,6 @@ _RESEARCH = re.compile(
 )
 _REWORD = re.compile(
     r"(?:reword|rephrase|rewrite)(?: (?:this|it|the))?(?: sentence| attribution)?", re.IGNORECASE
-)
-_PLACE_WORDS = (
-    "cut remove delete drop omit sentence claim paragraph section quote part bit line mention piece"
 )
 _USUAL_CUT = 0.75
 _FORMS = 6
@@ -127,7 +125,7 @@ class _SubEditor:
         return self._patched(operations), note
 
     def cut(self, words: str) -> tuple[Draft, str]:
-        targets = self._find(words)
+        targets = sentences_meant(words, self.scope, self.draft, self.evidence)
         if self.feedback.scope == "sentence":
             return cut(self.draft, [targets[0].id]), "Cut the sentence."
         return self._without(targets), f"Cut {_counted(len(targets), 'sentence')}."
@@ -169,10 +167,12 @@ class _SubEditor:
         ), "Reworded from its passage."
 
     def move(self, what: str, side: str, where: str | None) -> tuple[Draft, str]:
-        moved = self._find(what, sections_only=True)
+        moved = sentences_meant(what, self.scope, self.draft, self.evidence, sections_only=True)
         whole = moved[0].role == "heading"
         if where:
-            place = self._find(where, self.draft.sentences, sections_only=True)
+            place = sentences_meant(
+                where, self.draft.sentences, self.draft, self.evidence, sections_only=True
+            )
         elif whole:
             body = [s for s in self.draft.sections() if s[0].role == "heading" and not _is_fixed(s)]
             place = [sentence for section in body or [moved] for sentence in section]
@@ -222,6 +222,8 @@ class _SubEditor:
             if self.feedback.scope != "sentence":
                 raise ProofdeskError("Say what research should find out.")
             point = self.scope[0].text.replace(MARKER, "").strip()
+        elif not re.match(r"(?:whether|if|how|what|when|where|who|why|which)\b|.*\?$", point, re.IGNORECASE):
+            point = f"What do the documents say about {point}?"
         named = [name for name in self.evidence.subjects if mentions(point, name)]
         subject = "" if named else self._subject()
         question = f"{subject}: {capitalised(point)}" if subject else capitalised(point)
@@ -262,47 +264,6 @@ class _SubEditor:
             if not any(finding.kind == "unsupported" for finding in findings):
                 return [claim.claim_id]
         return []
-
-    def _find(
-        self, words: str, among: list[Sentence] | None = None, *, sections_only: bool = False
-    ) -> list[Sentence]:
-        """The sentences that the words mean. It refuses rather than guess between two."""
-        scope = among or self.scope
-        if len(scope) == 1:
-            return list(scope)
-        if pointed := pointed_at(words, scope) or [
-            s for s in scope if set(s.claim_ids) & set(self.feedback.claim_ids)
-        ]:
-            return pointed
-        subjects = [name for name in self.evidence.subjects if mentions(words, name)]
-        named = [
-            s for section in sections_named(words, self.draft, self.evidence) for s in section if s in scope
-        ]
-        cited = [s for name in subjects for s in about(name, self.draft, self.evidence) if s in scope]
-        place = (
-            named
-            if named and (sections_only or "section" in words)
-            else [s for s in scope if s in named + cited]
-        )
-        titles = " ".join(s.text for s in named if s.role == "heading")
-        wanted = stems(words) - stems(
-            f"{_PLACE_WORDS} {titles} {' '.join(subjects)} opening table everything"
-        )
-        means_all = not wanted and not re.search(r"\b(?:sentence|line|quote|paragraph)\b", words)
-        if means_all and (place or (self.feedback.scope == "section" and not among)):
-            return place or list(scope)
-        prose = [s for s in place or scope if s.role == "body" and not is_limitation(s, self.evidence)]
-        if prose and wanted in ({"first"}, {"last"}) and "sentence" in words:
-            return prose[:1] if wanted == {"first"} else prose[-1:]
-        matching = [sentence for sentence in prose if wanted and wanted <= stems(sentence.text)]
-        if len(matching) == 1 or (
-            matching and re.search(r"\b(?:everything|all|sentences|mentions)\b", words)
-        ):
-            return matching
-        which = f"could mean {', '.join(s.id for s in matching[:8])}" if matching else "matches no sentence"
-        raise ProofdeskError(
-            f"“{words.strip()}” {which}. Quote its words, or give the feedback on the sentence."
-        )
 
     def _spare(self, unit: list[Claim], draft: Draft, scope: list[Sentence]) -> list[Sentence]:
         keys, subject = {claim.claim_id for claim in unit}, self.evidence.subject(unit[0])

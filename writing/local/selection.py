@@ -24,7 +24,7 @@ def by_priority(evidence: Evidence) -> list[Unit]:
     told: Counter[str] = Counter()
     ranked = []
     for unit in units(_distinct(evidence), evidence):
-        subject = evidence.subject(unit[0]) or unit[0].topic or ""
+        subject = evidence.subject(unit[0]) or unit[0].topic or evidence.voice(unit[0])
         ranked.append((min(told[subject], 0.5) if len(unit) > 1 else told[subject], unit))
         told[subject] += len(unit)
     return [unit for _, unit in sorted(ranked, key=lambda pair: pair[0])]
@@ -49,7 +49,7 @@ def paragraphs(told: list[Unit], evidence: Evidence) -> list[list[Claim]]:
     groups: dict[object, list[Claim]] = {}
     for unit in sorted(told, key=lambda unit: len(unit) == 1 and unit[0].support == "inference"):
         first = unit[0]
-        alike = (evidence.subject(first), first.support == "inference", first.topic)
+        alike = (evidence.voice(first), first.support == "inference", first.topic)
         groups.setdefault(first.claim_id if len(unit) > 1 else alike, []).extend(unit)
     found: list[list[Claim]] = []
     for key, claims in groups.items():

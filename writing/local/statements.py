@@ -11,7 +11,7 @@ from writing.evidence import Evidence
 _SAME_WORDS = 88
 _LONGEST_LEAD_IN = 40
 _NO_QUOTING = re.compile(r"\b(?:do not|don.t|never|not to|no) (?:be )?quot|paraphrase only", re.IGNORECASE)
-_LIST_MARK = re.compile(r"^(?:[-•*]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+")
+_LIST_MARK = re.compile(r"^(?:[-•*|]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+")
 _QUALIFIES = re.compile(r"\b(?:may|might|if|when|unless|except|only|not|never|no)\b", re.IGNORECASE)
 _LIST_TAIL = re.compile(r"[;,](?: and| or| and/or)?$")
 
@@ -28,7 +28,14 @@ def quotation(claim: Claim, evidence: Evidence) -> str:
         return ""
     words = _LIST_TAIL.sub("", _LIST_MARK.sub("", excerpt))
     lead_in = _lead_in(source, excerpt, claimed)
+    if not lead_in and _introduces_it(claim.claim_text, excerpt):
+        return ""
     return f"{lead_in} {words}".strip() if len(lead_in.split()) + len(words.split()) >= 4 else ""
+
+
+def _introduces_it(claim_text: str, excerpt: str) -> bool:
+    """Whether the claim quotes a lead-in, which the record holds nowhere else and the excerpt needs."""
+    return bool(claim_text.partition(excerpt)[0].partition("“")[2].strip()) and excerpt in claim_text
 
 
 def _lead_in(source: Source, excerpt: str, claimed: str) -> str:

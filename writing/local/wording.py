@@ -20,6 +20,7 @@ _ATTRIBUTED = re.compile(
     r"|reports|reported that|writes|wrote|told)\b",
     re.IGNORECASE,
 )
+_NAMES_ITS_DOCUMENT = re.compile(r"According to ([^“”\":,]{3,80})[:,] [“\"]")
 _FRAMED = re.compile(r"\b(?:(?:taken|read) together|suggests?|impl(?:y|ies)|appears? to)\b", re.IGNORECASE)
 _PROMISE = re.compile(r"We(?: (may|will|can|shall|must|might|cannot)|[’']ll) (?=[a-z])")
 _SHORT_ENOUGH_TO_LEAD = 32
@@ -31,6 +32,7 @@ class _Credit:
 
     document: str
     """In full: "Acme’s privacy policy", "a news report from The Bugle"."""
+    url: str
     kind: str = ""
     owner: str = ""
     """Set when the document is the subject's own word."""
@@ -180,7 +182,7 @@ class Narrator:
     def _inference(self, text: str, credits: list[_Credit]) -> str:
         if _FRAMED.search(text):
             return capitalised(stopped(text))
-        first, *others = dict.fromkeys(credits)
+        first, *others = {credit.document: credit for credit in credits}.values()
         documents = listed(
             [first.document, *(c.kind if c.owner == first.owner != "" else c.document for c in others)]
         )
@@ -195,16 +197,18 @@ class Narrator:
 
     def _credit(self, claim: Claim, source: Source) -> _Credit:
         if source.confidential:
-            return _Credit(public_name(source))
+            return _Credit(public_name(source), source.url)
         kind, publisher = document_kind(source), self.evidence.publisher(claim, source)
         if source.published and re.search(r"\b(?:give|with) (?:its|the) date", claim.allowed_use):
             kind = f"{source.published.year} {kind}"
         subject = self.evidence.subject(claim)
         speaker = source.speaker if source.speaker and source.speaker not in (publisher, subject) else ""
         if publisher and publisher.casefold() == subject.casefold():
-            return _Credit(f"{possessive(publisher)} {kind}", kind, publisher, speaker)
+            return _Credit(f"{possessive(publisher)} {kind}", source.url, kind, publisher, speaker)
+        if not publisher and (named := _NAMES_ITS_DOCUMENT.match(claim.claim_text)):
+            return _Credit(named[1], source.url, kind, "", speaker)
         origin = f" from {publisher}" if publisher else f" on {host(source)}" if host(source) else ""
-        return _Credit(f"{indefinite(kind)}{origin}", kind, "", speaker)
+        return _Credit(f"{indefinite(kind)}{origin}", source.url, kind, "", speaker)
 
     def _says(self, credit: _Credit) -> str:
         if credit.speaker:
