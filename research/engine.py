@@ -22,7 +22,7 @@ from research.handoff import GapSearch, Handoff
 from research.kit import Kit
 from research.local.rounds import read_confidential, run_local_round
 from research.notices import note_limits
-from research.questions import derive_topics, parse_question
+from research.questions import derive_topics
 from research.settling import settle, to_handoff
 from research.tools import Tools
 from research.workspace import Answer, Rejection, ResearchStopped, Round, Workspace
@@ -171,9 +171,9 @@ def _frame(tools: Tools) -> None:
             plan_assignment(tools, chat)
         ws.topics = ws.topics or derive_topics(ws.brief.question)
         ws.record("note", f"Derived the sub-questions: {' '.join(ws.topics)}")
-    question = parse_question(ws.brief.question, ws.subjects)
-    focus = tools.ranker.meanings.focus(question)
-    ws.focus = focus if focus in question.things else ""
+    if not ws.focus:
+        keywords = tools.keywords(ws.brief.question)
+        ws.focus = keywords.focus if keywords.focus in keywords.question.things else ""
 
 
 def _refuse_failed_search(ws: Workspace) -> None:

@@ -110,6 +110,7 @@ def _answer(tools: Tools, request: FollowUp, claims: list[Claim]) -> list[str]:
 def _research(tools: Tools, errand: Errand, confidential: bool, apart_from: str = "") -> list[Proposal]:
     """`apart_from` is a claim whose passage may come up again in another source, or "*" for all."""
     ws, subject = tools.ws, errand.subject
+    tools.open_supplied()
     tools.open_cited(subject)
     held = [] if apart_from == "*" else held_excerpts(ws, subject, frozenset({apart_from}))
     proposals = []

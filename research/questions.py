@@ -28,7 +28,12 @@ _ASKING = """
     actually approach companies company compare deal describe differ document documents exactly explain get
     gets handle handled handles happen happened happens kind known like long many really said say says state
     stated states tell treat treated treats
+    allow allowed force give given gives hand let make offer take
 """
+_PEOPLE = frozenset({"users", "customers", "members", "subscribers"})
+_BROAD = "content customer data information member people personal policy service services subscriber use used user"
+BROAD_WORDS = _PEOPLE | frozenset(_BROAD.split())
+"""Words that fit nearly any passage, so that sharing them with a question proves nothing."""
 _EMPTY = frozenset(_ASKING.split()) | FUNCTION_WORDS
 
 
@@ -51,15 +56,12 @@ class Question:
 
 def parse_question(question: str, subjects: list[str]) -> Question:
     text = _without_subjects(" ".join(question.split())[:_MAX_QUERY], subjects)
+    text = _without_their_kind(text) if subjects else text
     main, circumstance = text, ""
     if fronted := _FRONTED.match(text):
         circumstance, main = fronted[1][0].lower() + fronted[1][1:], fronted[2]
     elif (match := _CIRCUMSTANCE.search(text)) and _telling(text[: match.start()]):
         main, circumstance = text[: match.start()] + text[match.end() :], match[1].strip(" .")
-    if subjects and (kind := _KIND_OF_SUBJECT.search(main)) and "they" not in words(main[: kind.end()]):
-        rest = main[: kind.start(2)] + main[kind.end(2) :]
-        if _telling(rest) and not set(words(kind[2])[1:]) & FUNCTION_WORDS and "you" not in words(kind[2]):
-            main = rest
     return Question(text, _telling(main), circumstance, _telling(circumstance), _things(main))
 
 
@@ -86,6 +88,16 @@ def _without_subjects(text: str, subjects: list[str]) -> str:
         marked = without_names(marked, [subject], "\0")
     marked = re.sub(r"\0['’]s", "their", marked)
     return re.sub(r"\0(?:(?:,| and| or|, and|, or) \0)*", "they", marked)
+
+
+def _without_their_kind(text: str) -> str:
+    """ "What do gym chains charge?" becomes "What do they charge?"."""
+    kind = _KIND_OF_SUBJECT.search(text)
+    if not kind or {"they", "you", "i", "we"} & set(words(text[: kind.end()])):
+        return text
+    rest = f"{text[: kind.start(2)]}they{text[kind.end(2) :]}"
+    plain = not set(words(kind[2])[1:]) & FUNCTION_WORDS and words(kind[2])[-1] not in _PEOPLE
+    return rest if plain and _telling(rest) and not re.match(r" +(?:be|get)\b", text[kind.end() :]) else text
 
 
 def _telling(text: str) -> tuple[str, ...]:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from common.urls import is_web, page_key
 from research.documents import Capture, Document, Miss
+from research.evidence.keywords import Keywords, Vocabulary
 from research.evidence.quotes import Quote, sentences_of, states_something
 from research.evidence.ranking import Match, Ranker
 from research.evidence.records import remove_claims, was_withdrawn
 from research.kit import Kit
+from research.questions import parse_question
 from research.search import SearchFailed
 from research.sources import choice
 from research.sources.kinds import kind_of
@@ -31,6 +33,8 @@ class Tools:
         self._documents: dict[str, Document] = {}
         self._sentences: dict[str, list[Quote]] = {}
         self._fingerprints: dict[str, choice.Runs] = {}
+        self._vocabulary: tuple[tuple[str, ...], Vocabulary] | None = None
+        self._keywords: dict[str, Keywords] = {}
         self._spent_before = (kit.chat.calls, kit.chat.tokens) if kit.chat else (0, 0)
 
     @property
@@ -125,13 +129,12 @@ class Tools:
         *,
         confidential: bool,
         only: Sequence[Page] = (),
-        generous: bool = False,
     ) -> dict[str, list[Match]]:
         """Each subject's sentences that bear on the query, best first."""
         pool = {subject: self.statements(subject, confidential=confidential) for subject in subjects}
         if wanted := {page.id for page in only}:
             pool = {subject: [q for q in quotes if q.page.id in wanted] for subject, quotes in pool.items()}
-        matches = self.ranker.search(query, pool, self.ws.subjects, generous=generous)
+        matches = self.ranker.search(self.keywords(query), pool, self.ws.subjects)
         for subject in subjects:
             if pool[subject]:
                 self._note_search(subject, query, CAPTURED, topic).results = len(matches[subject])
@@ -164,6 +167,19 @@ class Tools:
                 "tool", f"Rechecked an earlier claim: its passage at {source.url} {outcome}.", subject
             )
         return opened
+
+    def keywords(self, question: str) -> Keywords:
+        pages = self.ws.usable_pages()
+        read = tuple(page.snapshot_hash for page in pages)
+        if self._vocabulary is None or self._vocabulary[0] != read:
+            sentences = [quote for page in pages for quote in self.sentences(page)]
+            self._vocabulary = read, Vocabulary(sentences, self.ranker.meanings)
+            self._keywords.clear()
+        if question not in self._keywords:
+            self._keywords[question] = self._vocabulary[1].keywords(
+                parse_question(question, self.ws.subjects)
+            )
+        return self._keywords[question]
 
     def statements(self, subject: str, *, confidential: bool) -> list[Quote]:
         """The sentences that may be cited for a subject."""

@@ -51,7 +51,7 @@ def take_steps(tools: Tools, steps: list[tuple[Inquiry, ResearchStep]]) -> None:
 def _use_tool(tools: Tools, inquiry: Inquiry, step: ResearchStep) -> None:
     subject, query = inquiry.subject, " ".join(step.query.split())[:300] or step.question[:300]
     if step.tool == "search_documents":
-        matches = tools.search_documents([subject], query, confidential=False, generous=True)[subject]
+        matches = tools.search_documents([subject], query, confidential=False)[subject]
         tools.ws.record("tool", f"Searched the captured documents for “{query}”.", subject)
         _show(tools, inquiry, matches)
     elif not tools.ws.web or (step.tool == "search_web" and not tools.can_search):
@@ -86,7 +86,7 @@ def _show_pages(tools: Tools, inquiry: Inquiry, pages: list[Page]) -> None:
     """A page just opened is shown by its passages that bear on the questions."""
     subject, matches = inquiry.subject, []
     for topic in questions_for(tools, inquiry.errand).values() if pages else ():
-        found = tools.search_documents([subject], topic, topic, confidential=False, only=pages, generous=True)
+        found = tools.search_documents([subject], topic, topic, confidential=False, only=pages)
         matches += enumerate(found[subject])
     _show(tools, inquiry, [match for _, match in sorted(matches, key=lambda ranked: ranked[0])])
 

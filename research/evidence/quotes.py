@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from common.quantities import find_quantities
 from common.sentences import split_sentences
-from common.urls import is_web
 from research.documents import Document, Passage
 from research.handoff import Source
 from research.sources.ownership import credited_subjects, site_name
@@ -20,13 +20,18 @@ _LEANS_BACK = re.compile(
     r"\W*(?:(?:after|during|in|at|for|upon|following) (?:that|this|such|these|those|which)\b"
     r"(?! (?:agreement|policy|terms|privacy|section|notice))"
     r"|(?:this|these|that|those|such)\b(?! (?:agreement|policy|terms|privacy|section|notice))"
-    r"|(?:it|they|he|she|thereafter|afterwards?|then|otherwise|however|but|instead|also)\b)",
+    r"|(?:it|they|he|she|thereafter|afterwards?|then|otherwise|however|but|instead|also|for example|altogether)\b)",
     re.IGNORECASE,
 )
 _QUALIFIES = re.compile(
     r"\W*(?:however|but|except|unless|notwithstanding|nevertheless|that said|even so|provided|otherwise"
     r"|(?:please )?note|the (?:only |one )?exceptions?|(?:this|that|these|the foregoing) (?:\w+ )?do(?:es)?"
     r"(?: not|n['’]t)|in some (?:cases|circumstances))\b|[^.]{0,60}, however,",
+    re.IGNORECASE,
+)
+_POINTS_ELSEWHERE = re.compile(
+    r"for (?:more|further|additional) (?:detail|information)|to (?:learn|find out|read) more"
+    r"|please (?:see|check|review|read|visit|refer)|if you have (?:any )?(?:questions|concerns)",
     re.IGNORECASE,
 )
 _MAKES_EXCEPTION = re.compile(
@@ -64,7 +69,7 @@ class Quote:
 
     @cached_property
     def terms(self) -> list[str]:
-        return stems(self.full_text)
+        return stems(f"{self.heading} {self.full_text}")
 
     @property
     def heading(self) -> str:
@@ -99,6 +104,7 @@ def sentences_of(page: Page, document: Document, subjects: list[str]) -> list[Qu
 def whole_passage(page: Page, passage: Passage) -> Quote:
     spans, end = [], 0
     for sentence in split_sentences(passage.text) or [passage.text]:
+        sentence = sentence.removeprefix("| ")  # The reader's mark between a table's cells.
         start = passage.text.index(sentence, end)
         end = start + len(sentence)
         spans.append((start, end))
@@ -110,11 +116,21 @@ def states_something(quote: Quote) -> bool:
     text = quote.text.rstrip("”\"’') ")
     if text.endswith(("?", ":", "？")) or len(text) > _MAX_SENTENCE or not content_words(text):
         return False
+    if _POINTS_ELSEWHERE.match(text):
+        return False
     found = words(quote.full_text)
-    if quote.passage.lead_in or quote.passage.speaker:
+    if quote.passage.speaker or (_completes_lead_in(quote) and len(quote.spans) == 1):
         return len(found) >= 5
-    titled = sum(word[:1].isupper() for word in text.split()) > 0.6 * len(text.split())
-    return len(found) >= (4 if text.endswith((".", "!", "。")) and not titled else 10)
+    long_words = [word for word in text.split() if len(word) > 3]
+    titled = sum(word.istitle() for word in long_words) > 0.8 * len(long_words)
+    opens_paragraph = quote.first == 0 and len(quote.spans) > 1
+    if titled or not text.endswith((".", "!", "。")):
+        return len(found) >= 14 or (len(found) >= 7 and not titled and text != quote.heading)
+    return len(words(text)) >= (5 if opens_paragraph and not gives_figure(text) else 4)
+
+
+def _completes_lead_in(quote: Quote) -> bool:
+    return bool(quote.passage.lead_in) and not quote.passage.lead_in.endswith("?")
 
 
 def completed(quote: Quote) -> Quote:
@@ -134,13 +150,17 @@ def completed(quote: Quote) -> Quote:
     return quote.covering(first, last)
 
 
+def gives_figure(text: str) -> bool:
+    return any(quantity.unit for quantity in find_quantities(text))
+
+
 def makes_exception(text: str) -> bool:
     return bool(_MAKES_EXCEPTION.search(text))
 
 
 def publisher_of(page: Page, subject: str) -> str:
     owner = subject if subject in page.owners else next(iter(page.owners), "")
-    return owner or page.publisher or page.party or (site_name(page.final_url) if is_web(page.url) else "")
+    return owner or page.publisher or page.party or site_name(page.final_url)
 
 
 def as_source(quote: Quote, source_id: str, subject: str) -> Source:
@@ -178,7 +198,7 @@ def _leans_back(sentence: str) -> bool:
 
 
 def _is_fragment(sentence: str) -> bool:
-    return bool(re.match(r"[a-z]+\b(?!\.)|\(\w{1,4}\) [a-z]", sentence))
+    return bool(re.match(r"[a-z]+\b(?!\.)|[A-Z]\. |\(\w{1,4}\) [a-z]", sentence))
 
 
 def _is_position(part: str) -> bool:

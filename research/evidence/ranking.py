@@ -1,41 +1,62 @@
 """Finding the sentences that bear on a question.
 
-Documents seldom use the reporter's words. So the search widens the question's terms to their neighbours
-in the documents' own vocabulary, takes the best sentences of all subjects as examples, and looks again for
-sentences like those. Keywords make the shortlists, so the models read a bounded number for each subject.
+Documents seldom use the reporter's words. So the search takes the best sentences of all subjects as
+examples, and favours sentences like those. Keywords make the shortlists, so that the models read a bounded
+number of sentences for each subject, however long its documents are.
 """
 
-import logging
-import math
-from collections import Counter
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import bm25s
 import numpy as np
 
 from common.local_models import Cache, rank_pairs
-from research.evidence.meanings import Meanings
-from research.evidence.quotes import Quote
-from research.questions import Question, parse_question
-from research.words import content_words, stem, stems, without_names
+from research.evidence.keywords import KeywordIndex, Keywords
+from research.evidence.meanings import NEAR_MEANING, Meanings
+from research.evidence.quotes import Quote, gives_figure
+from research.questions import BROAD_WORDS
+from research.words import stems, without_names
 
-logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
-
-_SHORTLIST = 30
-_READ_CLOSELY = 14
-_EXAMPLES = 10
-_NEIGHBOURS = 6
-_NEAR = 0.5
-_FEEDBACK_TERMS = 12
-_VOCABULARY = 6000
+_SHORTLIST = 100
+_READ_CLOSELY = 20
+_EXAMPLES = 12
 
 
 @dataclass(frozen=True)
 class Match:
     quote: Quote
     score: float
-    detail: tuple = ()
+    relevant: bool = True
+    """False for the best of a bad lot, which a model may be shown but the local engine must not cite."""
+    names_key: bool = False
+
+
+@dataclass(frozen=True)
+class _Signs:
+    """What is known of one sentence. Likenesses are cosines, and coverage runs from 0 to 1."""
+
+    similar: float
+    """To the question."""
+    owed_to_key: float
+    """How much of that likeness is lost when the question's key word is left out."""
+    alike: float
+    """To the examples."""
+    key: float
+    matter: float
+    rest: float
+    """Coverage of the question's telling words other than the key."""
+    logit: float
+
+    def relevant(self, has_circumstance: bool, key_stands_alone: bool) -> bool:
+        names_it = self.key >= NEAR_MEANING and (self.logit > -3 or self.similar >= 0.3)
+        rewords_it = self.owed_to_key >= 0.03 and (self.similar >= 0.45 or self.logit > 0)
+        if key_stands_alone:
+            return (names_it and (self.key > 0.75 or self.owed_to_key > 0.02)) or rewords_it
+        with_the_rest = self.rest >= (0.15 if self.matter >= 0.7 else 0.3) or self.logit > -3
+        like_the_examples = has_circumstance and self.alike >= 0.52
+        speaks_more_widely = self.similar >= 0.34 and (self.rest >= 0.55 or like_the_examples)
+        return (names_it and with_the_rest) or rewords_it or speaks_more_widely
 
 
 class Ranker:
@@ -45,66 +66,74 @@ class Ranker:
         self._logits: dict[tuple[str, str], float] = {}
 
     def search(
-        self, query: str, pool: dict[str, list[Quote]], names: list[str], *, generous: bool = False
+        self, keywords: Keywords, pool: dict[str, list[Quote]], names: list[str]
     ) -> dict[str, list[Match]]:
         """For each subject of the pool, its best sentences in order. `names` count for nothing."""
-        question = parse_question(query, names)
+        question = keywords.question
         quotes = list(dict.fromkeys(quote for quotes in pool.values() for quote in quotes))
         if not quotes or not question.terms:
             return {subject: [] for subject in pool}
-        position = {quote: index for index, quote in enumerate(quotes)}
-        rows = {subject: [position[quote] for quote in pool[subject]] for subject in pool}
-        index = _Keywords(quotes)
-        asked = self.meanings.of([question.text, " ".join(question.terms)]).mean(axis=0)
+        position = {quote: row for row, quote in enumerate(quotes)}
+        rows = [[position[quote] for quote in own] for own in pool.values()]
+        keyless = re.sub(rf"\b{re.escape(keywords.key)}\b\S*", "", question.text, flags=re.IGNORECASE)
+        asked, asked_keyless, circumstance = self.meanings.of(
+            [question.text, keyless, question.circumstance or question.text]
+        )
+        covered = np.array([keywords.coverage(quote, question.terms) for quote in quotes])
+        vectors, form = np.zeros((len(quotes), len(asked))), np.full(len(quotes), -np.inf)
 
-        def vectors(chosen):
-            return self.meanings.of([_as_read(quotes[row], names) for row in chosen])
+        def read(chosen: list[int]) -> list[int]:
+            vectors[chosen] = self.meanings.of([_as_read(quotes[row], names) for row in chosen])
+            form[chosen] = [_form(quotes[row]) for row in chosen]
+            return chosen
 
-        keywords = self._keyword_scores(question, quotes, index)
-        first = _best_of_each(rows, dict(enumerate(keywords)), _SHORTLIST)
-        similar = dict(zip(first, vectors(first) @ asked, strict=True))
-        close = _best_of_each(rows, {r: similar[r] + 0.3 * keywords[r] for r in first}, _READ_CLOSELY // 2)
-        logits = dict(zip(close, self.logits(question.text, [_as_read(quotes[r], names) for r in close])))
-        opening = {r: similar[r] + 0.3 * keywords[r] + 0.03 * logits[r] for r in close}
-        examples = _best_of_each(rows, opening, max(2, _EXAMPLES // len(rows)))
-        examples = sorted(examples, key=lambda r: -opening[r])[:_EXAMPLES]
-        share = np.exp(np.array([opening[r] for r in examples]) * 5)
-        share /= share.sum()
-        typical = share @ vectors(examples)
-        typical /= np.linalg.norm(typical)
-        echoes = index.like([quotes[r] for r in examples], share, names)
+        index = KeywordIndex(quotes)
+        headings = self.meanings.of([quote.heading or "-" for quote in quotes]) @ asked
+        first = read(_best_of_each(rows, index.widened(keywords) + 2 * headings, _SHORTLIST))
+        opening = vectors @ asked + form + 0.1 * covered
+        examples = _best_of_each(rows, opening, max(2, _EXAMPLES // max(len(rows), 3)))
+        examples = sorted(examples, key=lambda row: -opening[row])[:_EXAMPLES]
+        echoes = index.like([quotes[row] for row in examples], keywords)
+        read(_best_of_each(rows, echoes + headings, _SHORTLIST))
 
-        second = _best_of_each(rows, dict(enumerate(keywords + echoes)), _SHORTLIST)
-        both = list(dict.fromkeys(first + second))
-        similar = dict(zip(both, vectors(both) @ asked, strict=True))
-        alike = dict(zip(both, vectors(both) @ typical, strict=True))
-        rough = {r: similar[r] + alike[r] + 0.3 * keywords[r] + 0.3 * echoes[r] for r in both}
-        final = _best_of_each(rows, rough, _READ_CLOSELY)
-        logits = dict(zip(final, self.logits(question.text, [_as_read(quotes[r], names) for r in final])))
-        scores = {r: rough[r] + 0.04 * logits[r] for r in final}
-        return {
-            subject: sorted(
-                (
-                    Match(
-                        quotes[r], float(scores[r]), (similar[r], alike[r], keywords[r], echoes[r], logits[r])
-                    )
-                    for r in own
-                    if r in scores and (generous or scores[r] > 0.7)
-                ),
-                key=lambda match: -match.score,
+        # What the examples share with every other sentence of such documents says nothing.
+        commonplace = 0.7 * min(len(first) / 100, 1) * vectors[first].mean(axis=0)
+        typical = vectors[examples].mean(axis=0) - commonplace
+        similar, alike = vectors @ asked, vectors @ typical / max(np.linalg.norm(typical), 1e-9)
+        scores = 0.5 * similar + 0.1 * vectors @ circumstance + 0.4 * alike + form + 0.1 * (covered + echoes)
+
+        close = _best_of_each(rows, scores, _READ_CLOSELY)
+        logits = self.logits(question.text, [_as_read(quotes[row], names) for row in close])
+        rest = [word for word in question.terms if word != keywords.key and word not in BROAD_WORDS]
+        matches = {}
+        for row, logit in zip(close, logits, strict=True):
+            signs = _Signs(
+                similar=similar[row],
+                owed_to_key=similar[row] - vectors[row] @ asked_keyless,
+                alike=alike[row],
+                key=keywords.coverage(quotes[row], [keywords.key]),
+                matter=keywords.coverage(quotes[row], [w for w in question.matter if w not in BROAD_WORDS]),
+                rest=keywords.coverage(quotes[row], rest),
+                logit=logit,
             )
-            for subject, own in rows.items()
+            relevant = bool(signs.relevant(bool(question.circumstance), not rest))
+            matches[row] = Match(
+                quotes[row], float(scores[row] + 0.008 * logit), relevant, signs.key >= NEAR_MEANING
+            )
+        return {
+            subject: sorted((matches[row] for row in own if row in matches), key=lambda match: -match.score)
+            for subject, own in zip(pool, rows, strict=True)
         }
 
     def finder(self, quotes: list[Quote], names: list[str]) -> Callable[[str], list[Match]]:
         """A search for the quotes that restate a sentence. Its scores are the ranking model's logits."""
-        index = _Keywords(quotes) if quotes else None
+        index = KeywordIndex(quotes) if quotes else None
 
         def find(sentence: str) -> list[Match]:
             wanted = without_names(sentence, names, "we")
             if index is None or not stems(wanted):
                 return []
-            keywords = np.sum([index.scores(term) for term in set(stems(wanted))], axis=0)
+            keywords = np.sum([index.scores(term) for term in sorted(set(stems(wanted)))], axis=0)
             shortlist = [quotes[row] for row in np.argsort(-keywords, kind="stable")[:_READ_CLOSELY]]
             logits = self.logits(wanted, [_as_read(quote, names) for quote in shortlist])
             return sorted(map(Match, shortlist, logits), key=lambda match: -match.score)
@@ -123,62 +152,20 @@ class Ranker:
         self._logits.update(zip(missing, rank_pairs(missing, self._cache), strict=True))
         return [self._logits[query, text] for text in texts]
 
-    def _keyword_scores(self, question: Question, quotes: list[Quote], index: "_Keywords") -> np.ndarray:
-        """Each of the question's terms counts once, by itself or by its best neighbour."""
-        counts = Counter(
-            word for quote in quotes for word in content_words(quote.full_text) if word.isalpha()
-        )
-        spelling = {stem(word): word for word, _ in reversed(counts.most_common())}
-        vocabulary = sorted(spelling.values(), key=lambda word: -counts[word])[:_VOCABULARY] or ["none"]
-        nearness = self.meanings.of(question.terms) @ self.meanings.of(vocabulary).T
-        weights = self.meanings.weights(question.terms)
-        total = np.zeros(len(quotes))
-        for term, row in zip(question.terms, nearness, strict=True):
-            near = {stem(vocabulary[i]): row[i] for i in np.argsort(-row)[:_NEIGHBOURS] if row[i] >= _NEAR}
-            near[stem(term)] = 1
-            total += weights[term] * np.max([w * index.scores(t) for t, w in near.items()], axis=0)
-        return total / max(total.max(), 1e-9)
+
+def _form(quote: Quote) -> float:
+    """A reporter wants a whole sentence, with its figure. A very long one resembles everything a little."""
+    broken_off = not quote.text.rstrip("”\"’')").endswith(".") or quote.text[:1].islower()
+    return 0.06 * (gives_figure(quote.text) - broken_off) - min(max(len(quote.text) - 450, 0) / 3000, 0.15)
 
 
-class _Keywords:
-    """BM25 over sentences and their headings."""
-
-    def __init__(self, quotes: list[Quote]) -> None:
-        self._size = len(quotes)
-        self._frequency = Counter(term for quote in quotes for term in set(quote.terms))
-        self._index = bm25s.BM25(b=0.4)
-        self._index.index([quote.terms + stems(quote.heading) for quote in quotes], show_progress=False)
-
-    def scores(self, term: str) -> np.ndarray:
-        return self._index.get_scores([term]) if term in self._index.vocab_dict else np.zeros(self._size)
-
-    def like(self, examples: list[Quote], shares: np.ndarray, names: list[str]) -> np.ndarray:
-        """Scores for the words that the examples have in common and other sentences lack."""
-        held: Counter[str] = Counter()
-        times: Counter[str] = Counter()
-        for quote, share in zip(examples, shares, strict=True):
-            for term in dict.fromkeys(stems(without_names(quote.full_text, names))):
-                held[term] += share
-                times[term] += 1
-        telling = {
-            term: share * math.log(self._size / max(self._frequency[term], 1) + 1)
-            for term, share in held.items()
-            if times[term] > 1
-        }
-        total = np.zeros(self._size)
-        for term in sorted(telling, key=lambda term: -telling[term])[:_FEEDBACK_TERMS]:
-            total += held[term] * self.scores(term)
-        return total / max(total.max(), 1e-9)
-
-
-def _best_of_each(rows: dict[str, list[int]], scores: dict[int, float], count: int) -> list[int]:
-    best = (
-        sorted((r for r in own if r in scores), key=lambda r: -scores[r])[:count] for own in rows.values()
-    )
+def _best_of_each(rows: list[list[int]], scores: np.ndarray, count: int) -> list[int]:
+    best = (sorted(own, key=lambda row: -scores[row])[:count] for own in rows)
     return list(dict.fromkeys(row for chosen in best for row in chosen))
 
 
 def _as_read(quote: Quote, names: list[str]) -> str:
     """What the models see: the sentence under its heading, with no subject's name to distract them."""
     text = f"{quote.heading}: {quote.full_text}" if quote.heading else quote.full_text
-    return without_names(text, [*names, quote.page.party] if quote.page.party else names, "we")[:700]
+    own = [*names, quote.page.party] if quote.page.party else names
+    return without_names(text, own, "we" if quote.page.owners else "it")[:700]

@@ -119,7 +119,7 @@ def attributed(quote: Quote, subject: str) -> str:
     # An item that is no sentence by itself is read after its lead-in.
     lead_in = quote.passage.lead_in if quote.first == 0 else ""
     stands_alone = quote.text[:1].isupper() and quote.text.endswith(".") and len(words(quote.text)) > 11
-    said = quote.text if stands_alone or not lead_in else f"{lead_in} {quote.text}"
+    said = quote.text if stands_alone or lead_in[-1:] in ("", "?") else f"{lead_in} {quote.text}"
     return f"According to {described(quote, subject)}: “{said}”"
 
 

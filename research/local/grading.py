@@ -2,14 +2,13 @@
 
 import re
 
-from common.quantities import find_quantities
-from research.evidence.quotes import MAX_EXCERPT, Quote, makes_exception
+from research.evidence.meanings import NEAR_MEANING, SAME_MEANING
+from research.evidence.quotes import MAX_EXCERPT, Quote, gives_figure, makes_exception
 from research.evidence.records import Proposal, described, inference_was_withdrawn
-from research.questions import EXCEPTIONS, FIGURES, leans_on_main_question, parse_question
+from research.questions import BROAD_WORDS, EXCEPTIONS, FIGURES, leans_on_main_question
 from research.tools import Tools
 from research.words import content_words, stem
 
-_SAME_CIRCUMSTANCE = 0.45
 _DEFINED = re.compile(
     r"[“\"] ?([^“”\"]{3,40}?) ?[”\"](?: \(.{0,40}?\))? (?:shall )?(?:means?|includes?|refers? to|covers?)\b"
     r"|\((?:[\w ,]{0,30} )?[“\"] ?([^“”\"]{3,40}?)[ ,.]?[”\"]\)"
@@ -22,12 +21,12 @@ def grade(tools: Tools, subject: str, topic: str, quote: Quote) -> Proposal:
     """Direct if the passage names what the question asks about, in the circumstance it asks about."""
     thing, circumstance = missing_from(tools, topic, quote)
     faults = [f"does not mention {thing}"] * bool(thing)
-    faults += [f"does not say what happens {circumstance}"] * bool(circumstance)
+    faults += [f"does not say that this applies {circumstance}"] * bool(circumstance)
     proposal = Proposal(subject, topic, [quote])
     if faults:
         proposal.support, proposal.limitation = "partial", f"The passage {' and '.join(faults)}."
     facets = {
-        FIGURES: any(quantity.unit or quantity.noun for quantity in find_quantities(quote.text)),
+        FIGURES: gives_figure(quote.text),
         EXCEPTIONS: makes_exception(quote.text),
     }
     proposal.also_answers = {f: not faults for f, met in facets.items() if met and f in tools.ws.topics}
@@ -37,15 +36,19 @@ def grade(tools: Tools, subject: str, topic: str, quote: Quote) -> Proposal:
 def missing_from(tools: Tools, topic: str, quote: Quote) -> tuple[str, str]:
     """The thing and the circumstance that the passage leaves out, as a sentence would name them."""
     meanings, ws = tools.ranker.meanings, tools.ws
-    question = parse_question(topic, ws.subjects)
-    focus, text = meanings.focus(question), f"{quote.heading} {quote.passage.lead_in} {quote.text}"
+    keywords = tools.keywords(topic)
+    question, text = keywords.question, f"{quote.heading} {quote.passage.lead_in} {quote.text}"
     thing = ""
-    if focus and not meanings.mentions(focus, text):
+    if (focus := keywords.focus) and not meanings.mentions(focus, text):
         thing = focus if focus in question.things else f"“{focus}”"
     if not thing and ws.focus and leans_on_main_question(topic) and not meanings.mentions(ws.focus, text):
         thing = ws.focus
-    event = meanings.event(question)
-    met = not event or meanings.closeness(event, text) >= _SAME_CIRCUMSTANCE
+    telling = [word for word in question.circumstance_words if word not in BROAD_WORDS]
+    if not telling:
+        return thing, ""
+    reached = [meanings.closeness(word, text) for word in telling]
+    alike = max(meanings.similarity(question.circumstance, part) for part in (text, quote.text))
+    met = min(reached) >= SAME_MEANING or (sum(reached) / len(reached) >= NEAR_MEANING and alike >= 0.3)
     return thing, "" if met else question.circumstance
 
 
@@ -53,7 +56,7 @@ def infer(tools: Tools, statement: Proposal) -> Proposal | None:
     """Joins a statement about a defined term with the definition that brings the question's thing under it."""
     quote, ws = statement.quotes[0], tools.ws
     thing, circumstance = missing_from(tools, statement.topic, quote)
-    if not thing or circumstance or not thing.isalpha():
+    if not thing or not thing.isalpha():
         return None
     for definition in tools.sentences(quote.page):
         if len(definition.text) > MAX_EXCERPT or definition.overlaps(quote):
@@ -70,10 +73,13 @@ def infer(tools: Tools, statement: Proposal) -> Proposal | None:
                 statement.topic,
                 [quote, definition],
                 "inference",
+                limitation=f"The passage does not say that this applies {circumstance}."
+                if circumstance
+                else "",
                 text=f"Because “{term}” is defined in {source} to include {word}, this statement appears to "
                 f"apply to {thing}: “{quote.text}”",
                 reasoning=f"One passage defines “{term}” to include {word}, and another says what holds for "
-                f"“{term}”. Neither says by itself that this holds for {thing}.",
+                f"“{term}”. Neither says so of {thing} by itself.",
             )
             return None if inference_was_withdrawn(ws, proposal) else proposal
     return None
@@ -88,4 +94,4 @@ def _uses(text: str, term: str) -> bool:
 def _covering_word(tools: Tools, thing: str, meaning: str) -> str:
     used = content_words(meaning)
     exact = [word for word in used if stem(word) == stem(thing)]
-    return next(iter(exact or [word for word in used if tools.ranker.meanings.stands_for(word, thing)]), "")
+    return next(iter(exact or [word for word in used if tools.ranker.meanings.mentions(thing, word)]), "")

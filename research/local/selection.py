@@ -1,21 +1,32 @@
 """Choosing a subject's few claims from its ranked sentences."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from research.evidence.quotes import MAX_EXCERPT, Quote, completed
+from research.evidence.quotes import MAX_EXCERPT, Quote, completed, makes_exception
 from research.evidence.ranking import Match
 from research.evidence.records import Proposal, says_the_same, was_withdrawn
 from research.local.grading import grade, infer
 from research.questions import FACETS, leans_on_main_question
 from research.sources.choice import standing
 from research.tools import Tools
-from research.workspace import CLAIMS_PER_SUBJECT, Page, Workspace
+from research.words import stems
+from research.workspace import Page, Workspace
 
 Found = dict[str, list[Match]]
 """One subject's matches, by the sub-question that they bear on."""
 
-_FOR_STANDING = 0.2
+_FOR_STANDING = 0.1
+_BEHIND_THE_BEST = 0.2
+_PARTIAL_A_SECTION = 2
+_PARTIAL_A_TOPIC = 5
+_ALWAYS_KEPT = 2
+_SAME_POINT = 0.55
+_ABSOLUTE = re.compile(
+    r"\b(?:never|always|no longer be|permanent\w*|cannot|can['’]t|do(?:es)? not|will not)\b", re.I
+)
+_HEDGED = re.compile(r"\b(?<!you )(?:may|might|up to|in some cases)\b", re.IGNORECASE)
 
 
 def find_matches(
@@ -29,7 +40,7 @@ def find_matches(
             query = query_for(tools.ws, topic)
             ranked = tools.search_documents(subjects, query, topic, confidential=True, only=only)
             for subject, matches in ranked.items():
-                found[subject][topic] = matches
+                found[subject][topic] = _worth_citing(matches)
     return found
 
 
@@ -40,7 +51,7 @@ def add_main_question(tools: Tools, found: dict[str, Found]) -> None:
         return
     meanings = tools.ranker.meanings
     for subject, matches in tools.search_documents(list(found), question, confidential=True).items():
-        for match in matches:
+        for match in _worth_citing(matches):
             nearness = meanings.of(topics) @ meanings.of([match.quote.full_text])[0]
             if nearness.max() >= 0.3:
                 found[subject][topics[int(nearness.argmax())]].append(match)
@@ -64,13 +75,74 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
         if twin:
             chosen[chosen.index(twin)] = _merged(tools, twin, topic, excerpt)
         elif len(chosen) < room and not any(says_the_same(excerpt.text, text) for text in held):
-            chosen.append(grade(tools, subject, topic, excerpt))
-    if any(proposal.support == "direct" for proposal in chosen if proposal.topic == chosen[0].topic):
+            proposal = grade(tools, subject, topic, excerpt)
+            if not _is_padding(proposal, chosen):
+                chosen.append(proposal)
+    if contrary := _contrary(tools, chosen, found, held):
+        absolute, exception = contrary
+        if len(chosen) >= room > 1:
+            chosen.remove(next(proposal for proposal in reversed(chosen) if proposal is not absolute))
+        if len(chosen) < room:
+            chosen.insert(chosen.index(absolute) + 1, exception)
+    return _with_inference(tools, chosen, room)
+
+
+def _contrary(
+    tools: Tools, chosen: list[Proposal], found: Found, held: list[str]
+) -> tuple[Proposal, Proposal] | None:
+    """An absolute statement, and the nearest hedged one from another section that is not yet chosen.
+
+    An exception seldom repeats the question's words, so it ranks low. But it repeats the rule's.
+    """
+    pairs = []
+    for rule in chosen:
+        stated = rule.quotes[0]
+        for match in found[rule.topic] if _ABSOLUTE.search(stated.text) else ():
+            quote = match.quote
+            if quote.heading != stated.heading and (
+                _HEDGED.search(quote.text) or makes_exception(quote.text)
+            ):
+                shared = set(stems(quote.text)) & set(stems(stated.text)) - set(stems(rule.topic))
+                pairs.append(
+                    (tools.ranker.meanings.similarity(stated.text, quote.text), len(shared), rule, quote)
+                )
+    taken = held + [proposal.quotes[0].text for proposal in chosen]
+    for likeness, shared_words, rule, quote in sorted(pairs, key=lambda pair: -pair[0]):
+        if (
+            likeness >= _SAME_POINT
+            and shared_words >= 2
+            and not any(says_the_same(quote.text, text) for text in taken)
+        ):
+            return rule, grade(tools, rule.subject, rule.topic, _excerpt(tools.ws, rule.subject, quote))
+    return None
+
+
+def _is_padding(proposal: Proposal, chosen: list[Proposal]) -> bool:
+    """A few partial passages show what a document does say. More, or more of one section, only fill space."""
+    if proposal.support == "direct":
+        return False
+    quote, rivals = proposal.quotes[0], [other for other in chosen if other.topic == proposal.topic]
+    sections = [(other.quotes[0].page.id, other.quotes[0].heading) for other in rivals]
+    crowded = bool(quote.heading) and sections.count((quote.page.id, quote.heading)) >= _PARTIAL_A_SECTION
+    return crowded or len(rivals) >= _PARTIAL_A_TOPIC
+
+
+def _with_inference(tools: Tools, chosen: list[Proposal], room: int) -> list[Proposal]:
+    """Adds one inference, where nothing answers directly and a definition closes the distance."""
+    answered = {proposal.topic for proposal in chosen if proposal.support == "direct"}
+    inferences = (infer(tools, proposal) for proposal in chosen[:2] if proposal.topic not in answered)
+    inference = next(filter(None, inferences), None)
+    if inference is None:
         return chosen
-    inference = next(filter(None, (infer(tools, proposal) for proposal in chosen[:2])), None)
-    if inference and (len(chosen) < room or room == CLAIMS_PER_SUBJECT):
-        return [*chosen[: room - 1], inference]
-    return chosen
+    others = [proposal for proposal in chosen if not proposal.quotes[0].overlaps(inference.quotes[1])]
+    return [*others, inference] if len(others) < room else chosen
+
+
+def _worth_citing(matches: list[Match]) -> list[Match]:
+    """Those that bear on the question, and nearly as well as the best does."""
+    relevant = [match for match in matches if match.relevant]
+    naming = [match for match in relevant if match.names_key][:_ALWAYS_KEPT]
+    return [m for m in relevant if m.score >= relevant[0].score - _BEHIND_THE_BEST or m in naming]
 
 
 def _in_turn(subject: str, found: Found) -> list[tuple[str, Quote]]:

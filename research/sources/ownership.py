@@ -97,16 +97,21 @@ def author_of(capture: Capture, kind: str) -> str:
     if not speaks_for_itself(kind):
         return ""
     text = " ".join(passage.text for passage in document.passages)
-    in_title = [_as_name(part) for part in re.split(r" [-|–—:·] |: ", re.sub("['’]s", "", document.title))]
+    title = "" if document.title == file_name(capture.url) else re.sub("['’]s", "", document.title)
+    in_title = [name for part in re.split(r" [-|–—:·] |: ", title) if (name := _as_name(part)).istitle()]
     in_name = [
         match[0]
-        for word in words(file_name(capture.url))[:1]
+        for word in [*words(file_name(capture.url))[:1], *words(site_name(capture.final_url))[:1]]
         if word not in _NOT_A_NAME and (match := re.search(rf"\b(?=[A-Z])(?i:{re.escape(word)})\b", text))
     ]
     party = party_of(document)
-    candidates = [document.publisher, *in_title, party] if party or in_name else in_title
-    agreeing = [name for name in candidates if in_name and labelled_with(name, in_name[0])]
-    named = [name for name in [*agreeing, *in_name, party, *candidates] if name and len(name.split()) <= 3]
+    # A title's longer form ("Acme Health") is taken only where the file's name bears it out too.
+    fuller = [
+        name
+        for name in [party, *in_title]
+        if name and in_name and labelled_with(file_name(capture.url), name)
+    ]
+    named = [name for name in [*fuller, *in_name, party, *in_title] if 0 < len(name.split()) <= 3]
     return plain_name(named[0]) if named else ""
 
 
@@ -138,7 +143,7 @@ def credited_subjects(
 
 
 def site_name(url: str) -> str:
-    return _split_host(url).top_domain_under_public_suffix or urlsplit(url).netloc
+    return (_split_host(url).top_domain_under_public_suffix or urlsplit(url).netloc) if is_web(url) else ""
 
 
 def _named(text: str, subjects: list[str]) -> list[str]:

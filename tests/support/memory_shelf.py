@@ -9,6 +9,14 @@ from research.fetching import Fetcher, Request
 from research.reading import Unreadable, read_document
 
 
+class MemoryCache(dict):
+    def get_many(self, keys):
+        return {key: self[key] for key in keys if key in self}
+
+    def set_many(self, values):
+        self.update(values)
+
+
 class MemoryShelf:
     def __init__(self):
         self.uploads = {}

@@ -1,0 +1,118 @@
+"""A question's words, weighed and widened by the documents' own vocabulary."""
+
+import logging
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import bm25s
+import numpy as np
+
+from research.evidence.meanings import Meanings
+from research.evidence.quotes import Quote
+from research.questions import BROAD_WORDS, Question
+from research.words import content_words, stem, stems
+
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
+
+_NEIGHBOURS = 16
+_NEAR = 0.55
+_VOCABULARY = 6000
+_SHARED_TERMS = 15
+
+
+@dataclass(frozen=True)
+class Keywords:
+    question: Question
+    weights: dict[str, float]
+    neighbours: dict[str, dict[str, float]]
+    """For each of the question's words, the stems that may stand for it, and how well."""
+
+    @property
+    def key(self) -> str:
+        """The word that most sets the question apart."""
+        return self._heaviest(self.question.terms)
+
+    @property
+    def focus(self) -> str:
+        """The thing asked about, which a passage must name to answer in full."""
+        return self._heaviest([word for word in self.question.matter if word not in BROAD_WORDS])
+
+    def coverage(self, quote: Quote, wanted: Sequence[str]) -> float:
+        """The weighted share of the wanted words that a sentence uses, or comes near to using."""
+        used, reached = set(quote.terms), 0.0
+        for word in wanted:
+            near = self.neighbours[word]
+            reached += self.weights[word] * max((near[term] for term in used & near.keys()), default=0)
+        return reached / sum(self.weights[word] for word in wanted) if wanted else 0
+
+    def _heaviest(self, among: Sequence[str]) -> str:
+        return max(among, key=lambda word: self.weights[word], default="")
+
+
+class Vocabulary:
+    """The words of all the documents read."""
+
+    def __init__(self, sentences: list[Quote], meanings: Meanings) -> None:
+        self._meanings = meanings
+        self._size = len(sentences)
+        self._frequency = Counter(term for quote in sentences for term in set(quote.terms))
+        counts = Counter(word for quote in sentences for word in content_words(quote.full_text))
+        self._words = [word for word, _ in counts.most_common(_VOCABULARY) if word.isalpha()] or ["-"]
+
+    def keywords(self, question: Question) -> Keywords:
+        terms = question.terms
+        if not terms:
+            return Keywords(question, {}, {})
+        nearness = self._meanings.of(terms) @ self._meanings.of(self._words).T
+        neighbours = {}
+        for term, row in zip(terms, nearness, strict=True):
+            nearest = [i for i in np.argsort(-row, kind="stable")[:_NEIGHBOURS] if row[i] >= _NEAR]
+            neighbours[term] = {stem(self._words[i]): float(row[i]) for i in nearest[::-1]} | {stem(term): 1}
+        weights = {
+            term: carried
+            * self._rarity(term)
+            * (0.4 if term in BROAD_WORDS else 1 + 0.25 * (term in question.things))
+            for term, carried in zip(terms, self._meaning_carried(terms), strict=True)
+        }
+        return Keywords(question, weights, neighbours)
+
+    def _meaning_carried(self, terms: Sequence[str]) -> list[float]:
+        """How far the terms' joint meaning moves when each is left out."""
+        left_out = [" ".join(other for other in terms if other != term) or "-" for term in terms]
+        whole, *without = self._meanings.of([" ".join(terms), *left_out])
+        return [math.sqrt(max(1 - float(rest @ whole), 1e-4)) for rest in without]
+
+    def _rarity(self, term: str) -> float:
+        """Smoothed, so that a few short documents say little about any word."""
+        return math.log(1 + (self._size + 200) / (self._frequency[stem(term)] + 10))
+
+
+class KeywordIndex:
+    """BM25 over sentences and their headings."""
+
+    def __init__(self, quotes: list[Quote]) -> None:
+        self._size = len(quotes)
+        self._index = bm25s.BM25(b=0.4)
+        self._index.index([quote.terms for quote in quotes], show_progress=False)
+
+    def scores(self, term: str) -> np.ndarray:
+        return self._index.get_scores([term]) if term in self._index.vocab_dict else np.zeros(self._size)
+
+    def widened(self, keywords: Keywords) -> np.ndarray:
+        """Each of the question's words counts once, by itself or by its best neighbour. From 0 to 1."""
+        total = np.zeros(self._size)
+        for word, near in keywords.neighbours.items():
+            best = np.max([share * self.scores(term) for term, share in near.items()], axis=0)
+            total += keywords.weights[word] * best
+        return total / max(total.max(), 1e-9)
+
+    def like(self, examples: list[Quote], keywords: Keywords) -> np.ndarray:
+        """Scores for the words that the examples share and the question lacks. From 0 to 1."""
+        asked = set(map(stem, [*keywords.weights, *BROAD_WORDS]))
+        times = Counter(t for quote in examples for t in dict.fromkeys(stems(quote.text)) if t not in asked)
+        total = np.zeros(self._size)
+        for term, count in times.most_common(_SHARED_TERMS):
+            total += (count - 1) * self.scores(term)
+        return total / max(total.max(), 1e-9)

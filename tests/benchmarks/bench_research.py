@@ -1,0 +1,165 @@
+"""The local engine on real policies: supplied as files, and found through search on loopback sites."""
+
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import bm25s
+from django.test import override_settings
+
+from common.brief import Brief
+from common.local_models import load_models
+from common.urls import file_name
+from research import engine
+from research.search import configured_search
+from research.validation import validate_handoff
+from research.words import stems
+from tests.benchmarks.harness import DATA, rows, table
+from tests.support.memory_shelf import MemoryCache, MemoryShelf
+from tests.support.site_server import Page, SiteServer
+
+POLICIES = DATA / "policies"
+TYPES = {".html": "text/html; charset=utf-8", ".md": "text/markdown", ".pdf": "application/pdf"}
+OTHER_WORDINGS = [
+    "What happens to recordings when a customer cancels their account?",
+    "How long do these services keep meeting audio after an account is deleted?",
+]
+SUB_QUESTIONS = ["Is content deleted when an account is terminated?", "How long are backups kept?"]
+
+
+def main():
+    manifest = {file_name(entry["file"]): entry for entry in rows("policies/manifest.jsonl")}
+    reference = {
+        "name": "Reference",
+        "question": "What do meeting apps do with stored audio after a user closes an account?",
+        "subjects": ["Zoom", "Krisp", "Evernote", "Jitsi", "Slack", "GoToMeeting", "Basecamp", "Sana", "Rev"],
+        "silent": ["Rev"],
+        "keys": [key | {"words": key["excerpt"]} for key in rows("policies/key-passages.jsonl")],
+    }
+    labelled = rows(Path(__file__).parent / "labelled" / "research.jsonl")
+    load_models()
+    cache = MemoryCache()
+    variants = [reference | {"name": f"Reworded: {text}", "question": text} for text in OTHER_WORDINGS]
+    variants.append(reference | {"name": "With two sub-questions", "ask": SUB_QUESTIONS})
+    results = [supplied(assignment, manifest, cache) for assignment in [reference, *variants, *labelled]]
+    measures = [
+        "Key passages",
+        "Wrong company",
+        "Claims (most a subject)",
+        "Expected gaps",
+        "Answered, partly, cells",
+    ]
+    table(
+        "Supplied documents (the first run has a cold cache)", ["Assignment", *measures, "Seconds"], results
+    )
+
+    with ExitStack() as stack:
+        stack.enter_context(override_settings(**serve(stack, manifest)))
+        results = [
+            row for assignment in [reference, *labelled] for row in searched(assignment, manifest, cache)
+        ]
+    table(
+        "Sources found by search", ["Assignment", "Rounds allowed (used)", *measures, "Pages read"], results
+    )
+
+
+def supplied(assignment, manifest, cache):
+    newest = {
+        (entry["service"], entry["doc_type"]): name
+        for name, entry in sorted(manifest.items(), key=lambda item: item[1]["date"])
+        if entry["service"] in assignment["subjects"]
+    }
+    shelf = MemoryShelf()
+    urls = [shelf.upload(name, (POLICIES / manifest[name]["file"]).read_bytes()) for name in newest.values()]
+    began = time.perf_counter()
+    ws = finish(
+        engine.start(brief(assignment), supplied=urls, web=False, rounds=3), engine.Kit(shelf, cache=cache)
+    )
+    seconds = f"{time.perf_counter() - began:.1f}"
+    return [assignment["name"], *score(ws, assignment, manifest, shelf), seconds]
+
+
+def searched(assignment, manifest, cache):
+    kit = engine.Kit(MemoryShelf(), configured_search(), cache=cache)
+    ws = None
+    for rounds in (3, 5, 10):
+        # A run that stopped by itself short of its budget would stop there under a larger one too.
+        if ws is None or ws.rounds_done == ws.budget:
+            ws = finish(engine.start(brief(assignment), supplied=[], web=True, rounds=rounds), kit)
+        measured = score(ws, assignment, manifest, kit.shelf)
+        yield [assignment["name"], f"{rounds} ({ws.rounds_done})", *measured, ws.sources_read]
+
+
+def brief(assignment):
+    return Brief(
+        question=assignment["question"],
+        subjects=assignment["subjects"],
+        sub_questions=assignment.get("ask", []),
+    )
+
+
+def finish(ws, kit):
+    while not ws.finished:
+        ws = engine.run_round(ws, kit)
+    return ws
+
+
+def score(ws, assignment, manifest, shelf):
+    handoff = validate_handoff(engine.to_handoff(ws).model_dump(mode="json"))
+    cited = [(claim, source) for claim in handoff.claims for source in ws.sources_of(claim)]
+    for _, source in cited:
+        assert any(
+            source.excerpt in passage.text for passage in shelf.document(source.snapshot_hash).passages
+        )
+    found = sum(
+        any(
+            file_name(source.url) == file_name(key["file"])
+            and (key["words"] in source.excerpt or key.get("or", key["words"]) in source.excerpt)
+            for _, source in cited
+        )
+        for key in assignment["keys"]
+    )
+    wrong = sum(manifest[file_name(source.url)]["service"] != claim.subject for claim, source in cited)
+    gaps = sum(any(gap.subject == name for gap in handoff.searches) for name in assignment["silent"])
+    most = max(len(ws.claims_about(subject)) for subject in ws.subjects)
+    return [
+        f"{found} of {len(assignment['keys'])}",
+        wrong,
+        f"{len(handoff.claims)} ({most})",
+        f"{gaps} of {len(assignment['silent'])}",
+        ", ".join(map(str, ws.coverage())),
+    ]
+
+
+def serve(stack, manifest):
+    """A site for each company, and a SearXNG-shaped keyword search over all of them. Returns the settings."""
+    sites, results, texts = {}, [], []
+    for name, entry in manifest.items():
+        if entry["service"] not in sites:
+            sites[entry["service"]] = stack.enter_context(SiteServer({}))
+        site, path = sites[entry["service"]], POLICIES / entry["file"]
+        site.pages[f"/{name}"] = Page(path.read_bytes(), content_type=TYPES[path.suffix])
+        shelf = MemoryShelf()
+        [read] = shelf.capture([shelf.upload(name, path.read_bytes())])
+        text = " ".join(p.text for p in read.document.passages) if hasattr(read, "document") else ""
+        title = f"{entry['service']} {entry['doc_type']}"
+        results.append(
+            {"url": site.url(f"/{name}"), "title": title, "content": text[:160], "engines": ["local"]}
+        )
+        texts.append((stems(title), stems(text)))
+    indexes = [bm25s.BM25(), bm25s.BM25()]
+    for index, field in zip(indexes, zip(*texts, strict=True), strict=True):
+        index.index(list(field), show_progress=False)
+
+    def search(visit):
+        query = visit.query["q"]
+        scores = sum(index.get_scores(stems(query)) for index in indexes)
+        best = sorted(range(len(results)), key=lambda row: -scores[row])[:10]
+        return {"query": query, "results": [results[row] for row in best], "unresponsive_engines": []}
+
+    searx = stack.enter_context(SiteServer({"/search": search}))
+    return {
+        "SEARXNG_URL": searx.url(""),
+        "PROOFDESK_SEARCH": ["searxng"],
+        "PROOFDESK_FETCH_ALLOW": [site.host for site in sites.values()],
+    }
