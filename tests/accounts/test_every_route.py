@@ -30,7 +30,7 @@ class Rule(NamedTuple):
     get: frozenset = NOBODY
     post: frozenset = NOBODY
     content: bool = False
-    """It gives an assignment's content, so when that is confidential it is for the assignment's team alone."""
+    """It gives an assignment's content, which is for its team alone when it is confidential."""
     status: int = 200
     """What a GET that is let in is answered with."""
     body: dict | None = None
@@ -175,6 +175,7 @@ def test_every_route(people, role, confidential):
     person = getattr(people, role, None)
     browser = client_for(person)
     program = Client(headers={"Authorization": f"Bearer {create_token(person, 'tests')}"} if person else {})
+    browser.raise_request_exception = program.raise_request_exception = False
     kept_from = role not in (ITS_TEAM if confidential else STAFF)
 
     faults = []

@@ -15,7 +15,8 @@ from editorial.accounts.first_account import setup_path
 from editorial.accounts.models import Link, Token
 from editorial.accounts.people import roles_held
 from editorial.accounts.tokens import create_token, token_owner
-from tests.support.record import PASSWORD, client_for, hire_people
+from tests.support.desk import PASSWORD
+from tests.support.record import client_for, hire_people
 
 
 def details(name, **more):
@@ -75,7 +76,7 @@ def test_an_invitation_gives_its_roles_once(people, settings, mailoutbox):
 
 
 @pytest.mark.parametrize(
-    "taken", [{"name": "EDITOR"}, {"name": "editor@example.org"}, {"email": "Editor@example.org"}]
+    "taken", [{"name": "EDITOR"}, {"name": "editor@example.com"}, {"email": "Editor@example.com"}]
 )
 def test_a_taken_name_is_refused_and_the_link_still_works(people, taken):
     url = invite(people).context["url"]

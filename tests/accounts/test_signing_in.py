@@ -9,7 +9,8 @@ from django.test import Client
 from django.utils import timezone
 
 from common.models import AuditEvent
-from tests.support.record import PASSWORD, client_for
+from tests.support.desk import PASSWORD
+from tests.support.record import client_for
 
 NEW = {"new_password1": "another fine phrase", "new_password2": "another fine phrase"}
 
@@ -28,7 +29,7 @@ def email_is_set(settings):
     settings.EMAIL_URL, settings.PROOFDESK_URL = "smtp://mail.example.org", "https://desk.example.org"
 
 
-@pytest.mark.parametrize("name", ["editor", "EDITOR", " Editor@Example.ORG "])
+@pytest.mark.parametrize("name", ["editor", "EDITOR", " Editor@Example.COM "])
 def test_user_name_or_email_in_any_case(people, name):
     client, _ = sign_in(name)
     assert get_user(client) == people.editor
@@ -46,7 +47,7 @@ def test_sign_in_leads_back_to_the_page_but_never_off_the_site(people):
 
 
 def test_failures_under_any_spelling_pause_that_account_alone(people):
-    names = ["editor", "EDITOR", "editor@example.org", "Editor", "EDITOR@example.org"]
+    names = ["editor", "EDITOR", "editor@example.com", "Editor", "EDITOR@example.com"]
     assert [sign_in(name, "wrong")[1].status_code for name in names] == [200, 200, 200, 200, 429]
     assert sign_in("editor")[1].status_code == 429
     assert signs_in("reporter"), "a colleague at the same address"
@@ -87,9 +88,9 @@ def test_a_new_email_address_needs_the_password_and_must_be_free(people):
         client.post("/account/", {"action": "details", "name": "Night Editor", **data})
         return User.objects.get(username="editor")
 
-    assert change(email="editor@example.org").get_full_name() == "Night Editor"
-    assert change(email="new@example.org").email == "editor@example.org"
-    assert change(email="REPORTER@example.org", password=PASSWORD).email == "editor@example.org"
+    assert change(email="editor@example.com").get_full_name() == "Night Editor"
+    assert change(email="new@example.org").email == "editor@example.com"
+    assert change(email="REPORTER@example.com", password=PASSWORD).email == "editor@example.com"
     assert change(email="new@example.org", password=PASSWORD).email == "new@example.org"
 
 
@@ -102,9 +103,9 @@ def test_an_emailed_link_sets_a_password_once_and_ends_a_lockout(people, client,
     for _ in range(5):
         sign_in("editor", "wrong")
     for _ in range(2):
-        client.post("/password/forgotten/", {"name": "Editor@example.org"})
+        client.post("/password/forgotten/", {"name": "Editor@example.com"})
     earlier, path = (re.search(r"https://desk\.example\.org(\S+)", mail.body)[1] for mail in mailoutbox)
-    assert mailoutbox[0].to == ["editor@example.org"]
+    assert mailoutbox[0].to == ["editor@example.com"]
 
     assert client.post(client.get(path).url, NEW).url == "/"
     assert signs_in("editor", NEW["new_password1"])

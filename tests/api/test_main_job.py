@@ -26,7 +26,7 @@ def settle(caller, assignment):
 
 def test_file_follow_edit_decide_undo_approve_and_export(people):
     reporter, editor = Caller(people.reporter), Caller(people.editor)
-    wanted = {"question": QUESTION, "subjects": ["Acme"], "web": False, "editor": "Editor@example.org"}
+    wanted = {"question": QUESTION, "subjects": ["Acme"], "web": False, "editor": "Editor@example.com"}
     filed = reporter.upload(
         assignment=json.dumps(wanted), files=SimpleUploadedFile("acme.md", POLICY.encode())
     )

@@ -3,7 +3,6 @@
 import json
 from types import SimpleNamespace
 
-from django.contrib.auth.models import Group, User
 from django.test import Client
 
 from common.brief import Brief
@@ -15,30 +14,27 @@ from editorial.orders import Attachment, Order
 from editorial.revisions import add_revision, fresh_piece, save_piece
 from research.documents import Document, Passage
 from research.handoff import Claim, Handoff, Source
-from research.versions import store_handoff
+from research.versions import store_handoff, store_workspace
+from research.workspace import Workspace
+from tests.support.desk import person
 from writing.draft import Draft, Sentence
 from writing.findings import Finding
 
-PASSWORD = "a long quiet passphrase"
 ROLES = {
-    "reporter": "Reporter",
-    "colleague": "Reporter",
-    "editor": "Editor",
-    "auditor": "Auditor",
-    "outsider": None,
-    "administrator": None,
+    "reporter": ["Reporter"],
+    "colleague": ["Reporter"],
+    "editor": ["Editor"],
+    "auditor": ["Auditor"],
+    "outsider": [],
+    "administrator": [],
 }
 
 
 def hire_people():
-    people = {}
-    for name, role in ROLES.items():
-        people[name] = User.objects.create_user(
-            name, f"{name}@example.org", PASSWORD, is_superuser=name == "administrator"
-        )
-        if role:
-            people[name].groups.add(Group.objects.get_or_create(name=role)[0])
-    return SimpleNamespace(**people)
+    hired = {
+        name: person(name, *roles, is_superuser=name == "administrator") for name, roles in ROLES.items()
+    }
+    return SimpleNamespace(**hired)
 
 
 def client_for(person):
@@ -140,5 +136,8 @@ def _evidence(assignment, run, word, passage):
         sources=[source],
         coverage_gaps=[f"Nothing on {word} backups."],
         rejected_sources=[],
+    )
+    store_workspace(
+        assignment, Workspace(brief=assignment.brief, finished=True, claims=[claim], sources=[source]), None
     )
     return snapshot, store_handoff(assignment, handoff, f"Research on {word}", run)
