@@ -117,7 +117,7 @@ _BOUND_AFTER = re.compile(
 )
 
 _WORD = "|".join(sorted(_NUMBER_WORDS, key=len, reverse=True))
-_AFTER_SHARE = r" (?:of|in|more|less|fewer|higher|lower|since|over|to|from|and)\b|[,.;]|$"
+_AFTER_SHARE = r" (?:of|in|on|more|less|fewer|higher|lower|since|over|to|from|and)\b|[,.;]|$"
 _SCALE = "|".join(_SCALES)
 _NUMBER = re.compile(
     rf"(?<![\w.])(?:(?P<currency>(?:US)?[$€£¥₹]|(?:USD|EUR|GBP) ?)|(?P<minus>(?<![^ (])[-−]))?(?:"

@@ -9,7 +9,7 @@ import os
 
 import numpy as np
 
-from tests.benchmarks.support_data import TUNING, public, rewordings
+from tests.benchmarks.support_data import TUNING, public
 from writing.checks.reading import Reading
 from writing.checks.support import WEIGHTS, measure
 from writing.checks.verify import apply_rules, as_case
@@ -25,12 +25,12 @@ def open_examples(examples, cache):
     for example, chunks in zip(examples, outcomes, strict=True):
         weighed = [features[chunk] for chunk in chunks if isinstance(chunk, Reading) and features[chunk]]
         if weighed and [] not in chunks:
-            rows = np.array([[chunk.get(name, 0) for name in WEIGHTS] for chunk in weighed])
+            rows = np.array([[chunk[name] for name in WEIGHTS] for chunk in weighed])
             yield rows, example.supported, 100 / sum(x.supported == example.supported for x in examples)
 
 
 def fit(cache=None):
-    sets = [public("wice_oracle", TUNING), public("factcheck_bench", TUNING), rewordings(TUNING)]
+    sets = [public("wice_oracle", TUNING), public("factcheck_bench", TUNING)]
     chunks, labels, counts = zip(*(row for found in sets for row in open_examples(found, cache)), strict=True)
     labels, counts = np.array(labels), np.array(counts)
     weights = np.zeros(len(WEIGHTS))

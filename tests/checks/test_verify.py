@@ -45,7 +45,7 @@ def test_faithful_rewordings_pass(claim, evidence):
         ("Acme erases logs.", "We will erase logs if you ask us to.", "Drops the condition"),
         ("Acme may scan links, and it will read mail.", "We may scan links, and we may read mail.", '"may"'),
         ("Acme reports abuse to the police.", "We may report abuse to the police.", '"may"'),
-        ("Acme lets customers export notes.", "Customers in Brazil can export notes.", "Drops the limit"),
+        ("Acme lets customers export notes.", "Customers in Brazil can export notes.", "which limits"),
         ("The drug slows ageing.", "The drug slowed ageing in mice.", '"mice"'),
         ("The clerk stole the fund.", "The clerk allegedly stole the fund.", "only reports"),
         ("Repairs take six weeks.", "Repairs take four to six weeks.", "one end of the range"),

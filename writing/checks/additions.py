@@ -1,10 +1,11 @@
 """Absolutes, superlatives, comparisons and causes that the passage does not have."""
 
+import re
 from collections.abc import Iterator
 
 from writing.checks import vocabulary
 from writing.checks.cases import Fault, in_quotes
-from writing.checks.reading import Reading
+from writing.checks.reading import Reading, cover
 from writing.checks.words import phrase_at, phrases, stems
 
 _AFTER = phrases("after, following, since, coincid\\w+ with")
@@ -30,6 +31,10 @@ def additions(reading: Reading) -> Iterator[Fault]:
         yield from _link_made_a_cause(statement, basis)
         yield from _sequence_made_a_cause(statement, basis)
 
+    cause = vocabulary.CAUSE.search(statement)
+    if cause and not added and reading.is_excerpt and _spans_unlinked_sentences(cause, reading):
+        yield _made_a_cause("gives two facts side by side", reading.basis[0].text, cause[0])
+
     advice, duty = vocabulary.ADVICE.search(basis), vocabulary.DUTY.search(statement)
     if advice and duty and not vocabulary.DUTY.search(near) and not vocabulary.ADVICE.search(statement):
         reason = f"Says {in_quotes([duty[0]])} where the passage says only {in_quotes([advice[0]])}."
@@ -51,6 +56,17 @@ def _sequence_made_a_cause(statement: str, basis: str) -> Iterator[Fault]:
         doer = stems(statement[: effect.start()])
         if doer & stems(earlier) and not doer & stems(basis.replace(earlier, " ")):
             yield _made_a_cause("gives only the order of events", sequel[0], effect[0])
+
+
+def _spans_unlinked_sentences(cause: re.Match[str], reading: Reading) -> bool:
+    """Whether the cause comes from one sentence, which states none, and its effect from another."""
+    sides = stems(reading.statement[: cause.start()]), stems(reading.statement[cause.end() :])
+    sources = [cover(side, reading.lines, 1)[0] for side in sides]
+    linked = any(
+        vocabulary.CAUSE.search(x.text) and not vocabulary.SILENCE.search(x.text) for x in reading.lines
+    )
+    found = all(side & line.stems for side, line in zip(sides, sources, strict=True))
+    return found and sources[0] is not sources[1] and not linked
 
 
 def _made_a_cause(what: str, source_words: str, effect: str) -> Fault:

@@ -38,7 +38,7 @@ _FIGURES_IN_WORDS = {word: str(value) for value, word in enumerate(_ORDINALS.spl
 }
 _LOOSELY_BOUND = {
     "at_most": phrases(r"""maximum, limit\w*, caps?, capped, ceiling, deadline, window, latest, longest, at most, before,
-        inside, (?:has|have|gets?|gives? \w+|allows?(?: \w+)?)(?= \w+ (?:\w+ )?(?:days|hours|months) to),
+        inside, at best, (?:has|have|gets?|gives? \w+|allows?(?: \w+)?)(?= \w+ (?:\w+ )?(?:days|hours|months)),
         (?:\w+ )?(?:days|hours|weeks|months) to, or (?:less|fewer), younger, tops, under-\d+s, the first"""),
     "at_least": phrases(
         r"minimum, floor, at least, older, exceed\w*, pass\w+, top\w*, over-\d+s, or more, until, wait\w*"

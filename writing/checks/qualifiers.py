@@ -10,9 +10,10 @@ from itertools import pairwise
 from writing.checks import vocabulary
 from writing.checks.cases import Fault, dropped, in_quotes
 from writing.checks.reading import Reading, Restated, clauses
-from writing.checks.words import flat, phrase_at, stem, stems, words_outside
+from writing.checks.words import phrase_at, stem, stems, tokens, words_outside
 
 _HEAD_WORDS = 3
+_INTERJECTION = re.compile(r"^,[^,]{1,80},")
 _BACKGROUND = re.compile(r"\b(?:before|after) \w+ing\b[^,;]*", re.IGNORECASE)
 _END_OF_NOUN = re.compile(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b")
 _SIDE_REMARK = re.compile(
@@ -31,19 +32,28 @@ def _hedges(clause: Restated, reading: Reading) -> Iterator[Fault]:
     counterpart = _counterpart(clause, reading)
     for hedge in vocabulary.HEDGES:
         for match in hedge.said.finditer(clause.text):
-            kept = _keeps(hedge.kept, counterpart, clause.text.replace(match[0], "_"))
+            kept = _keeps(hedge.kept, counterpart, clause.text.replace(match[0], "_"), modal=not hedge.reach)
             if not kept and _governs(match, hedge.reach, clause, reading):
                 yield dropped(match[0])
 
 
-def _keeps(wording: re.Pattern[str], sentence: str, rest_of_source: str) -> bool:
-    """Whether the sentence has such wording, not counting any that it copies from another part of the source."""
-    elsewhere = flat(rest_of_source)
+def _keeps(wording: re.Pattern[str], sentence: str, rest_of_source: str, *, modal: bool = False) -> bool:
+    """Whether the sentence has such wording, not counting any that it copies from another part of the source.
+
+    With `modal`, a copied "may" does count: it is enough for "suggests that it may".
+    """
+    elsewhere = _uninflected(rest_of_source)
     for match in wording.finditer(sentence):
         next_word = "".join(sentence[match.end() :].split()[:1])
-        if flat(f"{match[0]} {next_word}") not in elsewhere or vocabulary.POSSIBILITY.fullmatch(match[0]):
+        if _uninflected(f"{match[0]} {next_word}") not in elsewhere or (
+            modal and vocabulary.POSSIBILITY.fullmatch(match[0])
+        ):
             return True
     return False
+
+
+def _uninflected(text: str) -> str:
+    return f" {' '.join(stem(word) or word for word in tokens(text))} "
 
 
 def _counterpart(clause: Restated, reading: Reading) -> str:
@@ -71,7 +81,9 @@ def _governs(match: re.Match[str], reach: int, clause: Restated, reading: Readin
         )
     if _is_aside(match, clause) or (clause.shared and not asserted):
         return False
-    governed = [stem(word) for word in words_outside(after, frozenset())] or list(stems(before))
+    governed = [stem(word) for word in words_outside(_INTERJECTION.sub("", after), frozenset())] or list(
+        stems(before)
+    )
     if asserted.intersection(governed[:_HEAD_WORDS]):
         return True
     # The sentence may have its own word for what is governed.
@@ -109,6 +121,11 @@ def _sourcing(clause: Restated, reading: Reading) -> Iterator[Fault]:
 def _conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
     for match in vocabulary.CONDITION.finditer(clause.text):
         condition = phrase_at(clause.text, match.start())
+        # "…and, where feasible, X" is a condition of X alone.
+        is_of_the_rest = clause.text[: match.start()].endswith(("and, ", "or, "))
+        rest = stems(clause.text[match.end() :]) - stems(clause.text[: match.start()])
+        if is_of_the_rest and len(rest & clause.shared) < len(rest) / 3:
+            continue
         if not _survives(condition, vocabulary.CONDITION_KEPT, clause, reading) and not _is_aside(
             match, clause
         ):
@@ -126,7 +143,9 @@ def _survives(phrase: str, wording: re.Pattern[str], clause: Restated, reading: 
     """By a word that does the same work, or by a fair part of the words that only this phrase has."""
     rest = clause.text.replace(phrase, "_")
     distinct = stems(phrase) - stems(rest)
-    echoed = bool(stems(phrase)) and len(distinct & stems(reading.told)) >= len(distinct) / 3
+    # A free rewording may need only one of them.
+    enough = min(1, len(distinct)) if len(reading.new_words) > 1 else len(distinct) / 3
+    echoed = bool(stems(phrase)) and len(distinct & stems(reading.told)) >= enough
     return echoed or _keeps(wording, reading.told, rest)
 
 

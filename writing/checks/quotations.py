@@ -7,7 +7,7 @@ from writing.checks.attribution import what_is_said
 from writing.checks.cases import Fault, in_quotes
 from writing.checks.reading import Line, Reading
 from writing.checks.vocabulary import NEGATION
-from writing.checks.words import flat, phrases, stems, tokens
+from writing.checks.words import flat, phrases, stems, tokens, words_outside
 
 QUOTATION = re.compile(r"“(?:[^“”]|“[^“”]*”)+”|\"[^\"]+\"|„[^“”„]+[“”]|«[^«»]+»|(?<!\w)‘[^‘]+?’(?!\w)")
 _OMISSION = re.compile(r"\[[^\[\]]{0,60}\]|…|\. ?\. ?\.")
@@ -27,12 +27,21 @@ def misquotations(reading: Reading) -> Iterator[Fault]:
         quoted = match[0][1:-1].strip(" ,.")
         pieces = [flat(piece) for piece in _OMISSION.split(quoted) if tokens(piece)]
         found = [gaps for source in sources if (gaps := _omitted(pieces, source)) is not None]
-        if not found:
+        if not found and not _is_title(quoted, reading):
             yield Fault(
                 f"The quotation {in_quotes([quoted])} is not in the passage word for word.", (quoted,)
             )
-        elif denials := [m[0] for gap in found[0] if len(gap.split()) < 5 and (m := NEGATION.search(gap))]:
+        elif found and (
+            denials := [m[0] for gap in found[0] if len(gap.split()) < 5 and (m := NEGATION.search(gap))]
+        ):
             yield Fault(f"The quotation leaves out {in_quotes(denials)}.", (quoted,), tuple(denials), True)
+
+
+def _is_title(quoted: str, reading: Reading) -> bool:
+    """A work's or a case's name, which may be given more fully than the passage gives it."""
+    words = words_outside(quoted, frozenset())
+    capitals = sum(word[0].isupper() for word in words)
+    return capitals >= max(2, len(words) - 1) and len(stems(quoted) & reading.known) >= len(words) * 0.6
 
 
 def _omitted(pieces: list[str], source: str) -> list[str] | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from common.quantities import find_quantities
 from writing.checks.cases import Fault, in_quotes
 from writing.checks.reading import Reading, Restated
-from writing.checks.words import phrase_at, phrases, stem, stems
+from writing.checks.words import flat, phrase_at, phrases, stem, stems
 
 _GROUP = phrases(r"""users?, customers?, accounts?, subscribers?, members?, plans?, tiers?, clients?, residents?,
     citizens?, employees?, workers?, staff, patients?, participants?, adults?, people, those, students?, pupils?,
@@ -29,7 +29,7 @@ _NARROWED_BY = re.compile(
     r"(?: (?!(?:may|can|will|must|are|is|was|were|have|has|had|do|get|need|to|for|and|but)\b)[\w$£€’'-]+){1,5}"
 )
 _SETTING = re.compile(
-    r"(?:(?:However|But|And),? )?(?P<phrase>(?:In|For|Among|Under|Within|Outside|On(?= (?:the |our |an? )?\w+ \w+,| [A-Z]\w+,))"
+    r"(?:(?:However|But|And),? )?(?P<phrase>(?:In|For|Among|Under|Within|Outside|During|On(?= (?:the |our |an? )?\w+ \w+,| [A-Z]\w+,))"
     r" [^,;:]{2,70}),"
 )
 _AMONG = re.compile(
@@ -43,11 +43,23 @@ _CIRCUMSTANCE = re.compile(
     r"\b(?:on|in|for|at|under) (?:(?!\w*(?:limit|relat|unit|connect))\w{3,}ed|high|low|higher|lower|mild|severe|ideal) "
     r"(?!purposes|reasons)\w+s\b"
 )
+_SHARE_OF = re.compile(
+    r"\b(?P<limit>(?:[\d.]+ ?(?:%|per ?cent)?|two|three|four|five|six|seven|eight|nine|ten|half|a third|a quarter) of)"
+    r" (?:the )?(?=(?P<whole>(?:[\w’'-]+ ){0,2}\w+s\b))",
+    re.IGNORECASE,
+)
+_TRIAL = re.compile(r"\b(?:[Ii]n|[Oo]n) (?:[\w-]+ ){0,3}(?:trials?|experiments?|tests?|study|sample)\b")
+_EITHER = re.compile(r"\b(?:will|shall|then|to|we|be|is|are) (?:either )?(\w+) or (\w+)\b", re.IGNORECASE)
 _NOT_A_SETTING = phrases(r"""addition, example, instance, fact, contrast, general, particular, short, summary, total,
     all, turn, order, response, statement, interview, letter, report, study, paper, survey, poll, analysis, part,
-    reasons?, purposes?, clarity, doubt, information, details?, cases?, event, hand, words, end, meantime, \w+ing,
+    reasons?, purposes?, clarity, doubt, information, details?, cases?, event, hand, words, end, meantime, (?!during)\w+ing,
     \w+day, years?, months?, weeks?, decades?, past, terms, policy, agreement, section, law, act, convenience,
     January, February, March, April, May, June, July, August, September, October, November, December""")
+_COVERS_BOTH = phrases(r"may, can, not, never, no, right, if, when, request, ask, able, used")
+_NAMES_RESEARCH = phrases(
+    r"trials?, experiments?, tests?, stud(?:y|ies), research\w*, found, suggest\w*, may, can"
+)
+_PART = phrases("most, majority, many, few, minority, several, half, not all")
 _IN_SOME = phrases(r"(?:in|on|for) (?:some|certain|select(?:ed)?|participating|supported|eligible) \w+")
 _SOME = phrases(
     r"some, certain, eligible, qualifying, those, these, such, select\w*, affected, parts?, where, depend\w+"
@@ -64,9 +76,11 @@ def widened_scope(reading: Reading) -> Iterator[Fault]:
     for clause in reading.restated:
         limits = [*_other_species(clause, reading)]
         if not _SOME.search(reading.told):
-            limits += [x for x in _limits(clause, reading) if not _is_kept(x, clause, reading)]
+            limits += [x for x in _limits(clause, reading) if not _is_kept(x, reading)]
         if limits:
-            yield Fault(f"Drops the limit {in_quotes(limits[:1])}, and so says it of all.", (), (limits[0],))
+            yield Fault(
+                f"Drops {in_quotes(limits[:1])}, which limits what the passage says.", (), (limits[0],)
+            )
 
 
 def _other_species(clause: Restated, reading: Reading) -> Iterator[str]:
@@ -87,6 +101,10 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
         # The sentence is the source's own words cut down, so whatever narrows one of them is simply gone.
         yield from (x["limit"] for x in _NARROWED_THING.finditer(text) if stem(x["thing"]) in clause.shared)
         yield from _CIRCUMSTANCE.findall(text)
+        yield from (x["limit"] for x in _SHARE_OF.finditer(text) if stems(x["whole"]) & clause.shared)
+        yield from _alternatives(clause)
+    if (trial := _TRIAL.search(text)) and _is_made_timeless(clause, reading):
+        yield trial[0]
     for start, end in _narrowed_groups(text):
         before = text[:start]
         is_subject = len(before.split()) <= 1 and len(clause.shared) >= len(reading.stems) / 2
@@ -94,6 +112,23 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
         same_people = stems(" ".join(_GROUP.findall(text[start:end]))) & reading.stems
         if is_subject or same_people or (bounds_all and reading.is_excerpt):
             yield text[start:end]
+
+
+def _alternatives(clause: Restated) -> Iterator[str]:
+    """ "We will return or destroy it" promises neither. "We may not" and "we may" cover both."""
+    for either in _EITHER.finditer(clause.text):
+        kept = [stem(word) in clause.shared for word in either.groups()]
+        if any(kept) and not all(kept) and not _COVERS_BOTH.search(clause.text[: either.end()]):
+            yield f"{either[1]} or" if kept[1] else f"or {either[2]}"
+
+
+def _is_made_timeless(clause: Restated, reading: Reading) -> bool:
+    """Whether what happened in one trial ("reduced") is told as a standing truth ("reduces")."""
+    past = stems(" ".join(re.findall(r"\b\w+ed\b", clause.text))) - stems(
+        " ".join(re.findall(r"\b\w+s\b", clause.text))
+    )
+    present = stems(" ".join(re.findall(r"\b\w+s\b", reading.statement)))
+    return bool(past & present) and not _NAMES_RESEARCH.search(reading.case.sentence)
 
 
 def _narrowed_groups(text: str) -> Iterator[tuple[int, int]]:
@@ -105,11 +140,15 @@ def _narrowed_groups(text: str) -> Iterator[tuple[int, int]]:
             yield group.start(), after.end()
 
 
-def _is_kept(limit: str, clause: Restated, reading: Reading) -> bool:
+def _is_kept(limit: str, reading: Reading) -> bool:
     """By a word or figure of the limit, or by any other narrowing of a group, which the model then weighs."""
     told = reading.told
+    if limit.endswith(" of") and find_quantities(limit):
+        return bool(find_quantities(told) or _PART.search(told))
     words = (stems(_GROUP.sub(" ", limit)) or stems(limit)) - stems(" ".join(reading.speakers))
-    if not words or {word[:5] for word in words} & {word[:5] for word in stems(told)}:
+    if not words or flat(limit).removeprefix(" among") in flat(told):
+        return True
+    if {word[:5] for word in words} & {word[:5] for word in stems(told)}:
         return True
     if any(one.same_amount(other) for one in find_quantities(limit) for other in find_quantities(told)):
         return True

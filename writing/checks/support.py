@@ -8,22 +8,19 @@ from writing.checks.questions import clause_questions, question
 from writing.checks.reading import Reading
 from writing.checks.vocabulary import NEGATION
 
-# A sentence passes when its weighted features add up to zero or more. They come from
-# `python -m tests.benchmarks.fit_support`.
-WEIGHTS = {
-    "excerpt": 0.18,
-    "excerpt_entailed": 0.59,
-    "long": -0.03,
-    "long_entailed": 0.2,
-    "relevance": 0.22,
-    "new_names": -0.49,
-}
+# How sure the model must be of a sentence that cites an excerpt. It is all but certain of a faithful sentence
+# made only of the source's words, so there any hesitation is a warning.
+_ENOUGH = 0.7
+_ENOUGH_FOR_A_COPY = 0.9
+_ENOUGH_FOR_A_CLAUSE = 0.1
 
-# No weighing may pass a sentence, or a clause of one, that the model all but rules out.
+# On a long passage the model hesitates, so its score is weighed with others, and a sum of zero passes.
+# The weights come from `python -m tests.benchmarks.fit_support`.
+WEIGHTS = {"bias": -0.06, "entailed": 0.21, "relevance": 0.22, "new_names": -0.45}
 _LEAST_ENTAILED = 0.005
-_LEAST_FOR_A_CLAUSE = 0.1
 _CONTRADICTED = 0.6
 _SURELY_CONTRADICTED = 0.9
+
 _SHOWN_WORDS = 5
 
 Features = dict[str, float]
@@ -42,48 +39,49 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
         for clause, pair in clause_questions(reading)
     ]
     for (found, clause, _), score in zip(asked, entail([pair for *_, pair in asked], cache), strict=True):
-        if score.entailed < _LEAST_FOR_A_CLAUSE:
+        if score.entailed < _ENOUGH_FOR_A_CLAUSE:
             found.append(Fault(f"The passage does not bear out {in_quotes([clause])}.", (clause,)))
     return faults
 
 
 def measure(readings: list[Reading], cache: Cache | None) -> list[tuple[Entailment, Features | None]]:
-    """The model's scores, and the features to weigh unless those scores settle the matter."""
+    """The model's scores, and the features to weigh where those scores alone do not decide."""
     questions = [question(reading) for reading in readings]
     scores = entail(questions, cache)
-    is_open = [not _is_ruled_out(*found) for found in zip(readings, scores, strict=True)]
-    to_rank = [n for n, reading in enumerate(readings) if is_open[n] and not _is_chosen(reading)]
-    relevance = dict(zip(to_rank, rank_pairs([questions[n][::-1] for n in to_rank], cache), strict=True))
+    weighed = [n for n, reading in enumerate(readings) if _is_weighed(reading, scores[n])]
+    relevance = dict(zip(weighed, rank_pairs([questions[n][::-1] for n in weighed], cache), strict=True))
     return [
-        (score, _features(reading, score, relevance.get(n, 0)) if is_open[n] else None)
-        for n, (reading, score) in enumerate(zip(readings, scores, strict=True))
+        (score, _features(readings[n], score, relevance[n]) if n in relevance else None)
+        for n, score in enumerate(scores)
     ]
 
 
-def _is_ruled_out(reading: Reading, score: Entailment) -> bool:
+def _is_weighed(reading: Reading, score: Entailment) -> bool:
+    """Not an excerpt or a named speaker's words: those were picked for relevance, which then proves nothing.
+
+    Nor may weighing pass what the model all but rules out.
+    """
+    if reading.is_excerpt or reading.speakers or not reading.english:
+        return False
     limit = _CONTRADICTED if reading.restated else _SURELY_CONTRADICTED
-    return score.entailed < _LEAST_ENTAILED or score.contradicted >= limit
-
-
-def _is_chosen(reading: Reading) -> bool:
-    """An excerpt or a named speaker's words were picked for their relevance, which therefore proves nothing."""
-    return reading.is_excerpt or bool(reading.speakers)
+    return score.entailed >= _LEAST_ENTAILED and score.contradicted < limit
 
 
 def _features(reading: Reading, score: Entailment, relevance: float) -> Features:
-    """On a long passage the model hesitates, so there the ranker's view of its relevance counts too."""
     entailed = min(score.entailed, 0.998)
-    odds = math.log(entailed / (1 - entailed))
-    if _is_chosen(reading):
-        return {"excerpt": 1, "excerpt_entailed": odds}
-    new_names = min(3, sum(word[0].isupper() for word in reading.new_words))
-    return {"long": 1, "long_entailed": odds, "relevance": relevance, "new_names": new_names}
+    return {
+        "bias": 1,
+        "entailed": math.log(entailed / (1 - entailed)),
+        "relevance": relevance,
+        "new_names": min(3, sum(word[0].isupper() for word in reading.new_words)),
+    }
 
 
 def _passes(reading: Reading, score: Entailment, features: Features | None) -> bool:
-    if not reading.english:
-        return score.entailed >= 0.5
-    return features is not None and sum(WEIGHTS[name] * value for name, value in features.items()) >= 0
+    if features:
+        return sum(WEIGHTS[name] * value for name, value in features.items()) >= 0
+    is_copy = reading.english and not (reading.new_words or reading.case.lead)
+    return score.entailed >= (_ENOUGH_FOR_A_COPY if is_copy else _ENOUGH)
 
 
 def _fault(reading: Reading, score: Entailment) -> Fault:

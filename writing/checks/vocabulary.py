@@ -49,10 +49,13 @@ HEDGES = (
     Hedge(
         phrases(r"""(?-i:may|MAY)(?! not| no longer| \d), might, (?-i:could)(?! not| no longer|n't), possibly, perhaps,
             potentially, probably, (?<!more )(?<!less )(?<!as )(?:un)?likely, (?:appear|seem)(?:s|ed)? to, apparently,
-            suggest(?:s|ed|ing)?, (?:thought|believed) to, reserves? the right, it is possible, (?<=we )can(?! not|'t),
+            suggest(?:s|ed|ing)?, (?:thought|believed) to, reserves? the right, it is possible, (?:the|a) possibility that,
+            (?:limited|weak|some|early|tentative) evidence, (?<=we )can(?! not|'t),
             (?:is|are|was|were) consistent with, hints? at,
             (?:a )?possible(?= (?:link|cause|role|effect|sign))"""),
-        phrases(f"{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some, fits?, consistent"),
+        phrases(
+            f"{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some, fits?, consistent, evidence, power, subject to"
+        ),
     ),
     Hedge(
         phrases(
@@ -79,7 +82,7 @@ HEDGES = (
     ),
     Hedge(
         phrases(r"""(?:aim|attempt|endeavou?r|strive|seek|intend|expect|hope|plan)(?:s|ed|ned|ning|ing)? to,
-            tr(?:y|ies) to, (?:reasonable|best|every) efforts?, reasonable steps, propos(?:ed|es|al),
+            tr(?:y|ies) to, (?:reasonable|best|every) efforts?, (?:reasonable|takes?) steps, propos(?:ed|es|al),
             (?:is|are|was|were) (?:considering|weighing|exploring|in talks), (?:projected|forecast|predicted) to,
             (?:is|are) designed to, (?:has|have|had) (?:promised|pledged|vowed)"""),
         phrases(f"{_INTENDED}, {_OPEN}, commit\\w*, vow\\w*, undert\\w+, says? .{{1,80}} will"),
@@ -140,7 +143,7 @@ EXCEPTION_FOLLOWS = re.compile(
 CONDITION = phrases(r"""(?<!even )(?<!as )(?:only )?if(?! any| not\b), provided(?= that| you| they| the| it| we),
     (?:as|so) long as, on (?:the )?condition, in the event(?: that| of)?, to the extent, only (?:when|where|after|with|in|for|to|upon|on|as),
     (?:when|where|as)(?= (?:legally |reasonably )?(?:required|necessary|permitted|possible|feasible|needed|allowed)),
-    (?:when|where)(?= (?:you|we|the law|an?|your)\b), (?:up)?on(?= (?:your |written |a )?request),
+    (?:when|where)(?= (?:you|we|the law|an?|your|\w+ed)\b), depending on, (?:up)?on(?= (?:your |written |a )?request),
     at(?= (?:your|their) request), with(?= (?:your|their|parental|the \w+'s) (?:\w+ )?(?:consent|permission)),
     once(?= (?:you|your|the|an?|it|we)\b), pending(?= \w+ approval| approval), (?:up)?on approval, assuming""")
 CONDITION_KEPT = phrases(r"""if, when\w*, where\w*, provid(?:ed|ing), (?:as|so) long as, condition\w*, in the event,
@@ -148,9 +151,9 @@ CONDITION_KEPT = phrases(r"""if, when\w*, where\w*, provid(?:ed|ing), (?:as|so) 
     whose, until, only, request\w*, ask\w*, consent\w*, permission, agree\w*, opt\w*, requir\w+, need\w*, must,
     necessary, following, (?:some|certain) \w+, compel\w*, legal\w*, law, choos\w+, approv\w+, while""")
 
-SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet )?(?:been )?(?:say|said|state[d]?|specif(?:y|ied)|mention(?:ed)?|
+SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet |\w+ly )?(?:been )?(?:say|said|state[d]?|specif(?:y|ied)|mention(?:ed)?|
     address(?:ed)?|explain(?:ed)?|establish(?:ed)?|known?|clear|confirm(?:ed)?|determined?|stud(?:y|ied)|examined?|
-    assess(?:ed)?|test(?:ed)?|measured?|evaluated?|investigated?|aware|shown?|proven?|identif(?:y|ied)|announced?|
+    assess(?:ed)?|test(?:ed)?|measured?|evaluated?|investigated?|aware|been shown|proven?|identif(?:y|ied)|announced?|
     received any (?:reports?|complaints?)|f[io]u?nd (?:any )?evidence|look at|track(?:ed)?|respond|comment|disclosed?)(?= |\W|$),
     no (?:\w+ )?(?:evidence|indications?|signs?|mention|reports?|data on|record of|information (?:on|about)|proof),
     (?:declined|refused) to (?:say|comment|confirm|answer), unclear, unknown, unaware, silent, says nothing,
@@ -190,24 +193,26 @@ _LASTING = r"""permanent\w*, irreversibl\w+, irrevocabl\w+, irretrievabl\w+, unr
     (?:not|cannot|can't|no longer|unable|won't)(?: \w+){0,4} (?:recover|restor|undo|retriev|revers|reopen|reactiv)\w*"""
 _SUPERLATIVE = r"""(?:larg|bigg|small|high|low|long|short|fast|slow|strong|weak|saf|cheap|strict|old|young|rich|
     poor|deadli|hott|cold|warm|dri|wett|great|tall|deep|steep|tough|busi|earli|costli|sharp|heavi|clean|few)est,
-    best(?! efforts?| practices?| known), worst, (?:the|\w+'s) (?:most|least) \w+, unprecedented, unmatched,
+    (?<!at )best(?! efforts?| practices?| known), worst, (?:the|\w+'s) (?:most|least) \w+, unprecedented, unmatched,
     unparalleled, unrivall?ed, (?:industry|world|market)-leading, record[- ](?:high|low|breaking|number),
     (?:a|new) record(?! of), the first(?= \w+ (?:to|ever|in)\b| to| ever| time| of its), first-ever"""
 _CAUSE = r"""because, caus(?:e|es|ed|ing), due to(?! be| open| start| begin| end| take), (?:led|leads?|leading) to,
     as a result, result(?:s|ed|ing)? (?:in|from), thanks to, owing to, trigger(?:s|ed)?, prompt(?:ed|ing),
     responsible for, therefore, consequently, blamed?, driven by, in response to, to blame, which is why, sparked"""
 
+CAUSE = phrases(_CAUSE)
+
 ADDITIONS = (
     Addition(
         phrases(r"""(?<!not )(?<!at )(?<!after )(?<!nearly )(?<!almost )all, everyone, everybody, everything,
             (?<!not )every(?! \d| (?:year|month|week|day|hour|quarter|two|three|four|five|six|ten|other)), anyone,
-            entire, entirely, completely, fully, totally, wholly, worldwide, nationwide, everywhere, universally"""),
+            entire, entirely, any (?:user|member|customer|employee|one), completely, fully, totally, wholly, worldwide, nationwide, everywhere, universally"""),
         phrases(f"{_TOTAL}, {_LASTING}, global\\w*, world\\w*, nation\\w*, countr\\w+, international\\w*"),
     ),
     Addition(
-        phrases(r"""(?<!not )always, invariably, without exception, in (?:all|every) cases?, at all times,
+        phrases(r"""(?<!not )always, invariably, regularly, routinely, constantly, without exception, in (?:all|every) cases?, at all times,
             no matter, regardless, unconditionally, under any circumstances, for any (?:reason|purpose)"""),
-        phrases(r"""always, invariabl\w+, all, every\w*, each, any\w*, never, when?ever, whatever, regardless,
+        phrases(r"""always, invariabl\w+, regular\w*, routine\w*, often, frequent\w*, periodic\w*, daily, all, every\w*, each, any\w*, never, when?ever, whatever, regardless,
             irrespective, no matter, whether, even, constant\w*, continuous\w*, without exception, under no"""),
     ),
     Addition(
@@ -236,7 +241,7 @@ ADDITIONS = (
             if, provided, (?:as|so) long as, confined, but, \d+, few"""),
     ),
     Addition(
-        phrases(r"""guarantee[sd]?, prove[sdn]?, proof, definitive(?:ly)?, conclusive(?:ly)?, certainly, definitely,
+        phrases(r"""guarantee[sd]?, ensures, prove[sdn]?, proof, definitive(?:ly)?, conclusive(?:ly)?, certainly, definitely,
             undoubtedly, beyond doubt, cure[sd]?, eliminat(?:es?|ed), eradicat(?:es?|ed)"""),
         phrases(r"""guarant\w+, prov(?:e|es|ed|en|ing), proof, definit\w+, conclusive\w*, certain\w*, doubt, ensur\w+,
             warrant\w*, assur\w+, promis\w+, cur(?:e|es|ed), eliminat\w+, eradicat\w+, confirm\w*, demonstrat\w+,
@@ -263,13 +268,19 @@ ADDITIONS = (
             within, only, from \W?\d\S*, most, \d\S*(?: \S+){1,25} \W?\d\S*"""),
     ),
     Addition(
-        phrases(_CAUSE),
+        CAUSE,
         phrases(rf"""{_CAUSE}, due, since, as(?= (?:a|an|the|it|they|we|he|she|there)\b), so, thus, hence, reasons?,
             why, result\w*, effects?, attribut\w+, cit(?:ed|ing|es), stem\w*, induc\w+, produc(?:es|ed|ing), forc\w+,
             dr[io]v\w+, fuel\w*, ma[kd]\w+, contribut\w+, in order to, to (?:comply|protect|prevent|avoid|meet|ensure),
             for(?= \w+ing| legal| security), (?:died|dies|death|suffer\w*) (?:of|from), killed, brought, creat\w+,
             responsib\w+, increases, reduces, raises, lowers, improves, impact\w*, affect\w*, means?, meant, leaving,
             left, requir\w+, if, when, over(?= concerns| fears| allegations), by \w+ing, respon\w+, explain\w*"""),
+    ),
+    Addition(
+        phrases(r"den(?:y|ies|ied), rule[sd] out, disprov\w+, refut\w+, debunk\w*"),
+        phrases(r"""den(?:y|ies|ied|ial), rul\w+ out, dispro\w+, refut\w+, reject\w*, disput\w+, dismiss\w*, false,
+            untrue, exclud\w+, refus\w+, impossible, never, (?:said|says|insist\w+) .{1,80}(?:not|no|\w+n't),
+            (?:will|would|do|does) not, (?:not|no|\w+n't) .{1,120} (?:said|says)"""),
     ),
     Addition(
         phrases(r"""secretly, covertly, quietly, illegally, unlawfully, deliberately, knowingly, falsely, recklessly,
