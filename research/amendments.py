@@ -1,8 +1,8 @@
 """Changes to the evidence that start with a person or a recheck, rather than with a round."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from pydantic import BaseModel
 from rapidfuzz import fuzz
 
 from common.errors import ProofdeskError
@@ -28,7 +28,8 @@ _BACKS_IT = -1.0
 """The ranking model's score from which a passage is worth checking a sentence against."""
 
 
-class SourceChange(BaseModel):
+@dataclass(frozen=True)
+class SourceChange:
     source_id: str
     access_status: AccessStatus
     reason: str = ""

@@ -76,7 +76,8 @@ def _nothing_found(ws: Workspace, subject: str) -> str:
 
 def _partly_answered(ws: Workspace, subject: str, topic: str) -> str:
     if subject in ws.silent_on_focus and ws.focus in topic.casefold():
-        return f"No passage found{_about(subject)} mentions {ws.focus}, which leaves open the question {_quoted(topic)}"
+        silence = f"No passage found{_about(subject)} mentions {ws.focus}"
+        return f"{silence}, which leaves open the question {_quoted(topic)}"
     return f"The documents reviewed{_about(subject)} only partly answer the question {_quoted(topic)}"
 
 

@@ -8,7 +8,7 @@ LONG_QUESTION = 400
 
 _WEAKER = (
     "The local models that rank passages and check sentences read English only, so passages may be missed, "
-    "and the checks may miss an overstatement or a conflict or raise a false one. Read those sources yourself."
+    "and the checks may miss an overstatement or a conflict or raise a false one. Read the sources closely."
 )
 _ENGLISH_SIGNS = frozenset({"what", "how", "which", "when", "who", "why", "does", "the", "is", "are", "and"})
 

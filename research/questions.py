@@ -31,7 +31,9 @@ _ASKING = """
     allow allowed force give given gives hand let make offer take
 """
 _PEOPLE = frozenset({"users", "customers", "members", "subscribers"})
-_BROAD = "content customer data information member people personal policy service services subscriber use used user"
+_BROAD = """
+    content customer data information member people personal policy service services subscriber use used user
+"""
 BROAD_WORDS = _PEOPLE | frozenset(_BROAD.split())
 """Words that fit nearly any passage, so that sharing them with a question proves nothing."""
 _EMPTY = frozenset(_ASKING.split()) | FUNCTION_WORDS

@@ -20,7 +20,8 @@ _LEANS_BACK = re.compile(
     r"\W*(?:(?:after|during|in|at|for|upon|following) (?:that|this|such|these|those|which)\b"
     r"(?! (?:agreement|policy|terms|privacy|section|notice))"
     r"|(?:this|these|that|those|such)\b(?! (?:agreement|policy|terms|privacy|section|notice))"
-    r"|(?:it|they|he|she|thereafter|afterwards?|then|otherwise|however|but|instead|also|for example|altogether)\b)",
+    r"|(?:it|they|he|she|thereafter|afterwards?|then|otherwise|however|but|instead|also"
+    r"|for example|altogether)\b)",
     re.IGNORECASE,
 )
 _QUALIFIES = re.compile(

@@ -43,18 +43,19 @@ class _Signs:
     alike: float
     """To the examples."""
     key: float
+    """Coverage of the key word, or of the thing asked about."""
     matter: float
     rest: float
     """Coverage of the question's telling words other than the key."""
     logit: float
 
     def relevant(self, has_circumstance: bool, key_stands_alone: bool) -> bool:
-        names_it = self.key >= NEAR_MEANING and (self.logit > -3 or self.similar >= 0.3)
+        names_it = self.key >= NEAR_MEANING and (self.logit > -3 or self.similar >= 0.28)
         rewords_it = self.owed_to_key >= 0.03 and (self.similar >= 0.45 or self.logit > 0)
         if key_stands_alone:
             return (names_it and (self.key > 0.75 or self.owed_to_key > 0.02)) or rewords_it
-        with_the_rest = self.rest >= (0.15 if self.matter >= 0.7 else 0.3) or self.logit > -3
-        like_the_examples = has_circumstance and self.alike >= 0.52
+        with_the_rest = self.rest >= (0.15 if self.matter >= 0.6 else 0.3) or self.logit > -3
+        like_the_examples = has_circumstance and self.similar + self.alike / 2 >= 0.59
         speaks_more_widely = self.similar >= 0.34 and (self.rest >= 0.55 or like_the_examples)
         return (names_it and with_the_rest) or rewords_it or speaks_more_widely
 
@@ -111,7 +112,7 @@ class Ranker:
                 similar=similar[row],
                 owed_to_key=similar[row] - vectors[row] @ asked_keyless,
                 alike=alike[row],
-                key=keywords.coverage(quotes[row], [keywords.key]),
+                key=max(keywords.coverage(quotes[row], [w]) for w in (keywords.key, keywords.focus) if w),
                 matter=keywords.coverage(quotes[row], [w for w in question.matter if w not in BROAD_WORDS]),
                 rest=keywords.coverage(quotes[row], rest),
                 logit=logit,

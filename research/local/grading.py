@@ -53,7 +53,7 @@ def missing_from(tools: Tools, topic: str, quote: Quote) -> tuple[str, str]:
 
 
 def infer(tools: Tools, statement: Proposal) -> Proposal | None:
-    """Joins a statement about a defined term with the definition that brings the question's thing under it."""
+    """Joins a statement about a defined term with a definition that covers the thing asked about."""
     quote, ws = statement.quotes[0], tools.ws
     thing, circumstance = missing_from(tools, statement.topic, quote)
     if not thing or not thing.isalpha():

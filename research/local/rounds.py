@@ -1,4 +1,4 @@
-"""One round of the local engine: look for sources for the open cells, then choose claims from all it holds."""
+"""One round of the local engine: look for sources for the open cells, then choose its claims."""
 
 from research.checklist import open_topics
 from research.evidence.records import Proposal, add_claim, note_answers, remove_claims

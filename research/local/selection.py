@@ -1,32 +1,26 @@
 """Choosing a subject's few claims from its ranked sentences."""
 
-import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from research.evidence.quotes import MAX_EXCERPT, Quote, completed, makes_exception
+from research.evidence.quotes import MAX_EXCERPT, Quote, completed
 from research.evidence.ranking import Match
 from research.evidence.records import Proposal, says_the_same, was_withdrawn
+from research.local.contrary import find_exception
 from research.local.grading import grade, infer
 from research.questions import FACETS, leans_on_main_question
 from research.sources.choice import standing
 from research.tools import Tools
-from research.words import stems
 from research.workspace import Page, Workspace
 
 Found = dict[str, list[Match]]
 """One subject's matches, by the sub-question that they bear on."""
 
 _FOR_STANDING = 0.1
-_BEHIND_THE_BEST = 0.2
+_BEHIND_THE_BEST = 0.25
 _PARTIAL_A_SECTION = 2
-_PARTIAL_A_TOPIC = 5
-_ALWAYS_KEPT = 2
-_SAME_POINT = 0.55
-_ABSOLUTE = re.compile(
-    r"\b(?:never|always|no longer be|permanent\w*|cannot|can['’]t|do(?:es)? not|will not)\b", re.I
-)
-_HEDGED = re.compile(r"\b(?<!you )(?:may|might|up to|in some cases)\b", re.IGNORECASE)
+_PARTIAL_A_TOPIC = 6
+_ALWAYS_KEPT = 3
 
 
 def find_matches(
@@ -78,43 +72,15 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
             proposal = grade(tools, subject, topic, excerpt)
             if not _is_padding(proposal, chosen):
                 chosen.append(proposal)
-    if contrary := _contrary(tools, chosen, found, held):
-        absolute, exception = contrary
+    searched = {match.quote.page.id for matches in found.values() for match in matches}
+    if contrary := find_exception(tools, chosen, searched, held):
+        absolute, quote = contrary
+        exception = grade(tools, subject, absolute.topic, _excerpt(tools.ws, subject, quote))
         if len(chosen) >= room > 1:
             chosen.remove(next(proposal for proposal in reversed(chosen) if proposal is not absolute))
         if len(chosen) < room:
             chosen.insert(chosen.index(absolute) + 1, exception)
     return _with_inference(tools, chosen, room)
-
-
-def _contrary(
-    tools: Tools, chosen: list[Proposal], found: Found, held: list[str]
-) -> tuple[Proposal, Proposal] | None:
-    """An absolute statement, and the nearest hedged one from another section that is not yet chosen.
-
-    An exception seldom repeats the question's words, so it ranks low. But it repeats the rule's.
-    """
-    pairs = []
-    for rule in chosen:
-        stated = rule.quotes[0]
-        for match in found[rule.topic] if _ABSOLUTE.search(stated.text) else ():
-            quote = match.quote
-            if quote.heading != stated.heading and (
-                _HEDGED.search(quote.text) or makes_exception(quote.text)
-            ):
-                shared = set(stems(quote.text)) & set(stems(stated.text)) - set(stems(rule.topic))
-                pairs.append(
-                    (tools.ranker.meanings.similarity(stated.text, quote.text), len(shared), rule, quote)
-                )
-    taken = held + [proposal.quotes[0].text for proposal in chosen]
-    for likeness, shared_words, rule, quote in sorted(pairs, key=lambda pair: -pair[0]):
-        if (
-            likeness >= _SAME_POINT
-            and shared_words >= 2
-            and not any(says_the_same(quote.text, text) for text in taken)
-        ):
-            return rule, grade(tools, rule.subject, rule.topic, _excerpt(tools.ws, rule.subject, quote))
-    return None
 
 
 def _is_padding(proposal: Proposal, chosen: list[Proposal]) -> bool:

@@ -23,9 +23,10 @@ def kit(scores, search):
 
 
 def rechecked(ws, kit):
+    results = recheck_sources(ws.sources, kit.shelf.capture, lambda s: kit.shelf.document(s.snapshot_hash))
     changes = [
-        SourceChange(access_status=result.access_status, **vars(result))
-        for result in recheck_sources(ws.sources, kit.shelf.capture)
+        SourceChange(r.source_id, r.access_status, r.reason, r.current_text, r.capture, r.passage)
+        for r in results
     ]
     return engine.apply_recheck(ws, changes, kit)
 

@@ -9,6 +9,7 @@ from tests.research.gyms import (
     ALDER_HELP,
     BIRCH,
     CEDAR,
+    QUESTION,
     claim_with,
     excerpts,
     finish,
