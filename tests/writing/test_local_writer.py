@@ -197,6 +197,18 @@ def test_a_cell_quotes_a_main_clause_only_if_no_condition_is_left_out():
     assert birch[1].text == "Addressed in the terms of membership"
 
 
+def test_an_inference_does_not_quote_again_what_has_just_been_quoted():
+    said = "We will return all Charges within 30 days."
+    claim, source = record(1, "Anvil", REFUNDS, said)
+    conclusion = f"Because “Charges” includes fees, this statement appears to apply to fees: “{said}”"
+    inference = claim.model_copy(
+        update={"claim_id": "C-02", "support": "inference", "claim_text": conclusion}
+    )
+    handoff = handoff_of([(claim, source)]).model_copy(update={"claims": [claim, inference]})
+    draft = local_draft(handoff, subjects=[])
+    assert text_of(draft).count("30 days") == 1 and "just quoted" in citing(draft, "C-02")[0].text
+
+
 def test_a_confidential_source_is_named_only_by_its_public_name():
     draft = local_draft(with_records(gyms(), secret_record()))
     assert "an internal memo" in citing(draft, "C-20")[0].text.lower()

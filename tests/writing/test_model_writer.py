@@ -95,6 +95,18 @@ def test_it_lands_within_the_length_in_any_window(model, window):
     assert not any("words of the" in note for note in draft.notes)
 
 
+def test_a_writer_that_runs_long_is_given_fewer_claims(model):
+    def wordy(request):
+        reply = competent(request)
+        for paragraph in reply.get("paragraphs", []):
+            paragraph["sentences"].append(worded(f"{'More is needed here ' * 7}{MARKER}"))
+        return reply
+
+    brief = BRIEF.model_copy(update={"words": 1100, "subjects": []})
+    written = write_draft(brief, plenty(), chat=model(wordy)[0])[0]
+    assert abs(written.word_count - 1100) <= 165
+
+
 def test_thin_evidence_is_not_stretched(model):
     chat, server = model(competent)
     [draft] = write_draft(BRIEF.model_copy(update={"words": 2500}), gyms(), chat=chat)

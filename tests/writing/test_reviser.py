@@ -134,6 +134,8 @@ def test_confidential_sentences_never_go_to_a_remote_reviser(model):
     assert "stall" not in json.dumps([request.body for request in server.requests])
     with pytest.raises(ProofdeskError, match="confidential source"):
         revised("Make it sing.", "sentence", secret.id, chat=chat, draft=draft, handoff=handoff)
+    with pytest.raises(ProofdeskError, match="Say what research"):
+        revised("Confirm this.", "sentence", secret.id, chat=chat, draft=draft, handoff=handoff)
 
 
 @pytest.mark.parametrize(

@@ -219,7 +219,8 @@ class _SubEditor:
 
     def send_to_research(self, point: str) -> tuple[Draft, str]:
         if not stems(point) - stems("this sentence claim true correct"):
-            if self.feedback.scope != "sentence":
+            # A question may reach a search service, so it is never made of a confidential source's words.
+            if self.feedback.scope != "sentence" or self.evidence.confidential & set(self.scope[0].claim_ids):
                 raise ProofdeskError("Say what research should find out.")
             point = self.scope[0].text.replace(MARKER, "").strip()
         elif not re.match(r"(?:whether|if|how|what|when|where|who|why|which)\b|.*\?$", point, re.IGNORECASE):

@@ -50,6 +50,7 @@ class Narrator:
         self._turns: Counter[str] = Counter()
         self._first_turn = turn
         self._last_form = ""
+        self._quoted: list[str] = []
         self._previous: _Credit | None = None
 
     def new_section(self) -> None:
@@ -105,8 +106,9 @@ class Narrator:
         credit, previous = credits[0], self._previous
         self._previous = credit
         if claim.support == "inference":
-            return self._inference(statement(claim, self.evidence), credits)
+            return self._inference(self._less_repetition(statement(claim, self.evidence)), credits)
         if words := quotation(claim, self.evidence):
+            self._quoted.append(words)
             if contrast:
                 same = "elsewhere " if credit == previous else ""
                 return f"But {same}{self._says(credit)}: {quoted(stopped(words))}"
@@ -178,6 +180,16 @@ class Narrator:
             return self._choose("reported again", forms)
         forms = [f"according to {source}, {clause}", f"{self._says(credit)} that {clause}"]
         return self._choose("reported", forms)
+
+    def _less_repetition(self, inference: str) -> str:
+        """An inference that ends by quoting a passage points to it instead, if it has been quoted already."""
+        conclusion, _, words = inference.partition(": “")
+        if not words.endswith("”"):
+            return inference
+        if words[:-1] not in self._quoted or "this statement" not in conclusion:
+            return f"{conclusion}: {quoted(words[:-1])}"
+        passage = "the passage just quoted" if words[:-1] == self._quoted[-1] else "a passage quoted above"
+        return conclusion.replace("this statement", passage)
 
     def _inference(self, text: str, credits: list[_Credit]) -> str:
         if _FRAMED.search(text):

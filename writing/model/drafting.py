@@ -160,6 +160,7 @@ class Drafter:
             faults = prose(index, part.blocks)
             if off_length and miss(index, part.blocks) > part.words * TOLERANCE * 0.6:
                 faults.append(f"It had {count_words(part.blocks)} words, not about {part.words}.")
+                part = self._lightened(part)
             try:
                 attempts = [part.blocks, self._write(part, faults[:3])] if faults else [part.blocks]
             except BadReply:
@@ -176,6 +177,14 @@ class Drafter:
                 self.notes.append(
                     f"{name} still reads as clipped, note-like or repetitive after a second try."
                 )
+
+    def _lightened(self, part: _Part) -> _Part:
+        """A writer that ran long is given fewer claims: as many as it had room for at its own pace."""
+        held = units(part.claims, self.evidence)
+        room = max(round(len(held) * part.words / count_words(part.blocks)), 1)
+        subjects = [self.evidence.subject(unit[0]) for unit in held]
+        kept = [u for n, u in enumerate(held) if n < room or len(u) > 1 or subjects[n] not in subjects[:n]]
+        return replace(part, claims=[claim for unit in kept for claim in unit])
 
     def _word_in_code(self, parts: list[_Part], withheld: list[Claim]) -> list[Block]:
         """Sets in the claims that the model could not see, and any side of a conflict that it left out.

@@ -47,7 +47,7 @@ def revise_by_model(
         patcher.patch(batch)
     if patcher.refused:
         notes.append(f"Changes refused because the feedback did not concern them: {patcher.refused}.")
-    return patcher.draft, " ".join(dict.fromkeys([*patcher.notes, *notes]))
+    return patcher.draft, " ".join(dict.fromkeys(filter(None, [*patcher.notes, *notes])))
 
 
 def _locate(
