@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+import warnings
 from typing import Any
 
 import django
@@ -39,6 +40,8 @@ app.conf.update(
     broker_connection_max_retries=None,
     beat_scheduler="editorial.site.celery:Sweeper",
 )
+# Celery advises cancelling work when Redis is lost, lest it run twice. Leases see to that.
+warnings.filterwarnings("ignore", r"\s*In Celery 5.1 we introduced")
 
 
 @app.task(name=broker.TASK)

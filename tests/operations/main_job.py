@@ -43,7 +43,7 @@ class Visitor(httpx.Client):
     def file_sample(self, piece):
         """Returns when the sample's last step, its own recheck, has raised the stale finding."""
         self.submit("/assignments/sample/")
-        wait_for(lambda: "90 days" in self.page(f"/pieces/{piece}/"), 240, "the sample")
+        wait_for(lambda: "card stale" in self.page(f"/pieces/{piece}/"), 240, "the sample")
 
     def see_through(self, piece):
         """Settle every finding, approve the piece, and return it as Markdown."""

@@ -26,7 +26,7 @@ def wait_for(condition, seconds=120, what="the condition"):
     while not (outcome := condition()):
         if time.monotonic() > give_up:
             raise TimeoutError(f"Waited {seconds} s for {what}.")
-        time.sleep(0.05)
+        time.sleep(0.2)
     return outcome
 
 

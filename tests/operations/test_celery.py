@@ -9,6 +9,11 @@ from tests.operations.installation import Installation
 from tests.operations.main_job import Visitor, prove_site
 from tests.operations.services import wait_for
 
+_IDLE_STEP = """
+from common import jobs
+assignment = Assignment.objects.create(question="Why?")
+jobs.enqueue("write", jobs.DESK, assignment.pk, assignment.pieces.create(state="spiked").pk)
+"""
 _WHAT_THE_SITE_IMPORTS = """
 import sys
 from django.urls import reverse
@@ -35,6 +40,23 @@ def test_the_main_job_runs_on_postgresql_with_celery_workers(tmp_path, postgresq
         assert "stage=check" in workers.output
         workers.terminate()
         assert workers.wait(60) == 0
+
+
+@pytest.mark.service
+def test_the_same_workers_go_on_after_redis_and_postgresql_restart(tmp_path, postgresql, redis):
+    desk = Installation(tmp_path, DATABASE_URL=postgresql.new_database(), REDIS_URL=redis.url)
+    desk.run("migrate")
+    with desk.start("worker", "desk", "schedule", "--concurrency=1") as workers:
+        desk.evaluate(_IDLE_STEP)
+        workers.says("state=done")
+        redis.crash()
+        postgresql.crash()
+        workers.says("The sweep could not use the database")
+        postgresql.start()
+        desk.evaluate(_IDLE_STEP)
+        redis.start()
+        wait_for(lambda: workers.output.count("state=done") == 2)
+        assert "crashed" not in workers.output
 
 
 def test_the_site_imports_no_engine(installation):

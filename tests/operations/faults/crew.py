@@ -1,4 +1,4 @@
-"""The worker processes of a fault run. Whichever dies is started again."""
+"""The worker processes of a fault run. Whichever is killed is started again."""
 
 import multiprocessing
 import os
@@ -30,7 +30,7 @@ class Crew:
     def revive(self):
         for index, process in enumerate(self.processes):
             if not process.is_alive():
-                self.send(process.pid, signal.SIGKILL)
+                assert process.exitcode == -signal.SIGKILL, f"{self._commands[index]} ended by itself."
                 self.processes[index] = self._start(self._commands[index])
 
     def at_work(self):
