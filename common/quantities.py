@@ -109,7 +109,8 @@ _BOUND_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _BOUND_AFTER = re.compile(
-    r"(?P<noun> [a-z]+)??(?:,? (?P<at_most>or (?:less|fewer|sooner|under|younger|below)|and (?:under|younger)|"
+    r"(?P<noun> [a-z]+)??(?:,? (?P<at_most>or (?:less|fewer|sooner|under|younger|below)|"
+    r"and (?:under|younger)|"
     r"at (?:the )?(?:most|latest|longest|outside)|max(?:imum)?)\b|(?P<at_least>\+|,? (?:or (?:more|longer|"
     r"over|older|above|higher)|and (?:over|older|above)|at (?:the )?least|at a minimum|minimum)\b|-plus)|"
     r" (?P<about>or so\b))",
@@ -121,11 +122,13 @@ _AFTER_SHARE = r" (?:of|in|on|more|less|fewer|higher|lower|since|over|to|from|an
 _SCALE = "|".join(_SCALES)
 _NUMBER = re.compile(
     rf"(?<![\w.])(?:(?P<currency>(?:US)?[$€£¥₹]|(?:USD|EUR|GBP) ?)|(?P<minus>(?<![^ (])[-−]))?(?:"
-    rf"(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)(?:\.\d{{1,9}})?|\d{{1,18}}(?!\d)(?:\.\d{{1,9}})?|\.\d{{1,9}})"
+    rf"(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)(?:\.\d{{1,9}})?"
+    rf"|\d{{1,18}}(?!\d)(?:\.\d{{1,9}})?|\.\d{{1,9}})"
     rf"(?:[ -]?(?P<scale>{_SCALE})\b|(?P<short>bn|mn|tn|[kmb])\b|st\b|nd\b|rd\b|th\b)?"
     rf"|(?P<share>(?:(?:an?|{_WORD})[ -](?:third|quarter|fourth|fifth|tenth)s?(?={_AFTER_SHARE})|"
     rf"(?:two|three|four)[ -](?:third|quarter|fifth)s|(?<!first )(?<!second )half(?![ -](?:an? |time))))\b"
-    rf"|(?P<spelt>(?:half an?|an?|{_WORD})(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and )(?:{_WORD}|{_SCALE})\b)"
+    rf"|(?P<spelt>(?:half an?|an?|{_WORD})(?:(?:[ -]|(?<=hundred) and |"
+    rf"(?<=thousand) and )(?:{_WORD}|{_SCALE})\b)"
     rf"{{0,8}})\b)(?P<half> and a half)?(?: ?\((?P<repeat>[\d,.]{{1,12}}|(?:{_WORD})[a-z -]{{0,30}})\))?",
     re.IGNORECASE,
 )

@@ -100,7 +100,7 @@ def load_models() -> None:
 
 @contextmanager
 def _turn() -> Iterator[None]:
-    """One model runs at a time, as each uses every core. A thread that waits goes before one that just ran."""
+    """One model runs at a time, as each uses every core. A waiting thread goes before one that just ran."""
     with _next_in_line:
         _running.acquire()
     try:

@@ -91,7 +91,7 @@ class _Layer:
     def _attend(self, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor) -> torch.Tensor:
         bias = _by_distance(query, self.position_keys) + _by_distance(key, self.position_queries).mT
         attended = scaled_dot_product_attention(
-            *(x[None] for x in (query, key, value, bias)), scale=self.scale
+            query[None], key[None], value[None], bias[None], scale=self.scale
         )
         return attended[0].transpose(0, 1).flatten(1)
 

@@ -55,6 +55,16 @@ def test_a_sentence_is_judged_by_the_source_and_so_is_its_claim():
     assert "record C-01 says more than its passage" in reasons(QUOTE, evidence=evidence)
 
 
+def test_a_handoff_that_names_its_speaker_only_in_the_address():
+    claim, source = record(1, "Acme", COPIES)
+    bare = (
+        claim.model_copy(update={"subject": None}),
+        source.model_copy(update={"publisher": None, "url": "upload://1/acme--terms.md"}),
+    )
+    reworded = line("Acme says it can hold copies for up to 90 days.", "C-01")
+    assert check(QUOTE, reworded, evidence=handoff(bare)) == []
+
+
 def test_credit_to_the_wrong_subject():
     assert 'Credits this to "Borel"' in reasons(line(f"Borel says: “{COPIES}”", "C-01"))
     assert 'Credits this to "Borel"' in reasons(
@@ -148,9 +158,9 @@ def test_conflicts(lines, treatment):
 def test_an_edit_checks_only_what_it_touched(model_calls):
     cache, wrong = Memory(), line("Borel says it keeps logs for 60 days.", "C-02")
     kept = line("Acme says it can hold copies for up to 90 days.", "C-01")
-    [before] = check(kept, wrong, line("Borel says that it sells no notes.", "C-06"), cache=cache)
+    [before] = check(kept, wrong, line("Borel says it does not sell users’ notes.", "C-06"), cache=cache)
     model_calls.clear()
-    edited = line("Borel says notes are not for sale.", "C-06")
+    edited = line("Borel says that it doesn’t sell customers’ notes.", "C-06")
     assert check(kept, wrong, edited, cache=cache) == [before]
     assert len(model_calls) == 1
     assert check(kept, wrong, edited, cache=cache, only={"s3"}) == []

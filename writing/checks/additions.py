@@ -10,7 +10,7 @@ from writing.checks.words import phrase_at, phrases, stems
 
 _AFTER = phrases("after, following, since, coincid\\w+ with")
 _CHANGED = phrases(
-    "reduced, lowered, raised, increased, improved, boosted, cut, halved, doubled, pushed, sent"
+    """reduced, lowered, raised, increased, improved, boosted, cut, halved, doubled, pushed, sent"""
 )
 
 

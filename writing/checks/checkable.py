@@ -4,6 +4,7 @@ A sentence is checkable unless it can be shown to be a label, an open question o
 """
 
 import re
+from itertools import pairwise
 
 from common.quantities import find_quantities
 from writing.checks.names import names
@@ -14,52 +15,57 @@ from writing.draft import NOT_ESTABLISHED, Sentence
 _OF_THE_TEXT = stems(
     """question answer matter issue point topic subject story picture detail difference different differ vary
     distinction contrast comparison compare example case part piece article section review explainer table
-    summary overview reader reading read word wording language print fine small policy document terms look turn
-    begin start follow come go bring lead raise leave remain next first second third last final finally another
-    one two thing way side end rest whole half short long simple simply straightforward complicated complex clear
-    unclear clearer murky murkier obvious easy hard tricky important worth close closer closely careful carefully
-    consider take note noting ask know understand see mean depend explain say tell show set lay cover examine
-    describe summarise here below above now less least much far elsewhere else again similar approach step back
-    catch twist caveat wrinkle nuance key main big bigger broad practice fact however meanwhile sound seem might
-    get make mind keep bear let us company service app provider stand interesting happen work put together
-    context background attention deserve place order move things quite rather little bit further deeper dig
-    sense lie devil always everything enough theory separate apart""".replace(" keep ", " ")
+    summary overview reader reading read word wording language print fine small policy document terms look
+    turn begin start follow come go bring lead raise leave remain next first second third last final finally
+    another one two thing way side end rest whole half short long simple simply straightforward complicated
+    complex clear unclear clearer murky murkier obvious easy hard tricky important worth close closer closely
+    careful carefully consider take note noting ask know understand see mean depend explain say tell show set
+    lay cover examine describe summarise here below above now less least much far elsewhere else again similar
+    approach step back catch twist caveat wrinkle nuance key main big bigger broad practice fact however
+    meanwhile sound seem might get make mind bear let us company service app provider stand interesting happen
+    work put together context background attention deserve place order move things quite rather little bit
+    further deeper dig sense lie devil always everything enough theory separate apart"""
 )
-_PIVOT = phrases(r"""(?:takes? an? )?(?:another|different|separate) (?:matter|story|question|issue|case|approach|tack|picture),
-    (?:picture|story|answer|question|details?|wording|language|distinction)s? (?:is|are|gets?|becomes?|differs?|
-    changes?|matters?|depends?|var(?:y|ies)|turns?), (?:worth|deserves?) (?:a|reading|closer), comes? (?:next|first|last),
-    is next, where (?:things|it) gets?, raises? (?:\w+ ){0,3}questions?, complicates? (?:the picture|matters|things)""")
+_PIVOT = phrases(r"""(?:takes? an? )?(?:another|different|separate) (?:matter|story|question|issue|case|
+    approach|tack|picture), (?:picture|story|answer|question|details?|wording|language|distinction)s? (?:is|
+    are|gets?|becomes?|differs?|changes?|matters?|depends?|var(?:y|ies)|turns?),
+    (?:worth|deserves?) (?:a|reading|closer), comes? (?:next|first|last), is next, where (?:things|it) gets?,
+    raises? (?:\w+ ){0,3}questions?, complicates? (?:the picture|matters|things)""")
 _SIGNPOST = re.compile(
     r"(?:(?:but|and|so|now|next|first|second|then|finally|below),? )*(?:here(?: is| are|['’]s)|consider|take|"
     r"(?:start|begin) with|turn(?:ing)? (?:now )?to|(?:now|on|back) (?:to|for)|then there(?: is| are|['’]s)|"
-    r"let(?:['’]s| us) (?:\w+ ){1,2}(?:at|to|with)|(?:that|this|which) (?:brings us to|leaves|raises the question)|"
-    r"(?:this|the next|the following|the) (?:\w+ )?(?:section|article|piece|explainer|table|review)(?: below)? "
+    r"let(?:['’]s| us) (?:\w+ ){1,2}(?:at|to|with)|(?:that|this|which) (?:brings us to|"
+    r"leaves|raises the question)|"
+    r"(?:this|the next|the following|the) (?:\w+ )?(?:section|article|piece|explainer|table|"
+    r"review)(?: below)? "
     r"(?:looks at|covers|examines|explains|compares|sets out|turns to|summari[sz]es|shows|asks)|"
-    r"(?:we|to) (?:now )?(?:turn to|look at|understand|see)|the (?:\w+ )?question(?:, then,)? is|what follows is)\b",
+    r"(?:we|to) (?:now )?(?:turn to|look at|understand|see)|"
+    r"the (?:\w+ )?question(?:, then,)? is|what follows is)\b",
     re.IGNORECASE,
 )
 _ACTORS = re.compile(
     r"Subject|\b(?:[Aa]ll|[Mm]ost|[Nn]o|[Ff]ew|[Mm]any|[Nn]one|[Nn]either|[Bb]oth)\b(?! the)"
 )
 _ASKING = phrases(r"what, how, when, where, who, which, whether")
-_LOADED_QUESTION = phrases(r"""did you know, (?:is|are|was|were|does|do|did|has|have|would|wo|should)n't, given that,
-    now that, since, because, despite, even though, although, the fact that, how (?:can|could|dare|come)(?! I| you| users),
-    why(?! (?:does |do )?(?:\w+ ){1,3}matters?| now), (?:realis|realiz|knew|surpris|wonder)\w*(?: \w+)? that,
-    (?:stop|start|begin|admit)\w* \w+ing, right(?=\?), (?<=, )(?:which|who|whose), who knew""")
+_LOADED_QUESTION = phrases(r"""did you know, (?:is|are|was|were|does|do|did|has|have|would|wo|should)n't,
+    given that, now that, since, because, despite, even though, although, the fact that,
+    how (?:can|could|dare|come)(?! I| you| users), why(?! (?:does |do )?(?:\w+ ){1,3}matters?| now),
+    (?:realis|realiz|knew|surpris|wonder)\w*(?: \w+)? that, (?:stop|start|begin|admit)\w* \w+ing, right(?=\?),
+    (?<=, )(?:which|who|whose), who knew""")
 _AUXILIARY = phrases(
-    r"is, are, was, were, has, have, had, does, do, did, will, may, might, can, cannot, must, \w+n't"
+    r"""is, are, was, were, has, have, had, does, do, did, will, may, might, can, cannot, must, \w+n't"""
 )
 _ACTIONS = stems(
     """keep retain delete erase remove destroy wipe purge store hold sell share give send collect record track
     use train scan read listen spy leak lose expose encrypt protect promise admit deny refuse allow ban block
-    charge pay owe cost cut raise lower rise fall grow drop double win beat lead fail break violate mislead lie
-    hide stay remain last linger survive vanish disappear persist outlive cause cure prevent reduce increase
-    improve boost harm kill die sue fine fire hire resign quit buy acquire close open launch approve reject
-    find show prove reveal confirm make take get go offer require face end stop own save lag trail work help
-    soar surge plunge hit miss plan warn accuse claim agree back"""
+    charge pay owe cost cut raise lower rise fall grow drop double win beat lead fail break violate mislead
+    lie hide stay remain last linger survive vanish disappear persist outlive cause cure prevent reduce
+    increase improve boost harm kill die sue fine fire hire resign quit buy acquire close open launch approve
+    reject find show prove reveal confirm make take get go offer require face end stop own save lag trail work
+    help soar surge plunge hit miss plan warn accuse claim agree back"""
 )
 _BEFORE_A_NOUN = phrases(
-    r"a, an, the, and, or, of, on, in, for, to, with, about, after, before, your, their, its, \w+'s"
+    r"""a, an, the, and, or, of, on, in, for, to, with, about, after, before, your, their, its, \w+'s"""
 )
 
 
@@ -118,7 +124,7 @@ def _has_verb(text: str, actions: frozenset[str] = _ACTIONS) -> bool:
     if _AUXILIARY.search(text):
         return True
     words = WORD.findall(text)
-    for position, (before, word) in enumerate(zip(words, words[1:], strict=False), 2):
+    for position, (before, word) in enumerate(pairwise(words), 2):
         is_last = position == len(words)
         after_subject = before == "Subject" or before.endswith("s")
         inflected = word.endswith(("s", "ed")) or stem(word) != word.lower()[: len(stem(word))]

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 from common.brief import Brief
 from common.local_models import Cache
-from common.urls import is_web
+from common.urls import file_name, is_web
 from research.handoff import Claim, Handoff, Source
 from writing import framing
 from writing.checks import labels
-from writing.checks.attribution import is_attributed
+from writing.checks.attribution import beyond_attribution, is_attributed
 from writing.checks.cases import Case, Fault, Passage, Verdict
 from writing.checks.cells import read_cell
 from writing.checks.checkable import is_checkable
@@ -20,7 +20,7 @@ from writing.checks.placing import Place, places
 from writing.checks.records import Records, conflict_findings, inference_finding, stale_findings
 from writing.checks.references import References
 from writing.checks.verify import verify_cases
-from writing.checks.words import WORD
+from writing.checks.words import WORD, flat
 from writing.draft import Draft, Sentence
 from writing.findings import Finding
 
@@ -185,6 +185,7 @@ class _Checker:
 
 def _passage(source: Source, claim: Claim) -> Passage:
     days = [day for day in (source.published, source.retrieved_at, source.archived_at) if day]
+    address = urlsplit(source.url).netloc if is_web(source.url) else file_name(source.url)
     origin = [
         *(
             source.source_type,
@@ -195,10 +196,15 @@ def _passage(source: Source, claim: Claim) -> Passage:
             claim.subject,
         ),
         *(f"{day.day} {day:%B %Y}" for day in days),
-        urlsplit(source.url).netloc if is_web(source.url) else "",
+        address,
         "confidential" if source.confidential else "",
     ]
-    speaker = source.speaker or source.publisher or claim.subject or ""
+    # Another tool's handoff may name the speaker only in its claim and in the address.
+    named = (
+        word for word in re.findall(r"\b[A-Z]\w+", claim.claim_text) if beyond_attribution(word, frozenset())
+    )
+    in_address = next((word for word in named if flat(word) in flat(address)), "")
+    speaker = source.speaker or source.publisher or claim.subject or in_address
     return Passage(source.excerpt, speaker, source.context or "", ". ".join(filter(None, origin)))
 
 

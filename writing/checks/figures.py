@@ -37,14 +37,15 @@ _FIGURES_IN_WORDS = {word: str(value) for value, word in enumerate(_ORDINALS.spl
     "midnight": "12",
 }
 _LOOSELY_BOUND = {
-    "at_most": phrases(r"""maximum, limit\w*, caps?, capped, ceiling, deadline, window, latest, longest, at most, before,
-        inside, at best, (?:has|have|gets?|gives? \w+|allows?(?: \w+)?)(?= \w+ (?:\w+ )?(?:days|hours|months)),
+    "at_most": phrases(r"""maximum, limit\w*, caps?, capped, ceiling, deadline, window, latest, longest,
+        at most, before, inside, at best,
+        (?:has|have|gets?|gives? \w+|allows?(?: \w+)?)(?= \w+ (?:\w+ )?(?:days|hours|months)),
         (?:\w+ )?(?:days|hours|weeks|months) to, or (?:less|fewer), younger, tops, under-\d+s, the first"""),
     "at_least": phrases(
-        r"minimum, floor, at least, older, exceed\w*, pass\w+, top\w*, over-\d+s, or more, until, wait\w*"
+        r"""minimum, floor, at least, older, exceed\w*, pass\w+, top\w*, over-\d+s, or more, until, wait\w*"""
     ),
     "about": phrases(
-        r"estimat\w+, approximate\w*, rough\w*, near\w*, or so, in the region, put\w*, thought, just"
+        r"""estimat\w+, approximate\w*, rough\w*, near\w*, or so, in the region, put\w*, thought, just"""
     ),
 }
 _MONTHS = [name for name in calendar.month_name if name]

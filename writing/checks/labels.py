@@ -12,18 +12,20 @@ from writing.checks.words import is_english, phrases, stems
 from writing.draft import Sentence
 from writing.phrases import mentions
 
-_INFERRING = phrases(r"""suggest\w*, impl(?:y|ies|ied|ying|ication), appear\w*, seem\w*, apparently, presumably,
-    (?:taken|read|put) together, read (?:alongside|with), infer\w*, likely, probably, indicat\w+, points? to,
-    (?:one|this|that|a \w+) reading, it follows, would, may, might, could, in effect, evidently""")
+_INFERRING = phrases(r"""suggest\w*, impl(?:y|ies|ied|ying|ication), appear\w*, seem\w*, apparently,
+    presumably, (?:taken|read|put) together, read (?:alongside|with), infer\w*, likely, probably, indicat\w+,
+    points? to, (?:one|this|that|a \w+) reading, it follows, would, may, might, could, in effect,
+    evidently""")
 _INFERENCE_FRAME = re.compile(
     r"^.{0,250}?\b(?:suggests?|impl(?:y|ies)|indicates?|to mean|it follows|it (?:appears|seems)) that "
     r"|^(?:taken|read) together, ",
     re.IGNORECASE,
 )
-_LIMITS = phrases(r"""(?:not|never|\w+n't|without|neither|nor|nothing|none|nowhere)(?: [\w'’]+){0,4}? (?:say|stat|
-    specif|mention|nam|address|explain|establish|clear|spell|single|refer|cover|defin|identif|list|giv|distinguish|
-    confirm|indicat|speak|tell)\w*, no (?:\w+ )?(?:mention|reference|word), unclear, silent, stops? short,
-    leaves? (?:\w+ )?(?:open|unsaid|out), rather than, in general, not (?:\w+ ){1,3}(?:specifically|in particular|by name)""")
+_LIMITS = phrases(r"""(?:not|never|\w+n't|without|neither|nor|nothing|none|nowhere)(?: [\w'’]+){0,4}? (?:say|
+    stat|specif|mention|nam|address|explain|establish|clear|spell|single|refer|cover|defin|identif|list|giv|
+    distinguish|confirm|indicat|speak|tell)\w*, no (?:\w+ )?(?:mention|reference|word), unclear, silent,
+    stops? short, leaves? (?:\w+ )?(?:open|unsaid|out), rather than, in general,
+    not (?:\w+ ){1,3}(?:specifically|in particular|by name)""")
 _OF_LIMITS = stems(
     """mention name specific specifically particular explicitly expressly address establish single refer cover
     define identify list give distinguish confirm speak unclear silent stop short leave open unsaid rather

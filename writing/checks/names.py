@@ -22,12 +22,12 @@ _SAME_PLACE = [
     {"ai", "artificial", "machine"},
 ]
 _MUTUAL = phrases(
-    r"and, or, with, met, meets?, marri\w+, join\w*, play\w*, faced?, borders?, near, is, was(?! \w+ed)"
+    r"""and, or, with, met, meets?, marri\w+, join\w*, play\w*, faced?, borders?, near, is, was(?! \w+ed)"""
 )
 _KINDS_OF_NAME = stems(
-    """university college school institute hospital county division district province state city river lake mount
-    island street road park act bank group corporation inc ltd association council committee party award prize
-    museum church mr mrs ms dr president mayor senator professor"""
+    """university college school institute hospital county division district province state city river lake
+    mount island street road park act bank group corporation inc ltd association council committee party award
+    prize museum church mr mrs ms dr president mayor senator professor"""
 )
 
 

@@ -17,7 +17,8 @@ _INTERJECTION = re.compile(r"^,[^,]{1,80},")
 _BACKGROUND = re.compile(r"\b(?:before|after) \w+ing\b[^,;]*", re.IGNORECASE)
 _END_OF_NOUN = re.compile(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b")
 _SIDE_REMARK = re.compile(
-    r"(?:\(|\b(?:which|that|who|as|if|when|where|because|including|unless|any \w+(?: \w+)?) )(?:[\w’']+ ){0,3}$"
+    r"(?:\(|\b(?:which|that|who|as|if|when|where|because|including|unless|"
+    r"any \w+(?: \w+)?) )(?:[\w’']+ ){0,3}$"
 )
 
 

@@ -11,7 +11,8 @@ from writing.checks.reading import Line, Reading, clauses
 from writing.checks.words import stems
 
 _FIRST_PERSON = re.compile(
-    r"\b(?:(?P<whose>[Oo]ur|OUR|[Mm]y)|[Ww]e|WE|us|me|(?<![A-Z]\w\w )I(?= [a-z]|['’]))\b(?:['’](?P<verb>ll|re|ve|m))?"
+    r"\b(?:(?P<whose>[Oo]ur|OUR|[Mm]y)|[Ww]e|WE|us|me|(?<![A-Z]\w\w )I(?= [a-z]|['’]))\b"
+    r"(?:['’](?P<verb>ll|re|ve|m))?"
 )
 _CONTRACTED = {"ll": " will", "re": " is", "ve": " has", "m": " is", None: ""}
 _THE_SPEAKER = re.compile(r"^[Ii]t\b(?! (?:is \w+ (?:to|that)|seems))|\b[Tt]he (?:company|firm)\b")
@@ -25,7 +26,7 @@ def question(reading: Reading) -> tuple[str, str]:
 
 
 def clause_questions(reading: Reading) -> Iterator[tuple[str, tuple[str, str]]]:
-    """Each part that is mostly the sentence's own words, since a true remainder can carry it past the model."""
+    """Each part that is mostly the sentence's own words, as a true remainder can carry it along."""
     if not (reading.english and reading.is_excerpt):
         return
     outside = _LONG_QUOTATION.sub("this", reading.statement)

@@ -59,7 +59,7 @@ def _omitted(pieces: list[str], source: str) -> list[str] | None:
 
 
 def is_verbatim(reading: Reading) -> bool:
-    """Whether the sentence is whole sentences of one speaker, with at most an attribution and "it" for "we"."""
+    """Whether the sentence is whole sentences of one speaker, perhaps attributed, or with "it" for "we"."""
     sentence = " ".join(reading.case.sentence.split())
     for passage in reading.case.passages:
         said = what_is_said(sentence, stems(f"{passage.speaker} {passage.origin}"))

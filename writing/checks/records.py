@@ -10,8 +10,8 @@ from writing.checks.words import phrases
 from writing.draft import Draft, Sentence
 from writing.findings import Finding, Kind, finding_key
 
-_SET_APART = phrases(r"""but, yet, however, though, although, while, whereas, despite, except, unless, elsewhere,
-    conflict\w*, contradict\w*, disagree\w*, differ\w*, at odds, contrast, passages?, wording""")
+_SET_APART = phrases(r"""but, yet, however, though, although, while, whereas, despite, except, unless,
+    elsewhere, conflict\w*, contradict\w*, disagree\w*, differ\w*, at odds, contrast, passages?, wording""")
 
 
 class Records:

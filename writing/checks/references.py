@@ -9,7 +9,8 @@ from writing.checks.cases import Fault, in_quotes
 from writing.draft import MARKER, Sentence
 
 _ADDRESS = re.compile(
-    r"(?:https?://|www\.)[^\s<>“”\"]+|(?<![\w@.-])(?:[\w-]{1,63}\.){1,6}[a-z]{2,12}(?::\d+)?(?:/[^\s<>“”\"]*|(?![\w-]))",
+    r"(?:https?://|www\.)[^\s<>“”\"]+|"
+    r"(?<![\w@.-])(?:[\w-]{1,63}\.){1,6}[a-z]{2,12}(?::\d+)?(?:/[^\s<>“”\"]*|(?![\w-]))",
     re.IGNORECASE,
 )
 _CITATION_MARK = re.compile(

@@ -8,68 +8,82 @@ from writing.checks.cases import Fault, in_quotes
 from writing.checks.reading import Reading, Restated
 from writing.checks.words import flat, phrase_at, phrases, stem, stems
 
-_GROUP = phrases(r"""users?, customers?, accounts?, subscribers?, members?, plans?, tiers?, clients?, residents?,
-    citizens?, employees?, workers?, staff, patients?, participants?, adults?, people, those, students?, pupils?,
-    drivers?, households?, homes, families, voters?, respondents?, teachers?, nurses?, schools?, hospitals?,
-    businesses, firms, companies, tenants?, passengers?, travell?ers?, volunteers?, individuals?, women, men,
-    children, infants, teenagers, smokers, workspaces?, farmers, owners?, applicants, borrowers, buyers, orders,
-    subscriptions?, tickets, bookings, purchases, boys, girls""")
+_GROUP = phrases(r"""users?, customers?, accounts?, subscribers?, members?, plans?, tiers?, clients?,
+    residents?, citizens?, employees?, workers?, staff, patients?, participants?, adults?, people, those,
+    students?, pupils?, drivers?, households?, homes, families, voters?, respondents?, teachers?, nurses?,
+    schools?, hospitals?, businesses, firms, companies, tenants?, passengers?, travell?ers?, volunteers?,
+    individuals?, women, men, children, infants, teenagers, smokers, workspaces?, farmers, owners?,
+    applicants, borrowers, buyers, orders, subscriptions?, tickets, bookings, purchases, boys, girls""")
 _NARROWING = re.compile(
-    r"(?<![\w-])(?:free|paid|paying|premium|pro|basic|business|enterprise|corporate|personal|trial|inactive|dormant|"
-    r"new|existing|eligible|registered|verified|qualifying|older|elderly|young|younger|pregnant|healthy|obese|"
-    r"overweight|diabetic|postmenopausal|adult|male|female|rural|urban|public|private|small|large|senior|annual|"
-    r"monthly|yearly|(?:low|high|full|part|first|non|middle)-\w+|\w+-(?:tier|plan|based|aged)|hospitali[sz]ed|premature|"
-    r"(?:un)?vaccinated|primary|secondary|permanent|temporary|domestic|international|salaried|hourly|consumer|"
+    r"(?<![\w-])(?:free|paid|paying|premium|pro|basic|business|enterprise|corporate|"
+    r"personal|trial|inactive|dormant|"
+    r"new|existing|eligible|registered|verified|qualifying|older|elderly|young|younger|"
+    r"pregnant|healthy|obese|"
+    r"overweight|diabetic|postmenopausal|adult|male|female|rural|urban|public|private|small|"
+    r"large|senior|annual|"
+    r"monthly|yearly|(?:low|high|full|part|first|non|middle)-\w+|\w+-(?:tier|plan|based|"
+    r"aged)|hospitali[sz]ed|premature|"
+    r"(?:un)?vaccinated|primary|secondary|permanent|temporary|domestic|international|"
+    r"salaried|hourly|consumer|"
     r"(?<=\w )(?-i:[A-Z]\w+)|(?-i:[A-Z]{2,})|\w+(?:ian|ean|ish))(?: plan| tier)? $",
     re.IGNORECASE,
 )
 _NARROWED_BY = re.compile(
-    r" (?:(?:located|living|based|residing|enrolled|born) )?(?:in|on|of(?= (?:the )?[A-Z])|outside|aged|over|under|"
+    r" (?:(?:located|living|based|residing|enrolled|born) )?(?:in|on|of(?= (?:the )?[A-Z])|"
+    r"outside|aged|over|under|"
     r"older than|younger than|who|whose|that (?:have|are|use)|with|earning|using)(?: (?:the|an?|our))?"
-    r"(?: (?!(?:may|can|will|must|are|is|was|were|have|has|had|do|get|need|to|for|and|but)\b)[\w$£€’'-]+){1,5}"
+    r"(?: (?!(?:may|can|will|must|are|is|was|were|have|has|had|do|get|need|to|for|and|"
+    r"but)\b)[\w$£€’'-]+){1,5}"
 )
 _SETTING = re.compile(
-    r"(?:(?:However|But|And),? )?(?P<phrase>(?:In|For|Among|Under|Within|Outside|During|On(?= (?:the |our |an? )?\w+ \w+,| [A-Z]\w+,))"
+    r"(?:(?:However|But|And),? )?(?P<phrase>(?:In|For|Among|Under|Within|Outside|During|"
+    r"On(?= (?:the |our |an? )?\w+ \w+,| [A-Z]\w+,))"
     r" [^,;:]{2,70}),"
 )
 _AMONG = re.compile(
     r"\bamong (?!other|the \w+est|them)(?:the )?[\w-]+(?: (?:under|over|aged) \d+)?", re.IGNORECASE
 )
 _NARROWED_THING = re.compile(
-    r"\b(?P<thing>\w+) (?P<limit>(?:\w{2,}ed|made|held|sent|sold|bought|kept) (?:in|within|on|before|after|through|"
+    r"\b(?P<thing>\w+) (?P<limit>(?:\w{2,}ed|made|held|sent|sold|bought|kept) (?:in|within|"
+    r"on|before|after|through|"
     r"under|outside) (?:the |an? |our )?[\w-]+(?: [\w-]+)?)"
 )
 _CIRCUMSTANCE = re.compile(
-    r"\b(?:on|in|for|at|under) (?:(?!\w*(?:limit|relat|unit|connect))\w{3,}ed|high|low|higher|lower|mild|severe|ideal) "
+    r"\b(?:on|in|for|at|under) (?:(?!\w*(?:limit|relat|unit|connect))\w{3,}ed|high|low|"
+    r"higher|lower|mild|severe|ideal) "
     r"(?!purposes|reasons)\w+s\b"
 )
 _SHARE_OF = re.compile(
-    r"\b(?P<limit>(?:[\d.]+ ?(?:%|per ?cent)?|two|three|four|five|six|seven|eight|nine|ten|half|a third|a quarter) of)"
+    r"\b(?P<limit>(?:[\d.]+ ?(?:%|per ?cent)?|two|three|four|five|six|seven|eight|nine|ten|"
+    r"half|a third|a quarter) of)"
     r" (?:the )?(?=(?P<whole>(?:[\w’'-]+ ){0,2}\w+s\b))",
     re.IGNORECASE,
 )
 _TRIAL = re.compile(r"\b(?:[Ii]n|[Oo]n) (?:[\w-]+ ){0,3}(?:trials?|experiments?|tests?|study|sample)\b")
 _EITHER = re.compile(r"\b(?:will|shall|then|to|we|be|is|are) (?:either )?(\w+) or (\w+)\b", re.IGNORECASE)
-_NOT_A_SETTING = phrases(r"""addition, example, instance, fact, contrast, general, particular, short, summary, total,
-    all, turn, order, response, statement, interview, letter, report, study, paper, survey, poll, analysis, part,
-    reasons?, purposes?, clarity, doubt, information, details?, cases?, event, hand, words, end, meantime, (?!during)\w+ing,
-    \w+day, years?, months?, weeks?, decades?, past, terms, policy, agreement, section, law, act, convenience,
-    January, February, March, April, May, June, July, August, September, October, November, December""")
+_NOT_A_SETTING = phrases(r"""addition, example, instance, fact, contrast, general, particular, short, summary,
+    total, all, turn, order, response, statement, interview, letter, report, study, paper, survey, poll,
+    analysis, part, reasons?, purposes?, clarity, doubt, information, details?, cases?, event, hand, words,
+    end, meantime, (?!during)\w+ing, \w+day, years?, months?, weeks?, decades?, past, terms, policy,
+    agreement, section, law, act, convenience, January, February, March, April, May, June, July, August,
+    September, October, November, December""")
 _COVERS_BOTH = phrases(r"may, can, not, never, no, right, if, when, request, ask, able, used")
 _NAMES_RESEARCH = phrases(
-    r"trials?, experiments?, tests?, stud(?:y|ies), research\w*, found, suggest\w*, may, can"
+    r"""trials?, experiments?, tests?, stud(?:y|ies), research\w*, found, suggest\w*, may, can"""
 )
 _PART = phrases("most, majority, many, few, minority, several, half, not all")
 _IN_SOME = phrases(r"(?:in|on|for) (?:some|certain|select(?:ed)?|participating|supported|eligible) \w+")
 _SOME = phrases(
-    r"some, certain, eligible, qualifying, those, these, such, select\w*, affected, parts?, where, depend\w+"
+    r"""some, certain, eligible, qualifying, those, these, such, select\w*, affected, parts?, where,
+    depend\w+"""
 )
-_NOT_PEOPLE = phrases(r"""mice, rats, mouse(?= model| stud), rodents, monkeys, macaques, zebrafish, fruit flies, worms,
-    hamsters, in vitro, (?:cell|tissue) cultures?, cultured cells, (?:laboratory|lab|petri) (?:dish(?:es)?|tests|
-    conditions|experiments), (?:computer )?simulations?, animal (?:models?|studies)""")
-_NOT_PEOPLE_KEPT = phrases(r"""mice, mouse, rats?, rodents?, monkeys?, macaques?, primates?, \w*fish, flies, fly,
-    worms?, hamsters?, animals?, vitro, cells?, cultur\w+, labs?, laborator\w+, dish\w*, simulat\w+, model\w*,
-    preclinical, experiment\w*""")
+_NOT_PEOPLE = phrases(r"""mice, rats, mouse(?= model| stud), rodents, monkeys, macaques, zebrafish,
+    fruit flies, worms, hamsters, in vitro, (?:cell|tissue) cultures?, cultured cells,
+    (?:laboratory|lab|petri) (?:dish(?:es)?|tests|conditions|experiments), (?:computer )?simulations?,
+    animal (?:models?|studies)""")
+_NOT_PEOPLE_KEPT = phrases(r"""mice, mouse, rats?, rodents?, monkeys?, macaques?, primates?, \w*fish, flies,
+    fly, worms?, hamsters?, animals?, vitro, cells?, cultur\w+, labs?, laborator\w+, dish\w*, simulat\w+,
+    model\w*, preclinical, experiment\w*""")
 
 
 def widened_scope(reading: Reading) -> Iterator[Fault]:

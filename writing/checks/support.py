@@ -1,4 +1,4 @@
-"""Whether the passage bears out what the rules could not fault: the model's reading, weighed with the words."""
+"""Whether the passage bears out what the rules could not fault, by the model's reading of it."""
 
 import math
 

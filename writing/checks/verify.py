@@ -70,7 +70,7 @@ def _judge(cases: list[Case], cache: Cache | None) -> list[Verdict]:
 
 
 def apply_rules(case: Case) -> list[Fault] | Reading:
-    """The faults, or none, where rules settle the case. Otherwise the reading, for the model to go on with."""
+    """The faults, or none, where rules settle the case. Otherwise the reading, for the model."""
     if not WORD.search(case.sentence):
         return [Fault("There is no statement to check.")]
     if len(case.sentence) > MAX_SENTENCE_CHARACTERS:
@@ -112,6 +112,6 @@ def _verdict(case: Case, faults: list[Fault]) -> Verdict:
 
 
 def as_written(marks: list[str], text: str) -> list[str]:
-    """Each mark as it stands in the text, whose spacing the rules ignore. One that is not there is dropped."""
+    """Each mark as it stands in the text, whose spacing the rules ignore, less any that is not there."""
     found = (re.search(r"\s+".join(map(re.escape, mark.split())), text) for mark in marks if mark.strip())
     return list(dict.fromkeys(match[0] for match in found if match))

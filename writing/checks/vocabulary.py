@@ -6,21 +6,24 @@ from typing import NamedTuple
 from writing.checks.words import phrases
 
 NEGATION = phrases(
-    r"not(?! only| limited to| just), no, never, none, nothing, nobody, neither, nor, cannot, \w+n't"
+    r"""not(?! only| limited to| just), no, never, none, nothing, nobody, neither, nor, cannot, \w+n't"""
 )
 
-_OPEN = r"""may, might, could, can, possib\w+, perhaps, maybe, potential\w*, (?:un)?likely, probabl\w+, appears?,
-    appeared, seem\w*, apparent\w*, suggest\w*, hint\w*, indicat\w+, points? to, pointed to, thought, thinks?,
-    believ\w+, suspect\w*, chances?, risks? of, leaves? open, leaves? (?:the door|room|itself), rules? out,
-    ruled out, not (?:necessarily|always|guaranteed?), no guarantee, signs?, conceivabl\w+, tentative\w*"""
-_PERMITTED = r"""allow\w*, permit\w*, permission, lets?, rights?, reserves?, options?, optional\w*, able, ability,
-    free to, entitle\w+, discretion, choose, chooses, authori[sz]\w+, eligible, enables?, open to, liberty,
-    licen[cs]e, qualif\w+, face, faces, risks?, liable"""
+_OPEN = r"""may, might, could, can, possib\w+, perhaps, maybe, potential\w*, (?:un)?likely, probabl\w+,
+    appears?, appeared, seem\w*, apparent\w*, suggest\w*, hint\w*, indicat\w+, points? to, pointed to,
+    thought, thinks?, believ\w+, suspect\w*, chances?, risks? of, leaves? open,
+    leaves? (?:the door|room|itself), rules? out, ruled out, not (?:necessarily|always|guaranteed?),
+    no guarantee, signs?, conceivabl\w+, tentative\w*"""
+_PERMITTED = r"""allow\w*, permit\w*, permission, lets?, rights?, reserves?, options?, optional\w*, able,
+    ability, free to, entitle\w+, discretion, choose, chooses, authori[sz]\w+, eligible, enables?, open to,
+    liberty, licen[cs]e, qualif\w+, face, faces, risks?, liable"""
 _USUAL = r"""usual\w*, typical\w*, general\w*, normal\w*, ordinar\w+, often, common\w*, frequent\w*, mostly,
-    most, mainly, largely, primarily, chiefly, principal\w*, predominant\w*, tends?, tended, as a rule, default,
-    standard, routine\w*, average\w*, median, mean, for the most part, by and large, majority, many, main, norm"""
+    most, mainly, largely, primarily, chiefly, principal\w*, predominant\w*, tends?, tended, as a rule,
+    default, standard, routine\w*, average\w*, median, mean, for the most part, by and large, majority, many,
+    main, norm"""
 _AT_TIMES = r"""sometimes, occasion\w+, at times, from time to time, now and (?:then|again), rare\w*, seldom,
-    infrequent\w*, uncommon, periodic\w*, (?:some|certain|limited|few) (?:cases|circumstances|situations|instances)"""
+    infrequent\w*, uncommon, periodic\w*,
+    (?:some|certain|limited|few) (?:cases|circumstances|situations|instances)"""
 _INTENDED = r"""aim\w*, tr(?:y|ies|ied|ying), attempt\w*, endeavou?r\w*, striv\w+, seek\w*, sought, efforts?,
     plan\w*, inten[dt]\w*, expect\w*, hop(?:e|es|ed|ing), goal, targets?, propos\w+, would, designed, meant,
     supposed, due to, set to, slated, schedul\w+, on (?:track|course), forecast\w*, project(?:ed|s|ions?),
@@ -30,8 +33,9 @@ _PART = r"""some, certain, several, few, parts?, partl?y, partial\w*, portion, m
     a number of, handful, subset, select\w*, specific, particular, limited, various, not (?:all|every), share,
     fraction, percent, per cent, half, third, quarter, much, bulk, numerous, dozens, hundreds, thousands"""
 _ALLEGED = r"""alleg\w+, accus\w+, suspect\w*, suspicion, reported\w*, claim\w*, charg\w+, purported\w*,
-    supposed\w*, according to, says?, said, told, reports?, lawsuit, complaint, contend\w*, argu\w+, assert\w*,
-    rumou?r\w*, believ\w+, maintain\w*, insist\w*, states?, stated, estimat\w+, unconfirmed, den(?:y|ies|ied)"""
+    supposed\w*, according to, says?, said, told, reports?, lawsuit, complaint, contend\w*, argu\w+,
+    assert\w*, rumou?r\w*, believ\w+, maintain\w*, insist\w*, states?, stated, estimat\w+, unconfirmed,
+    den(?:y|ies|ied)"""
 
 
 class Hedge(NamedTuple):
@@ -47,14 +51,16 @@ POSSIBILITY = phrases("may, might, could, can, likely, appears?, seems?, suggest
 
 HEDGES = (
     Hedge(
-        phrases(r"""(?-i:may|MAY)(?! not| no longer| \d), might, (?-i:could)(?! not| no longer|n't), possibly, perhaps,
-            potentially, probably, (?<!more )(?<!less )(?<!as )(?:un)?likely, (?:appear|seem)(?:s|ed)? to, apparently,
-            suggest(?:s|ed|ing)?, (?:thought|believed) to, reserves? the right, it is possible, (?:the|a) possibility that,
+        phrases(r"""(?-i:may|MAY)(?! not| no longer| \d), might, (?-i:could)(?! not| no longer|n't), possibly,
+            perhaps, potentially, probably, (?<!more )(?<!less )(?<!as )(?:un)?likely,
+            (?:appear|seem)(?:s|ed)? to, apparently, suggest(?:s|ed|ing)?, (?:thought|believed) to,
+            reserves? the right, it is possible, (?:the|a) possibility that,
             (?:limited|weak|some|early|tentative) evidence, (?<=we )can(?! not|'t),
             (?:is|are|was|were) consistent with, hints? at,
             (?:a )?possible(?= (?:link|cause|role|effect|sign))"""),
         phrases(
-            f"{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some, fits?, consistent, evidence, power, subject to"
+            f"""{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some, fits?, consistent,
+            evidence, power, subject to"""
         ),
     ),
     Hedge(
@@ -64,9 +70,9 @@ HEDGES = (
         phrases(f"{_OPEN}, {_AT_TIMES}, {_USUAL}, some, up to, as (?:long|much|many) as"),
     ),
     Hedge(
-        phrases(r"""usually, typically, generally, normally, ordinarily, often, commonly, mostly, mainly, largely,
-            primarily, tend(?:s|ed)? to, in (?:most|many) cases, as a (?:general )?rule, in general, on average,
-            an average of"""),
+        phrases(r"""usually, typically, generally, normally, ordinarily, often, commonly, mostly, mainly,
+            largely, primarily, tend(?:s|ed)? to, in (?:most|many) cases, as a (?:general )?rule, in general,
+            on average, an average of"""),
         phrases(f"{_USUAL}, {_AT_TIMES}, {_OPEN}, some, about, around, roughly, expect\\w*, should"),
     ),
     Hedge(
@@ -77,106 +83,124 @@ HEDGES = (
     Hedge(
         phrases(r"""by default"""),
         phrases(
-            r"default\w*, unless, standard, normally, out of the box, automatic\w*, opt\w*, initial\w*, start\w*"
+            r"""default\w*, unless, standard, normally, out of the box, automatic\w*, opt\w*, initial\w*,
+            start\w*"""
         ),
     ),
     Hedge(
         phrases(r"""(?:aim|attempt|endeavou?r|strive|seek|intend|expect|hope|plan)(?:s|ed|ned|ning|ing)? to,
-            tr(?:y|ies) to, (?:reasonable|best|every) efforts?, (?:reasonable|takes?) steps, propos(?:ed|es|al),
-            (?:is|are|was|were) (?:considering|weighing|exploring|in talks), (?:projected|forecast|predicted) to,
-            (?:is|are) designed to, (?:has|have|had) (?:promised|pledged|vowed)"""),
+            tr(?:y|ies) to, (?:reasonable|best|every) efforts?, (?:reasonable|takes?) steps,
+            propos(?:ed|es|al), (?:is|are|was|were) (?:considering|weighing|exploring|in talks),
+            (?:projected|forecast|predicted) to, (?:is|are) designed to,
+            (?:has|have|had) (?:promised|pledged|vowed)"""),
         phrases(f"{_INTENDED}, {_OPEN}, commit\\w*, vow\\w*, undert\\w+, says? .{{1,80}} will"),
     ),
     Hedge(
         phrases(r"""expects, expected(?= to), forecasts, predicts, projects(?= that), anticipates,
             would(?! not| like| be able), estimates?(?= that), an estimated, estimated(?= to| at)"""),
         phrases(
-            f"{_INTENDED}, {_OPEN}, about, around, roughly, some, approximately, sees, says?, said, puts?"
+            f"""{_INTENDED}, {_OPEN}, about, around, roughly, some, approximately, sees, says?, said, puts?"""
         ),
     ),
     Hedge(
-        phrases(r"""some(?! \d| cases| time| point), certain(?! that| cases| circumstances), a few(?! (?:days|weeks|months|years|hours|minutes)), a handful of,
-            a minority of, a (?:small )?(?:number|portion|subset|fraction) of, parts of, (?<!how )(?<!as )many(?! years| times),
+        phrases(r"""some(?! \d| cases| time| point), certain(?! that| cases| circumstances),
+            a few(?! (?:days|weeks|months|years|hours|minutes)), a handful of, a minority of,
+            a (?:small )?(?:number|portion|subset|fraction) of, parts of,
+            (?<!how )(?<!as )many(?! years| times),
             (?<!the )(?<!at )(?<!'s )most(?! recent| likely| cases| important), (?:a|the) majority of,
             (?:nearly|almost|virtually) (?:all|every)"""),
         phrases(
-            f"{_PART}, {_AT_TIMES}, {_USUAL}, nearly, almost, virtually, multiple, others, can, may, \\d+"
+            f"""{_PART}, {_AT_TIMES}, {_USUAL}, nearly, almost, virtually, multiple, others, can, may, \\d+"""
         ),
         reach=3,
     ),
     Hedge(
         phrases(r"partly, partially, in part, slightly, modestly, marginally, somewhat, temporarily"),
         phrases(r"""part\w*, slight\w*, modest\w*, margin\w*, some\w*, little, bit, small\w*, mild\w*, minor,
-            narrow\w*, edg\w+, tempor\w+, for (?:now|a time|a while), brief\w*, short\w*, paus\w+, on hold, pending, during, while, until, suspend\w*,
-            help\w*, contribut\w+, one (?:of|reason|cause|factor), \d+"""),
+            narrow\w*, edg\w+, tempor\w+, for (?:now|a time|a while), brief\w*, short\w*, paus\w+, on hold,
+            pending, during, while, until, suspend\w*, help\w*, contribut\w+, one (?:of|reason|cause|factor),
+            \d+"""),
         reach=4,
     ),
     Hedge(
         phrases(r"preliminary, provisional(?:ly)?, tentative(?:ly)?, unconfirmed, in principle"),
         phrases(
-            f"{_OPEN}, prelim\\w+, provisional\\w*, early, initial\\w*, first, un\\w+ed, yet, interim, principle"
+            f"""{_OPEN}, prelim\\w+, provisional\\w*, early, initial\\w*, first, un\\w+ed, yet, interim,
+            principle"""
         ),
     ),
 )
 
-ALLEGATION = phrases(r"""allegedly, alleg(?:e|es|ed|ing), accus(?:e|es|ed|ing), suspected(?: of)?, on suspicion of,
-    charged with, reportedly, a reported, purportedly, claim(?:s|ed|ing)(?= (?:that|to|the|it|he|she|they)\b), rumou?red""")
+ALLEGATION = phrases(r"""allegedly, alleg(?:e|es|ed|ing), accus(?:e|es|ed|ing), suspected(?: of)?,
+    on suspicion of, charged with, reportedly, a reported, purportedly,
+    claim(?:s|ed|ing)(?= (?:that|to|the|it|he|she|they)\b), rumou?red""")
 HEARSAY = phrases(
-    r"according to(?! (?:our|your|this|these|applicable)), said, says, told(?= \w+ that), argue[sd], contend(?:s|ed)"
+    r"""according to(?! (?:our|your|this|these|applicable)), said, says, told(?= \w+ that), argue[sd],
+    contend(?:s|ed)"""
 )
-SOURCING_KEPT = phrases(rf"""{_ALLEGED}, {_OPEN}, {_INTENDED}, \w+'s (?:\w+ )?(?:figure|account|view|words|count|tally),
-    call(?:s|ed), describ\w+, announc\w+, confirm\w+, warn\w*, not(?:es|ed), add(?:s|ed), per, found, finds?, show\w*,
-    blam\w+, cit\w+, vow\w*, offer\w*, tells?, acknowledg\w+, admit\w*, conced\w+, attribut\w+, puts?, reported""")
+SOURCING_KEPT = phrases(rf"""{_ALLEGED}, {_OPEN}, {_INTENDED},
+    \w+'s (?:\w+ )?(?:figure|account|view|words|count|tally), call(?:s|ed), describ\w+, announc\w+,
+    confirm\w+, warn\w*, not(?:es|ed), add(?:s|ed), per, found, finds?, show\w*, blam\w+, cit\w+, vow\w*,
+    offer\w*, tells?, acknowledg\w+, admit\w*, conced\w+, attribut\w+, puts?, reported""")
 
-EXCEPTION = phrases(r"""unless, except(?:ing)?, with the exception of, other than, apart from, aside from, excluding,
-    save (?:for|where|as), barring, but not(?! limited), subject to(?= (?:applicable|legal|any|our|the|regulatory)),
-    without(?= (?:your|their|(?:the )?\w+'s?|prior|explicit|express|first)\b[\w ]{0,30}?(?:consent|
-    permission|approval|authori[sz]ation))""")
-EXCEPTION_KEPT = phrases(r"""unless, except\w*, other than, apart, aside, exclu\w+, save, bar, barring, but, though,
-    although, only, if, without, subject to, exempt\w*, carve\w*, outside, besides, beyond, provided, as long as,
-    until, where, when, absent, caveats?, general\w*, usual\w*, normal\w*, most\w*, default, however, pending""")
+EXCEPTION = phrases(r"""unless, except(?:ing)?, with the exception of, other than, apart from, aside from,
+    excluding, save (?:for|where|as), barring, but not(?! limited),
+    subject to(?= (?:applicable|legal|any|our|the|regulatory)), without(?= (?:your|their|(?:the )?\w+'s?|
+    prior|explicit|express|first)\b[\w ]{0,30}?(?:consent|permission|approval|authori[sz]ation))""")
+EXCEPTION_KEPT = phrases(r"""unless, except\w*, other than, apart, aside, exclu\w+, save, bar, barring, but,
+    though, although, only, if, without, subject to, exempt\w*, carve\w*, outside, besides, beyond, provided,
+    as long as, until, where, when, absent, caveats?, general\w*, usual\w*, normal\w*, most\w*, default,
+    however, pending""")
 EXCEPTION_FOLLOWS = re.compile(
-    r"(?:However,? )?(?:(?:This|That|These|It)\b[\w ]{0,30}? (?:(?:does|do|will) not (?:apply|include|cover|extend)"
+    r"(?:However,? )?(?:(?:This|That|These|It)\b[\w ]{0,30}? (?:(?:does|do|"
+    r"will) not (?:apply|include|cover|extend)"
     r"|excludes?|appl(?:y|ies) only|only appl(?:y|ies))|(?:The only |An |One )?[Ee]xceptions?\b)"
 )
 
-CONDITION = phrases(r"""(?<!even )(?<!as )(?:only )?if(?! any| not\b), provided(?= that| you| they| the| it| we),
-    (?:as|so) long as, on (?:the )?condition, in the event(?: that| of)?, to the extent, only (?:when|where|after|with|in|for|to|upon|on|as),
-    (?:when|where|as)(?= (?:legally |reasonably )?(?:required|necessary|permitted|possible|feasible|needed|allowed)),
-    (?:when|where)(?= (?:you|we|the law|an?|your|\w+ed)\b), depending on, (?:up)?on(?= (?:your |written |a )?request),
-    at(?= (?:your|their) request), with(?= (?:your|their|parental|the \w+'s) (?:\w+ )?(?:consent|permission)),
-    once(?= (?:you|your|the|an?|it|we)\b), pending(?= \w+ approval| approval), (?:up)?on approval, assuming""")
-CONDITION_KEPT = phrases(r"""if, when\w*, where\w*, provid(?:ed|ing), (?:as|so) long as, condition\w*, in the event,
-    in case, extent, once, after, upon, unless, should, subject to, depend\w*, contingent, pending, assuming, who,
-    whose, until, only, request\w*, ask\w*, consent\w*, permission, agree\w*, opt\w*, requir\w+, need\w*, must,
-    necessary, following, (?:some|certain) \w+, compel\w*, legal\w*, law, choos\w+, approv\w+, while""")
+CONDITION = phrases(r"""(?<!even )(?<!as )(?:only )?if(?! any| not\b),
+    provided(?= that| you| they| the| it| we), (?:as|so) long as, on (?:the )?condition,
+    in the event(?: that| of)?, to the extent, only (?:when|where|after|with|in|for|to|upon|on|as), (?:when|
+    where|as)(?= (?:legally |reasonably )?(?:required|necessary|permitted|possible|feasible|needed|allowed)),
+    (?:when|where)(?= (?:you|we|the law|an?|your|\w+ed)\b), depending on,
+    (?:up)?on(?= (?:your |written |a )?request), at(?= (?:your|their) request),
+    with(?= (?:your|their|parental|the \w+'s) (?:\w+ )?(?:consent|permission)),
+    once(?= (?:you|your|the|an?|it|we)\b), pending(?= \w+ approval| approval), (?:up)?on approval,
+    assuming""")
+CONDITION_KEPT = phrases(r"""if, when\w*, where\w*, provid(?:ed|ing), (?:as|so) long as, condition\w*,
+    in the event, in case, extent, once, after, upon, unless, should, subject to, depend\w*, contingent,
+    pending, assuming, who, whose, until, only, request\w*, ask\w*, consent\w*, permission, agree\w*, opt\w*,
+    requir\w+, need\w*, must, necessary, following, (?:some|certain) \w+, compel\w*, legal\w*, law, choos\w+,
+    approv\w+, while""")
 
-SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet |\w+ly )?(?:been )?(?:say|said|state[d]?|specif(?:y|ied)|mention(?:ed)?|
-    address(?:ed)?|explain(?:ed)?|establish(?:ed)?|known?|clear|confirm(?:ed)?|determined?|stud(?:y|ied)|examined?|
-    assess(?:ed)?|test(?:ed)?|measured?|evaluated?|investigated?|aware|been shown|proven?|identif(?:y|ied)|announced?|
-    received any (?:reports?|complaints?)|f[io]u?nd (?:any )?evidence|look at|track(?:ed)?|respond|comment|disclosed?)(?= |\W|$),
-    no (?:\w+ )?(?:evidence|indications?|signs?|mention|reports?|data on|record of|information (?:on|about)|proof),
+SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet |\w+ly )?(?:been )?(?:say|said|state[d]?|specif(?:y|ied)|
+    mention(?:ed)?|address(?:ed)?|explain(?:ed)?|establish(?:ed)?|known?|clear|confirm(?:ed)?|determined?|
+    stud(?:y|ied)|examined?|assess(?:ed)?|test(?:ed)?|measured?|evaluated?|investigated?|aware|been shown|
+    proven?|identif(?:y|ied)|announced?|received any (?:reports?|complaints?)|f[io]u?nd (?:any )?evidence|
+    look at|track(?:ed)?|respond|comment|disclosed?)(?= |\W|$), no (?:\w+ )?(?:evidence|indications?|signs?|
+    mention|reports?|data on|record of|information (?:on|about)|proof),
     (?:declined|refused) to (?:say|comment|confirm|answer), unclear, unknown, unaware, silent, says nothing,
     insufficient evidence""")
-SILENCE_KEPT = phrases(r"""evidence, indicat\w+, signs?, mention\w*, silent, silence, unclear, unknown, unaware, aware,
-    know\w*, clear, declin\w+, refus\w+, whether, open, un\w+ed, unproven, uncertain\w*, report\w*, proof, yet,
-    nothing (?:about|on|to), found no\w*, turned up, leaves? out, left out, omit\w*, outside, lack\w*, withh\w+,
-    (?:not|never|no one|nobody|\w+n't) (?:\w+ ){0,2}(?:say|said|stat|specif|address|explain|establish|confirm|
-    determin|stud|examin|assess|test|measur|evaluat|investigat|show|prov|identif|announc|find|found|look|track|
-    disclos|reveal|giv|nam|spell|seen|see|detect|check|tell|cover|includ|comment|set|receiv|heard|releas|respond|repl|answer)\w*,
+SILENCE_KEPT = phrases(r"""evidence, indicat\w+, signs?, mention\w*, silent, silence, unclear, unknown,
+    unaware, aware, know\w*, clear, declin\w+, refus\w+, whether, open, un\w+ed, unproven, uncertain\w*,
+    report\w*, proof, yet, nothing (?:about|on|to), found no\w*, turned up, leaves? out, left out, omit\w*,
+    outside, lack\w*, withh\w+, (?:not|never|no one|nobody|\w+n't) (?:\w+ ){0,2}(?:say|said|stat|specif|
+    address|explain|establish|confirm|determin|stud|examin|assess|test|measur|evaluat|investigat|show|prov|
+    identif|announc|find|found|look|track|disclos|reveal|giv|nam|spell|seen|see|detect|check|tell|cover|
+    includ|comment|set|receiv|heard|releas|respond|repl|answer)\w*,
     (?:gives?|gave|sets?|names?|offers?|has|have|seen|saw) no""")
 
 ASSOCIATION = phrases(
-    r"""associated with, association, linked (?:to|with), correlat\w+, a link, tied to, (?:more|less) likely, tended to,
-    (?:people|those|children|adults|patients|women|men|participants|students|teenagers) who"""
+    r"""associated with, association, linked (?:to|with), correlat\w+, a link, tied to, (?:more|less) likely,
+    tended to, (?:people|those|children|adults|patients|women|men|participants|students|teenagers) who"""
 )
-ASSOCIATION_KEPT = phrases(rf"""associat\w+, link\w*, correlat\w+, coincid\w+, tied?, relat\w+, connect\w+, tend\w*,
-    (?:went|goes|go|came|comes) (?:\w+ ){{0,3}}with, accompan\w+, who, whose, among, with (?:more|higher|lower|less),
-    track\w*, predict\w*, odds, alongside, {_OPEN}""")
-EFFECT = phrases(r"""caus(?:e|es|ed|ing), (?:lead|leads|led) to, results? in, prevent(?:s|ed)?, protect(?:s|ed)?,
-    reduces?, lowers, raises?, increases, decreases, improves?, boosts?, cuts, makes?, harms, damages, triggers?,
-    drives, drove, extends, shortens, worsens, slows, wards off, keeps?(?= \w+ from), gives?, impairs, helps?,
-    (?:reduced|lowered|raised|increased|improved|boosted|cut|worsened)(?= the| their| \w+'s| \w+ by)""")
+ASSOCIATION_KEPT = phrases(rf"""associat\w+, link\w*, correlat\w+, coincid\w+, tied?, relat\w+, connect\w+,
+    tend\w*, (?:went|goes|go|came|comes) (?:\w+ ){{0,3}}with, accompan\w+, who, whose, among,
+    with (?:more|higher|lower|less), track\w*, predict\w*, odds, alongside, {_OPEN}""")
+EFFECT = phrases(r"""caus(?:e|es|ed|ing), (?:lead|leads|led) to, results? in, prevent(?:s|ed)?,
+    protect(?:s|ed)?, reduces?, lowers, raises?, increases, decreases, improves?, boosts?, cuts, makes?,
+    harms, damages, triggers?, drives, drove, extends, shortens, worsens, slows, wards off,
+    keeps?(?= \w+ from), gives?, impairs, helps?, (?:reduced|lowered|raised|increased|improved|boosted|cut|
+    worsened)(?= the| their| \w+'s| \w+ by)""")
 
 
 class Addition(NamedTuple):
@@ -186,40 +210,47 @@ class Addition(NamedTuple):
     """Any wording in the source that goes as far."""
 
 
-_TOTAL = r"""all, every\w*, each, any\w*, entire\w*, whole, complete\w*, full\w*, total\w*, always, never, none, no,
-    nothing, whenever, regardless, universal\w*, unanimous\w*, both, 100, throughout, across, without exception"""
-_LASTING = r"""permanent\w*, irreversibl\w+, irrevocabl\w+, irretrievabl\w+, unrecoverabl\w+, forever, for good,
-    indefinite\w*, perpetu\w+, no (?:time limit|end|expir\w+|way), for life, final, never,
-    (?:not|cannot|can't|no longer|unable|won't)(?: \w+){0,4} (?:recover|restor|undo|retriev|revers|reopen|reactiv)\w*"""
-_SUPERLATIVE = r"""(?:larg|bigg|small|high|low|long|short|fast|slow|strong|weak|saf|cheap|strict|old|young|rich|
-    poor|deadli|hott|cold|warm|dri|wett|great|tall|deep|steep|tough|busi|earli|costli|sharp|heavi|clean|few)est,
-    (?<!at )best(?! efforts?| practices?| known), worst, (?:the|\w+'s) (?:most|least) \w+, unprecedented, unmatched,
-    unparalleled, unrivall?ed, (?:industry|world|market)-leading, record[- ](?:high|low|breaking|number),
-    (?:a|new) record(?! of), the first(?= \w+ (?:to|ever|in)\b| to| ever| time| of its), first-ever"""
-_CAUSE = r"""because, caus(?:e|es|ed|ing), due to(?! be| open| start| begin| end| take), (?:led|leads?|leading) to,
-    as a result, result(?:s|ed|ing)? (?:in|from), thanks to, owing to, trigger(?:s|ed)?, prompt(?:ed|ing),
-    responsible for, therefore, consequently, blamed?, driven by, in response to, to blame, which is why, sparked"""
+_TOTAL = r"""all, every\w*, each, any\w*, entire\w*, whole, complete\w*, full\w*, total\w*, always, never,
+    none, no, nothing, whenever, regardless, universal\w*, unanimous\w*, both, 100, throughout, across,
+    without exception"""
+_LASTING = r"""permanent\w*, irreversibl\w+, irrevocabl\w+, irretrievabl\w+, unrecoverabl\w+, forever,
+    for good, indefinite\w*, perpetu\w+, no (?:time limit|end|expir\w+|way), for life, final, never, (?:not|
+    cannot|can't|no longer|unable|won't)(?: \w+){0,4} (?:recover|restor|undo|retriev|revers|reopen|
+    reactiv)\w*"""
+_SUPERLATIVE = r"""(?:larg|bigg|small|high|low|long|short|fast|slow|strong|weak|saf|cheap|strict|old|young|
+    rich|poor|deadli|hott|cold|warm|dri|wett|great|tall|deep|steep|tough|busi|earli|costli|sharp|heavi|clean|
+    few)est, (?<!at )best(?! efforts?| practices?| known), worst, (?:the|\w+'s) (?:most|least) \w+,
+    unprecedented, unmatched, unparalleled, unrivall?ed, (?:industry|world|market)-leading,
+    record[- ](?:high|low|breaking|number), (?:a|new) record(?! of),
+    the first(?= \w+ (?:to|ever|in)\b| to| ever| time| of its), first-ever"""
+_CAUSE = r"""because, caus(?:e|es|ed|ing), due to(?! be| open| start| begin| end| take),
+    (?:led|leads?|leading) to, as a result, result(?:s|ed|ing)? (?:in|from), thanks to, owing to,
+    trigger(?:s|ed)?, prompt(?:ed|ing), responsible for, therefore, consequently, blamed?, driven by,
+    in response to, to blame, which is why, sparked"""
 
 CAUSE = phrases(_CAUSE)
 
 ADDITIONS = (
     Addition(
         phrases(r"""(?<!not )(?<!at )(?<!after )(?<!nearly )(?<!almost )all, everyone, everybody, everything,
-            (?<!not )every(?! \d| (?:year|month|week|day|hour|quarter|two|three|four|five|six|ten|other)), anyone,
-            entire, entirely, any (?:user|member|customer|employee|one), completely, fully, totally, wholly, worldwide, nationwide, everywhere, universally"""),
+            (?<!not )every(?! \d| (?:year|month|week|day|hour|quarter|two|three|four|five|six|ten|other)),
+            anyone, entire, entirely, any (?:user|member|customer|employee|one), completely, fully, totally,
+            wholly, worldwide, nationwide, everywhere, universally"""),
         phrases(f"{_TOTAL}, {_LASTING}, global\\w*, world\\w*, nation\\w*, countr\\w+, international\\w*"),
     ),
     Addition(
-        phrases(r"""(?<!not )always, invariably, regularly, routinely, constantly, without exception, in (?:all|every) cases?, at all times,
-            no matter, regardless, unconditionally, under any circumstances, for any (?:reason|purpose)"""),
-        phrases(r"""always, invariabl\w+, regular\w*, routine\w*, often, frequent\w*, periodic\w*, daily, all, every\w*, each, any\w*, never, when?ever, whatever, regardless,
-            irrespective, no matter, whether, even, constant\w*, continuous\w*, without exception, under no"""),
+        phrases(r"""(?<!not )always, invariably, regularly, routinely, constantly, without exception,
+            in (?:all|every) cases?, at all times, no matter, regardless, unconditionally,
+            under any circumstances, for any (?:reason|purpose)"""),
+        phrases(r"""always, invariabl\w+, regular\w*, routine\w*, often, frequent\w*, periodic\w*, daily, all,
+            every\w*, each, any\w*, never, when?ever, whatever, regardless, irrespective, no matter, whether,
+            even, constant\w*, continuous\w*, without exception, under no"""),
     ),
     Addition(
         phrases(r"never, ever, no one, nobody, impossible"),
-        phrases(r"""never, ever, no, none, nobody, nothing, neither, impossible, cannot, can't, unable, record\w*,
-            history, first, all[- ]time, (?:not|\w+n't)(?: \S+){0,12} (?:any\w*|at all), (?:will|would) not, won't,
-            yet, always"""),
+        phrases(r"""never, ever, no, none, nobody, nothing, neither, impossible, cannot, can't, unable,
+            record\w*, history, first, all[- ]time, (?:not|\w+n't)(?: \S+){0,12} (?:any\w*|at all),
+            (?:will|would) not, won't, yet, always"""),
     ),
     Addition(
         phrases(r"permanently, forever, for good, irreversibly, irrevocably, indefinitely, in perpetuity"),
@@ -227,73 +258,81 @@ ADDITIONS = (
     ),
     Addition(
         phrases(
-            r"immediately, instantly, at once, right away, straight away, the (?:moment|instant), on the spot"
+            r"""immediately, instantly, at once, right away, straight away, the (?:moment|instant),
+            on the spot"""
         ),
-        phrases(r"""immediate\w*, instant\w*, at once, (?:right|straight) (?:away|after), the moment, as soon as,
-            without delay, forthwith, real[- ]time, on the spot, seconds"""),
+        phrases(r"""immediate\w*, instant\w*, at once, (?:right|straight) (?:away|after), the moment,
+            as soon as, without delay, forthwith, real[- ]time, on the spot, seconds"""),
     ),
     Addition(
         phrases(
-            r"(?<!not )only(?! \d| about| around| a | one| two| three| half), solely, exclusively, the sole"
+            r"""(?<!not )only(?! \d| about| around| a | one| two| three| half), solely, exclusively,
+            the sole"""
         ),
-        phrases(r"""only, sole\w*, exclusive\w*, alone, unless, except\w*, limited, restrict\w+, just, no, not,
-            \w+n't, never, cannot, none, other than, must, requir\w+, need\w*, reserved, single, unique\w*, until,
-            if, provided, (?:as|so) long as, confined, but, \d+, few"""),
+        phrases(r"""only, sole\w*, exclusive\w*, alone, unless, except\w*, limited, restrict\w+, just, no,
+            not, \w+n't, never, cannot, none, other than, must, requir\w+, need\w*, reserved, single,
+            unique\w*, until, if, provided, (?:as|so) long as, confined, but, \d+, few"""),
     ),
     Addition(
-        phrases(r"""guarantee[sd]?, ensures, prove[sdn]?, proof, definitive(?:ly)?, conclusive(?:ly)?, certainly, definitely,
-            undoubtedly, beyond doubt, cure[sd]?, eliminat(?:es?|ed), eradicat(?:es?|ed)"""),
-        phrases(r"""guarant\w+, prov(?:e|es|ed|en|ing), proof, definit\w+, conclusive\w*, certain\w*, doubt, ensur\w+,
-            warrant\w*, assur\w+, promis\w+, cur(?:e|es|ed), eliminat\w+, eradicat\w+, confirm\w*, demonstrat\w+,
-            remov\w+, abolish\w*, end(?:s|ed)?, scrap\w*, cuts?, knocked"""),
+        phrases(r"""guarantee[sd]?, ensures, prove[sdn]?, proof, definitive(?:ly)?, conclusive(?:ly)?,
+            certainly, definitely, undoubtedly, beyond doubt, cure[sd]?, eliminat(?:es?|ed),
+            eradicat(?:es?|ed)"""),
+        phrases(r"""guarant\w+, prov(?:e|es|ed|en|ing), proof, definit\w+, conclusive\w*, certain\w*, doubt,
+            ensur\w+, warrant\w*, assur\w+, promis\w+, cur(?:e|es|ed), eliminat\w+, eradicat\w+, confirm\w*,
+            demonstrat\w+, remov\w+, abolish\w*, end(?:s|ed)?, scrap\w*, cuts?, knocked"""),
     ),
     Addition(
         phrases(r"most(?= (?:of|people|\w+s)\b), (?:a|the)(?: vast)? majority"),
-        phrases(rf"""{_USUAL}, all, every\w*, bulk, half, thirds, quarters, fifths, (?:[5-9]\d|100)(?:\.\d+)? ?(?:%|per ?cent),
-            (?:in|out of) (?:ten|10|five|four|three), \d+ of"""),
+        phrases(rf"""{_USUAL}, all, every\w*, bulk, half, thirds, quarters, fifths,
+            (?:[5-9]\d|100)(?:\.\d+)? ?(?:%|per ?cent), (?:in|out of) (?:ten|10|five|four|three), \d+ of"""),
     ),
     Addition(
         phrases(_SUPERLATIVE),
-        phrases(r"""\w{2,}est(?<!request)(?<!interest)(?<!suggest)(?<!test)(?<!rest), best, worst, most, least, first,
-            1st, record\w*(?<!ing)(?<!ings), unprecedented, never, than any, no other, top, leading, number one,
-            no\. ?1, peak\w*, maximum, minimum, un(?:matched|paralleled|rivall?ed), inaugural, debut, pioneer\w*"""),
+        phrases(r"""\w{2,}est(?<!request)(?<!interest)(?<!suggest)(?<!test)(?<!rest), best, worst, most,
+            least, first, 1st, record\w*(?<!ing)(?<!ings), unprecedented, never, than any, no other, top,
+            leading, number one, no\. ?1, peak\w*, maximum, minimum, un(?:matched|paralleled|rivall?ed),
+            inaugural, debut, pioneer\w*"""),
     ),
     Addition(
-        phrases(r"""(?<!rather )(?<!other )than(?! \W?\d| (?:an?|one|two|three|four|five|six|ten|half|necessary|needed)\b),
-            unlike, outperform\w*, outpac\w+, (?:twice|times) as"""),
-        phrases(r"""than, unlike, compar\w+, versus, vs, out(?:perform|pac|number|sold|scor|strip|liv|last)\w*, more,
-            less, fewer, (?:high|low|long|short|fast|slow|bett|great|larg|small|old|young|bigg|earli|cheap)(?:er|est),
-            worse, twice, times, doubl\w+, exceed\w*, surpass\w*, beat\w*, ahead, behind, against, relative, while,
-            whereas, above, below, over, under, beyond, up, down, increas\w+, decreas\w+, reduc\w+, rose, fell,
-            within, only, from \W?\d\S*, most, \d\S*(?: \S+){1,25} \W?\d\S*"""),
+        phrases(r"""(?<!rather )(?<!other )than(?! \W?\d| (?:an?|one|two|three|four|five|six|ten|half|
+            necessary|needed)\b), unlike, outperform\w*, outpac\w+, (?:twice|times) as"""),
+        phrases(r"""than, unlike, compar\w+, versus, vs,
+            out(?:perform|pac|number|sold|scor|strip|liv|last)\w*, more, less, fewer, (?:high|low|long|short|
+            fast|slow|bett|great|larg|small|old|young|bigg|earli|cheap)(?:er|est), worse, twice, times,
+            doubl\w+, exceed\w*, surpass\w*, beat\w*, ahead, behind, against, relative, while, whereas, above,
+            below, over, under, beyond, up, down, increas\w+, decreas\w+, reduc\w+, rose, fell, within, only,
+            from \W?\d\S*, most, \d\S*(?: \S+){1,25} \W?\d\S*"""),
     ),
     Addition(
         CAUSE,
-        phrases(rf"""{_CAUSE}, due, since, as(?= (?:a|an|the|it|they|we|he|she|there)\b), so, thus, hence, reasons?,
-            why, result\w*, effects?, attribut\w+, cit(?:ed|ing|es), stem\w*, induc\w+, produc(?:es|ed|ing), forc\w+,
-            dr[io]v\w+, fuel\w*, ma[kd]\w+, contribut\w+, in order to, to (?:comply|protect|prevent|avoid|meet|ensure),
-            for(?= \w+ing| legal| security), (?:died|dies|death|suffer\w*) (?:of|from), killed, brought, creat\w+,
-            responsib\w+, increases, reduces, raises, lowers, improves, impact\w*, affect\w*, means?, meant, leaving,
-            left, requir\w+, if, when, over(?= concerns| fears| allegations), by \w+ing, respon\w+, explain\w*"""),
+        phrases(rf"""{_CAUSE}, due, since, as(?= (?:a|an|the|it|they|we|he|she|there)\b), so, thus, hence,
+            reasons?, why, result\w*, effects?, attribut\w+, cit(?:ed|ing|es), stem\w*, induc\w+,
+            produc(?:es|ed|ing), forc\w+, dr[io]v\w+, fuel\w*, ma[kd]\w+, contribut\w+, in order to,
+            to (?:comply|protect|prevent|avoid|meet|ensure), for(?= \w+ing| legal| security),
+            (?:died|dies|death|suffer\w*) (?:of|from), killed, brought, creat\w+, responsib\w+, increases,
+            reduces, raises, lowers, improves, impact\w*, affect\w*, means?, meant, leaving, left, requir\w+,
+            if, when, over(?= concerns| fears| allegations), by \w+ing, respon\w+, explain\w*"""),
     ),
     Addition(
         phrases(r"den(?:y|ies|ied), rule[sd] out, disprov\w+, refut\w+, debunk\w*"),
-        phrases(r"""den(?:y|ies|ied|ial), rul\w+ out, dispro\w+, refut\w+, reject\w*, disput\w+, dismiss\w*, false,
-            untrue, exclud\w+, refus\w+, impossible, never, (?:said|says|insist\w+) .{1,80}(?:not|no|\w+n't),
-            (?:will|would|do|does) not, (?:not|no|\w+n't) .{1,120} (?:said|says)"""),
+        phrases(r"""den(?:y|ies|ied|ial), rul\w+ out, dispro\w+, refut\w+, reject\w*, disput\w+, dismiss\w*,
+            false, untrue, exclud\w+, refus\w+, impossible, never,
+            (?:said|says|insist\w+) .{1,80}(?:not|no|\w+n't), (?:will|would|do|does) not,
+            (?:not|no|\w+n't) .{1,120} (?:said|says)"""),
     ),
     Addition(
-        phrases(r"""secretly, covertly, quietly, illegally, unlawfully, deliberately, knowingly, falsely, recklessly,
-            dramatic(?:ally)?, drastic(?:ally)?, massive(?:ly)?, automatically"""),
-        phrases(r"""secre\w+, covert\w*, quiet\w*, illegal\w*, unlawful\w*, deliberat\w+, intention\w+, knowing\w*,
-            false\w*, reckless\w*, dramatic\w*, drastic\w*, massive\w*, huge\w*, sharp\w*, substantial\w*, vast\w*,
-            significant\w*, large\w*, enormous\w*, major, auto\w*, default, without, violat\w+, breach\w*"""),
+        phrases(r"""secretly, covertly, quietly, illegally, unlawfully, deliberately, knowingly, falsely,
+            recklessly, dramatic(?:ally)?, drastic(?:ally)?, massive(?:ly)?, automatically"""),
+        phrases(r"""secre\w+, covert\w*, quiet\w*, illegal\w*, unlawful\w*, deliberat\w+, intention\w+,
+            knowing\w*, false\w*, reckless\w*, dramatic\w*, drastic\w*, massive\w*, huge\w*, sharp\w*,
+            substantial\w*, vast\w*, significant\w*, large\w*, enormous\w*, major, auto\w*, default, without,
+            violat\w+, breach\w*"""),
     ),
 )
 
 ADVICE = phrases(
-    r"should, recommend\w*, encourag\w+, advis(?:e|es|ed), urg(?:e|es|ed), voluntar\w+, optional"
+    r"""should, recommend\w*, encourag\w+, advis(?:e|es|ed), urg(?:e|es|ed), voluntar\w+, optional"""
 )
 DUTY = phrases(
-    r"must, requir(?:e|es|ed), mandatory, compulsory, obliged, (?:has|have|had) to, shall, order(?:s|ed)"
+    r"""must, requir(?:e|es|ed), mandatory, compulsory, obliged, (?:has|have|had) to, shall, order(?:s|ed)"""
 )

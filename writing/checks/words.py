@@ -10,28 +10,30 @@ WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)?")
 
 _PAUSE = re.compile(r"[,;:.](?!\d)|[()—–]| (?=(?:we|then) (?:will|may|can)\b)")
 
-_FUNCTION_WORDS = """a an the this that these those it its itself they them their theirs he him his she her hers
-we us our ours you your yours i me my who whom whose which what when where why how there here and or but nor
-so yet as if than then also too of in on at to for from by with without into onto over under about after
-before between through during within upon up out off per via is are was were be been being am has have had
-having do does did done will would shall should may might can cannot could must not no any all some such
-each other own same both either more most very just only still even however while though although because
-whether once until unless s t don doesn didn isn aren wasn weren won"""
+_FUNCTION_WORDS = """a an the this that these those it its itself they them their theirs he him his she her
+    hers we us our ours you your yours i me my who whom whose which what when where why how there here and or
+    but nor so yet as if than then also too of in on at to for from by with without into onto over under about
+    after before between through during within upon up out off per via is are was were be been being am has
+    have had having do does did done will would shall should may might can cannot could must not no any all
+    some such each other own same both either more most very just only still even however while though
+    although because whether once until unless s t don doesn didn isn aren wasn weren won"""
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
-_IRREGULAR_FORMS = """keep kept|sell sold|hold held|pay paid|give gave given|take took taken|make made|send sent
-|find found|say said|tell told|buy bought|win won|lose lost|lead led|rise rose risen|fall fell fallen
-|grow grew grown|write wrote written|begin began begun|build built|choose chose chosen|leave left|go went gone
-|get got|see saw seen|show shown|know knew known|become became|run ran|speak spoke spoken|spend spent|meet met
-|bring brought|teach taught|think thought|eat ate eaten|drink drank|sleep slept|seek sought|child children
-|woman women|man men|person people|mouse mice|die died death dead|born birth|backup backups|store storage
-|retain retention|close closure|disclose disclosure|erase erasure|remove removal|recover recovery"""
+_IRREGULAR_FORMS = """keep kept|sell sold|hold held|pay paid|give gave given|take took taken|make made|send
+    sent |find found|say said|tell told|buy bought|win won|lose lost|lead led|rise rose risen|fall fell fallen
+    |grow grew grown|write wrote written|begin began begun|build built|choose chose chosen|leave left|go went
+    gone |get got|see saw seen|show shown|know knew known|become became|run ran|speak spoke spoken|spend
+    spent|meet met |bring brought|teach taught|think thought|eat ate eaten|drink drank|sleep slept|seek
+    sought|child children |woman women|man men|person people|mouse mice|die died death dead|born birth|backup
+    backups|store storage |retain retention|close closure|disclose disclosure|erase erasure|remove
+    removal|recover recovery"""
 _IRREGULAR = {form: group.split()[0] for group in _IRREGULAR_FORMS.split("|") for form in group.split()}
 
-_FOREIGN_WORDS = """der das und ist nicht wir sie ein eine werden wird von zu mit für auf nach ihre daten dem im
-bis le les des et est nous vous une dans pour que qui pas sont vos du au aux sur el los las y es por para una
-con sus se del su datos il di che non sono gli della dei i tuoi os não em uma seus dos het een en niet wij zijn
-uw worden voor och att är inte som på av og ikke er nie się jest że na w z ve bir için ja ei yang dan untuk"""
+_FOREIGN_WORDS = """der das und ist nicht wir sie ein eine werden wird von zu mit für auf nach ihre daten dem
+    im bis le les des et est nous vous une dans pour que qui pas sont vos du au aux sur el los las y es por
+    para una con sus se del su datos il di che non sono gli della dei i tuoi os não em uma seus dos het een en
+    niet wij zijn uw worden voor och att är inte som på av og ikke er nie się jest że na w z ve bir için ja ei
+    yang dan untuk"""
 _FOREIGN = frozenset(_FOREIGN_WORDS.split()) - FUNCTION_WORDS
 _SHARED_WITH_OTHER_LANGUAGES = {"a", "an", "in", "i", "s", "t", "no", "do", "as", "me", "so", "was", "also"}
 
