@@ -107,7 +107,7 @@ def _copy_rows(
     with target.cursor() as cursor:
         for model in tables:
             table, fields = quote(model._meta.db_table), model._meta.local_concrete_fields
-            columns = ", ".join(quote(field.column) for field in fields)
+            columns = ", ".join(quote(str(field.column)) for field in fields)
             insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
             at_once = 1 if any(isinstance(field, BinaryField) for field in fields) else _ROWS_AT_ONCE
             stored = model._base_manager.using(source.alias).order_by()

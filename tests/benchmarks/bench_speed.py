@@ -5,6 +5,7 @@ import random
 import resource
 import time
 from contextlib import ExitStack, contextmanager
+from statistics import median
 from unittest import mock
 
 from django.test import override_settings
@@ -12,18 +13,20 @@ from django.test import override_settings
 from common.brief import Brief
 from common.local_models import load_models, networks
 from common.models import CachedVerdict, ModelCall
+from editorial.access import Right
 from editorial.actions.assignments import file_assignment, request_recheck
 from editorial.actions.edits import edit_sentence
 from editorial.management.base import prepare_desk
 from editorial.orders import Attachment, Order
 from editorial.pipeline import run_next, run_to_rest
-from editorial.revisions import fresh_piece
+from editorial.revisions import add_revision, changing, fresh_piece
 from research.reading import read_document
 from tests.benchmarks.harness import DATA, table
 from tests.operations import made_up
 from tests.operations.faults.world import answer
 from tests.support.chat_server import ChatServer
 from tests.support.site_server import Page, SiteServer
+from writing import patches
 
 SUBJECTS = ["Zoom", "Krisp", "Evernote", "Jitsi", "Slack", "GoToMeeting", "Basecamp", "Sana", "Rev"]
 BRIEF = Brief(
@@ -87,21 +90,36 @@ def local_engine():
     return assignments[0]
 
 
+def reworded(text):
+    """No longer a quotation, so that only the model can judge it."""
+    text = text.replace("“", "").replace("”", "")
+    for old, new in (("your", "a user’s"), ("the", "that"), ("and", "as well as"), ("will", "is going to")):
+        text = text.replace(f" {old} ", f" {new} ")
+    return text
+
+
 def one_sentence_edit(assignment):
-    """Sentence after sentence is reworded so that it is no longer a quotation, and needs the model."""
+    """The local engine's draft quotes, and is checked mostly by code. A model's or a person's paraphrases."""
     piece = fresh_piece(assignment.pieces.get().pk)
-    CachedVerdict.objects.all().delete()
-    cited = [s for s in piece.current.draft.sentences if s.claim_ids and s.role == "body" and "“" in s.text]
-    # The first edit meets an empty cache, so its check is a full one.
-    for sentence in cited[:: max(len(cited) // 9, 1)][:9]:
-        text = sentence.text.replace("“", "").replace("”", "").replace(" your ", " a user’s ")
-        edit_sentence(piece, sentence.id, text, seen=fresh_piece(piece.pk).current.number, by=None)
+    quoting = paraphrasing = piece.current.draft
+    cited = [s for s in quoting.sentences if s.claim_ids and s.role == "body" and "“" in s.text]
+    for sentence in cited:
+        paraphrasing = patches.edit(paraphrasing, sentence.id, reworded(sentence.text))
+    results = []
+    for name, draft in (("Quotations", quoting), ("Paraphrases", paraphrasing)):
+        CachedVerdict.objects.all().delete()
+        with changing(piece, None, Right.WORK) as (current, _):
+            add_revision(current, draft, name)
         run_to_rest(assignment)
-    full, *again = seconds_in(assignment, "check")[-9:]
-    again.sort()
-    row = [len(piece.current.draft.sentences), f"{full:.2f}"]
-    row += [f"{seconds:.2f} ({seconds / full:.0%})" for seconds in (again[len(again) // 2], again[-1])]
-    table("Checking again after an edit, in seconds", ["Sentences", "Full check", "Median", "Slowest"], [row])
+        for sentence in cited[:: max(len(cited) // 9, 1)][:9]:
+            text = reworded(sentence.text).rstrip(".") + ", in short."
+            edit_sentence(piece, sentence.id, text, seen=fresh_piece(piece.pk).current.number, by=None)
+            run_to_rest(assignment)
+        full, *again = seconds_in(assignment, "check")[-10:]
+        edits = [f"{seconds:.2f} ({seconds / full:.1%})" for seconds in (median(again), max(again))]
+        results.append([name, len(draft.sentences), f"{full:.2f}", *edits])
+    header = ["Draft of", "Sentences", "Full check", "Median of 9 edits", "Slowest"]
+    table("Checking again after an edit, in seconds", header, results)
 
 
 def model_engine():
@@ -142,6 +160,7 @@ def unchanged_pages():
                 sites[n % 4].pages[f"/{n}.md"] = Page(made_up.page(source), etag=etag)
             hosts = [site.host for site in sites]
             stack.enter_context(override_settings(**model.settings, PROOFDESK_FETCH_ALLOW=hosts))
+            handoff = handoff.model_copy(update={"sources": [made_up.captured(s) for s in handoff.sources]})
             assignment = file_assignment(Order(BRIEF, handoff=handoff, mode="import", web=False), by=None)
             assignment.pieces.update(state="spiked")  # Nothing need be written.
             run_to_rest(assignment)

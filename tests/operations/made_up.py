@@ -1,5 +1,7 @@
 """Evidence of any size about invented companies, with passages as long as real ones."""
 
+import hashlib
+
 from research.handoff import Claim, Handoff, Source
 
 _AROUND = (
@@ -47,6 +49,10 @@ def handoff(claims, url_of=lambda n: f"https://company{n}.example/privacy"):
         coverage_gaps=[],
         rejected_sources=[],
     )
+
+
+def captured(source):
+    return source.model_copy(update={"snapshot_hash": hashlib.sha256(page(source).encode()).hexdigest()})
 
 
 def page(source):

@@ -1,4 +1,5 @@
 import errno
+import gc
 import logging
 import os
 import signal
@@ -93,9 +94,14 @@ def _bound(host: str, port: int) -> socket.socket:
 
 def _server(listener: socket.socket, proxy: str) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request waits.
+    application = get_wsgi_application()
+    # A page gives up the interpreter at each query, and by default waits 5 ms to get it back from a busy
+    # thread. And the collector would now and then stop a page to look through all the loaded code.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
     behind_proxy = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
     return create_server(
-        get_wsgi_application(),
+        application,
         sockets=[listener],
         ident="Proofdesk",
         max_request_body_size=MAX_REQUEST_BYTES,
