@@ -52,6 +52,13 @@ class Question:
     """The words of `matter` that plainly name a thing, and so read well in a sentence."""
 
     @property
+    def asks_whether(self) -> bool:
+        """A yes or a no answers it, so the general rule matters more than its figures."""
+        return not self.circumstance and bool(
+            re.match(r"(?:do|does|did|is|are|can|will|must) ", self.text, re.I)
+        )
+
+    @property
     def terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.matter + self.circumstance_words))
 
@@ -81,7 +88,7 @@ def derive_topics(question: str) -> list[str]:
 
 def leans_on_main_question(topic: str) -> bool:
     """Whether a sub-question is unclear alone: "How long is it kept?"."""
-    return len(_telling(topic)) < 2 or bool(re.search(r"\b(?:it|them)\b", topic))
+    return len(set(_telling(topic)) - BROAD_WORDS) < 2 or bool(re.search(r"\b(?:it|them)\b", topic))
 
 
 def _without_subjects(text: str, subjects: list[str]) -> str:

@@ -30,6 +30,10 @@ _QUALIFIES = re.compile(
     r"(?: not|n['’]t)|in some (?:cases|circumstances))\b|[^.]{0,60}, however,",
     re.IGNORECASE,
 )
+_ABSOLUTE = re.compile(
+    r"\b(?:never|always|no longer be|permanent\w*|cannot|can['’]t|(?:do|does|will) not)\b", re.I
+)
+_HEDGED = re.compile(r"(?<!you )\b(?:may|might|in some cases)\b", re.IGNORECASE)
 _POINTS_ELSEWHERE = re.compile(
     r"for (?:more|further|additional) (?:detail|information)|to (?:learn|find out|read) more"
     r"|please (?:see|check|review|read|visit|refer)|if you have (?:any )?(?:questions|concerns)",
@@ -145,10 +149,19 @@ def completed(quote: Quote) -> Quote:
         first -= 1
     while last + 1 < len(quote.spans) and fits(first, last + 1, _MAX_SENTENCE):
         following = quote.sentence(last + 1)
-        if not (_QUALIFIES.match(following) or _is_fragment(following)) or following.endswith(":"):
+        softens = is_absolute(quote.sentence(last)) and is_hedged(following)
+        if not (softens or _QUALIFIES.match(following) or _is_fragment(following)) or following.endswith(":"):
             break
         last += 1
     return quote.covering(first, last)
+
+
+def is_absolute(text: str) -> bool:
+    return bool(_ABSOLUTE.search(text))
+
+
+def is_hedged(text: str) -> bool:
+    return bool(_HEDGED.search(text))
 
 
 def gives_figure(text: str) -> bool:

@@ -85,7 +85,7 @@ class Ranker:
 
         def read(chosen: list[int]) -> list[int]:
             vectors[chosen] = self.meanings.of([_as_read(quotes[row], names) for row in chosen])
-            form[chosen] = [_form(quotes[row]) for row in chosen]
+            form[chosen] = [_form(quotes[row], question.asks_whether) for row in chosen]
             return chosen
 
         index = KeywordIndex(quotes)
@@ -119,7 +119,10 @@ class Ranker:
             )
             relevant = bool(signs.relevant(bool(question.circumstance), not rest))
             matches[row] = Match(
-                quotes[row], float(scores[row] + 0.008 * logit), relevant, signs.key >= NEAR_MEANING
+                quotes[row],
+                float(scores[row] + 0.008 * logit + 0.01 * max(logit + 3, 0)),
+                relevant,
+                signs.key >= NEAR_MEANING,
             )
         return {
             subject: sorted((matches[row] for row in own if row in matches), key=lambda match: -match.score)
@@ -154,10 +157,14 @@ class Ranker:
         return [self._logits[query, text] for text in texts]
 
 
-def _form(quote: Quote) -> float:
-    """A reporter wants a whole sentence, with its figure. A very long one resembles everything a little."""
+def _form(quote: Quote, asks_whether: bool) -> float:
+    """Favours a whole sentence that has the figure, or for a yes or no, that opens its paragraph.
+
+    A very long sentence resembles everything a little.
+    """
     broken_off = not quote.text.rstrip("”\"’')").endswith(".") or quote.text[:1].islower()
-    return 0.06 * (gives_figure(quote.text) - broken_off) - min(max(len(quote.text) - 450, 0) / 3000, 0.15)
+    wanted = quote.first == 0 if asks_whether else gives_figure(quote.text)
+    return 0.06 * (wanted - broken_off) - min(max(len(quote.text) - 450, 0) / 3000, 0.15)
 
 
 def _best_of_each(rows: list[list[int]], scores: np.ndarray, count: int) -> list[int]:

@@ -41,7 +41,8 @@ def missing_from(tools: Tools, topic: str, quote: Quote) -> tuple[str, str]:
     thing = ""
     if (focus := keywords.focus) and not meanings.mentions(focus, text):
         thing = focus if focus in question.things else f"“{focus}”"
-    if not thing and ws.focus and leans_on_main_question(topic) and not meanings.mentions(ws.focus, text):
+    leans = topic != ws.brief.question and leans_on_main_question(topic)
+    if not thing and ws.focus and leans and not meanings.mentions(ws.focus, text):
         thing = ws.focus
     telling = [word for word in question.circumstance_words if word not in BROAD_WORDS]
     if not telling:

@@ -18,6 +18,7 @@ Found = dict[str, list[Match]]
 
 _FOR_STANDING = 0.1
 _BEHIND_THE_BEST = 0.25
+_DIRECT_A_SECTION = 4
 _PARTIAL_A_SECTION = 2
 _PARTIAL_A_TOPIC = 6
 _ALWAYS_KEPT = 3
@@ -72,8 +73,7 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
             proposal = grade(tools, subject, topic, excerpt)
             if not _is_padding(proposal, chosen):
                 chosen.append(proposal)
-    searched = {match.quote.page.id for matches in found.values() for match in matches}
-    if contrary := find_exception(tools, chosen, searched, held):
+    if contrary := find_exception(chosen, [quote for _, quote in _in_turn(subject, found)], held):
         absolute, quote = contrary
         exception = grade(tools, subject, absolute.topic, _excerpt(tools.ws, subject, quote))
         if len(chosen) >= room > 1:
@@ -85,12 +85,12 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
 
 def _is_padding(proposal: Proposal, chosen: list[Proposal]) -> bool:
     """A few partial passages show what a document does say. More, or more of one section, only fill space."""
-    if proposal.support == "direct":
-        return False
     quote, rivals = proposal.quotes[0], [other for other in chosen if other.topic == proposal.topic]
     sections = [(other.quotes[0].page.id, other.quotes[0].heading) for other in rivals]
-    crowded = bool(quote.heading) and sections.count((quote.page.id, quote.heading)) >= _PARTIAL_A_SECTION
-    return crowded or len(rivals) >= _PARTIAL_A_TOPIC
+    neighbours = sections.count((quote.page.id, quote.heading)) if quote.heading else 0
+    if proposal.support == "direct":
+        return neighbours >= _DIRECT_A_SECTION
+    return neighbours >= _PARTIAL_A_SECTION or len(rivals) >= _PARTIAL_A_TOPIC
 
 
 def _with_inference(tools: Tools, chosen: list[Proposal], room: int) -> list[Proposal]:
