@@ -5,8 +5,9 @@ wrote). Auditors see the facts of everything. Lists, searches, filters and pages
 of a confidential assignment, and a field that is not declared a fact is never shown, filtered or sorted.
 """
 
-import json
+import re
 from collections.abc import Callable
+from datetime import datetime
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -20,8 +21,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.text import Truncator, capfirst
+from django.utils.timezone import localtime
 from django.views.decorators.http import require_safe
 
 from editorial.access import Right, allowed, readable
@@ -31,8 +34,8 @@ from research.models import Assignment
 
 MAX_SEARCH_WORDS = 60
 
-_JSON = ("_json", "prompt", "payload", "results")
-_BULKY = (*_JSON, "reply")
+_BULKY = ("_json", "prompt", "reply", "payload", "results")
+_FOOTNOTE_MARK = re.compile(r"\[\^?[0-9]{1,4}\]|[⁰¹²³⁴-⁹]|(?<=[^0-9][.”])[0-9,]+(?=\s|$)")
 _FILTER_SUFFIXES = ("", "__exact", "__id__exact", "__isnull", "__gte", "__lt")
 
 
@@ -41,15 +44,13 @@ def admin_url(model: type[Model], page: str, *args: object) -> str:
 
 
 def search_words(query: str) -> list[str]:
-    """Quotation marks and closing punctuation go, so that a sentence can be pasted as it was printed."""
-    words = (word.strip("\"'“”‘’.,;:!?()") for word in query.replace("\0", " ").split())
-    return [word for word in words if word][:MAX_SEARCH_WORDS]
+    """Footnote marks and punctuation go, so that a sentence can be pasted as it was printed."""
+    words = re.split(r"[\s\0\"'“”‘’\\*]+", _FOOTNOTE_MARK.sub(" ", query))
+    return [bare for word in words if (bare := word.strip(".,;:!?()"))][:MAX_SEARCH_WORDS]
 
 
 def containing(field: str, word: str) -> Q:
-    """Stored JSON has its quotation marks and backslashes escaped."""
-    stored = json.dumps(word, ensure_ascii=False)[1:-1] if field.endswith(_JSON) else word
-    return Q(**{f"{field}__icontains": stored})
+    return Q(**{f"{field}__icontains": word})
 
 
 class RecordAdmin(admin.ModelAdmin):
@@ -189,6 +190,8 @@ class RecordAdmin(admin.ModelAdmin):
         value = getattr(row, name)
         if isinstance(value, bool):
             return "Yes" if value else "No"
+        if isinstance(value, datetime):
+            return date_format(localtime(value), "j M Y, H:i:s")
         if isinstance(value, Model) and not isinstance(value, User):
             return _link(type(value), value.pk, str(value))
         if name == "piece_id":

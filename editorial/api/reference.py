@@ -97,7 +97,7 @@ def _type(shape: Schema) -> str:
         return " | ".join(shape["enum"])
     if "items" in shape:
         return f"list of {_type(shape['items'])}"
-    return {"binary": "file"}.get(shape.get("format", ""), shape.get("format") or shape["type"])
+    return "file" if shape.get("format") == "binary" else shape.get("format") or shape["type"]
 
 
 def _object_name(shape: Schema) -> str:

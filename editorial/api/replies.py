@@ -5,7 +5,6 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from common.models import Job
 from editorial.actions.approval import approval_pending
 from editorial.models import Approval, Decision, Piece, Revision
 from editorial.progress import activity_of
@@ -79,7 +78,7 @@ class AssignmentList(_Reply):
 
 class Step(_Reply):
     doing: str
-    state: Job.State
+    state: Literal["waiting", "running", "failed", "cancelled"]
     detail: str
     """Its progress, or why it failed."""
 
@@ -97,7 +96,7 @@ class Progress(AssignmentSummary):
     def of(cls, assignment: Assignment) -> "Progress":
         """Steps are read first, so that `idle` never comes with pieces as they were before."""
         activity = activity_of(assignment)
-        steps = [Step(doing=s.doing, state=Job.State(s.job.state), detail=s.detail) for s in activity.steps]
+        steps = [Step(doing=s.doing, state=s.job.state, detail=s.detail) for s in activity.steps]
         stopped = [step.job.state for step in activity.stopped]
         version = assignment.latest_workspace()
         return Progress(

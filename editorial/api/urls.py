@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path, re_path
@@ -8,7 +10,7 @@ from editorial.api.reference import openapi, reference
 from editorial.api.v1 import api, problem
 
 
-def _by_token(route: URLPattern) -> URLPattern:
+def _by_token(route: Any) -> URLPattern:
     """The API asks for a token itself, so a caller is not sent to the sign-in page."""
     route.callback = login_not_required(never_cache(route.callback))
     return route

@@ -129,11 +129,12 @@ def test_query_counts_stay_flat(people):
     assert counts() == few
 
 
-def test_from_a_pasted_sentence_to_its_approver_passage_and_snapshot(people):
+@pytest.mark.parametrize("footnote", ["", "[^2]", "[2][13]", "²", "2,13"])
+def test_from_a_pasted_sentence_to_its_approver_passage_and_snapshot(people, footnote):
     whole_record(people, "turnip")
     record = whole_record(people, "parsnip")
     client = client_for(people.auditor)
-    results = client.get(SENTENCES, {"q": "“Acme deletes “parsnip” recordings in a month.”"})
+    results = client.get(SENTENCES, {"q": f"“Acme deletes “parsnip” recordings in a month.”{footnote}"})
     _, trail = follow(client, results, "Acme deletes")
     assert "<strong>editor</strong>" in trail.text
     assert "We delete &quot;parsnip&quot; recordings within 30 days." in trail.text
