@@ -129,10 +129,10 @@ def spike_piece(request: Caller, piece_id: int, body: requests.Verdict) -> Piece
 
 
 @router.post("/pieces/{int:piece_id}/resubmit", response=PieceState)
-def resubmit_piece(request: Caller, piece_id: int, body: requests.Resubmission) -> PieceState:
+def resubmit_piece(request: Caller, piece_id: int, body: requests.Resubmission | None = None) -> PieceState:
     """Sends a returned or spiked piece back to review."""
     piece = load_piece(request.auth, piece_id)
-    approval.resubmit(piece, body.note, by=request.auth)
+    approval.resubmit(piece, body.note if body else "", by=request.auth)
     return PieceState.of(piece)
 
 

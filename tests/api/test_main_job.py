@@ -66,7 +66,7 @@ def test_file_follow_edit_decide_undo_approve_and_export(people):
 
     assert "unapproved" in editor.get(f"{piece}/export")["Content-Disposition"]
     assert editor.post(f"{piece}/return", revision=revision, note="Look again.").json()["state"] == "returned"
-    assert reporter.post(f"{piece}/resubmit").json()["state"] == "review"
+    assert reporter.client.generic("POST", f"/api/v1/{piece}/resubmit").json()["state"] == "review"
     assert editor.post(f"{piece}/approve", revision=revision).json()["approval_pending"]
     settle(editor, number)
     assert editor.get(piece).json()["approval"]["by"] == "editor"
