@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,12 +13,15 @@ import numpy as np
 from research.evidence.meanings import Meanings
 from research.evidence.quotes import Quote
 from research.questions import BROAD_WORDS, Question
-from research.words import content_words, stem, stems
+from research.words import content_words, stem, stems, words
 
 logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
 
 _NEIGHBOURS = 16
 _NEAR = 0.55
+_EVENT_WORDS = 40
+_LOOSELY_NEAR = 0.42
+_OPENS_CLAUSE = frozenset({"after", "before", "following", "if", "once", "unless", "until", "upon", "when"})
 _VOCABULARY = 6000
 _SHARED_TERMS = 15
 
@@ -28,6 +32,8 @@ class Keywords:
     weights: dict[str, float]
     neighbours: dict[str, dict[str, float]]
     """For each of the question's words, the stems that may stand for it, and how well."""
+    event: frozenset[str] = frozenset()
+    """Stems that may stand for what happens in the circumstance: "ends" in "after a lease ends"."""
 
     @property
     def key(self) -> str:
@@ -46,6 +52,15 @@ class Keywords:
             near = self.neighbours[word]
             reached += self.weights[word] * max((near[term] for term in used & near.keys()), default=0)
         return reached / sum(self.weights[word] for word in wanted) if wanted else 0
+
+    def tells_of_event(self, quote: Quote) -> int:
+        """1 if the sentence speaks of the event, but -1 if "we" do what the question has a person do."""
+        used = words(quote.text)
+        places = [place for place, word in enumerate(used) if stem(word) in self.event]
+        by_person = not BROAD_WORDS.isdisjoint(self.question.circumstance_words[:1])
+        if by_person and places and all(_done_by_us(used[:place]) for place in places):
+            return -1
+        return int(bool(places))
 
     def _heaviest(self, among: Sequence[str]) -> str:
         return max(among, key=lambda word: self.weights[word], default="")
@@ -76,7 +91,17 @@ class Vocabulary:
             * (0.4 if term in BROAD_WORDS else 1 + 0.25 * (term in question.things))
             for term, carried in zip(terms, self._meaning_carried(terms), strict=True)
         }
-        return Keywords(question, weights, neighbours)
+        return Keywords(question, weights, neighbours, self._event(question))
+
+    def _event(self, question: Question) -> frozenset[str]:
+        told = [word for word in question.circumstance_words if word not in BROAD_WORDS]
+        if not told:
+            return frozenset()
+        verb = next((word for word in told if re.search("(?:[^s]s|ed)$", word)), told[0])
+        row = self._meanings.of(self._words) @ self._meanings.of([verb])[0]
+        nearest = [i for i in np.argsort(-row, kind="stable")[:_EVENT_WORDS] if row[i] >= _LOOSELY_NEAR]
+        others = {stem(term) for term in question.terms if term != verb}
+        return frozenset(map(stem, [verb, *(self._words[i] for i in nearest)])) - others
 
     def _meaning_carried(self, terms: Sequence[str]) -> list[float]:
         """How far the terms' joint meaning moves when each is left out."""
@@ -116,3 +141,10 @@ class KeywordIndex:
         for term, count in times.most_common(_SHARED_TERMS):
             total += (count - 1) * self.scores(term)
         return total / max(total.max(), 1e-9)
+
+
+def _done_by_us(before: list[str]) -> bool:
+    """Whether the clause that these words lead into opens with "if we" or has "we may" or "we elect"."""
+    start = max((place for place, word in enumerate(before) if word in _OPENS_CLAUSE), default=0)
+    ours = re.search(r"^(?:if|when) we\b|\bwe (?:may|elect|reserve)\b", " ".join(before[start:]))
+    return bool(ours) and before[-1] not in ("of", "from", "on")

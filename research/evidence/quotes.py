@@ -156,6 +156,11 @@ def completed(quote: Quote) -> Quote:
     return quote.covering(first, last)
 
 
+def is_whole(quote: Quote) -> bool:
+    """Whether it reads as a sentence without a lead-in."""
+    return quote.text.rstrip("”\"’')").endswith(".") and not quote.text[:1].islower()
+
+
 def is_absolute(text: str) -> bool:
     return bool(_ABSOLUTE.search(text))
 

@@ -14,7 +14,7 @@ import numpy as np
 from common.local_models import Cache, rank_pairs
 from research.evidence.keywords import KeywordIndex, Keywords
 from research.evidence.meanings import NEAR_MEANING, Meanings
-from research.evidence.quotes import Quote, gives_figure
+from research.evidence.quotes import Quote, gives_figure, is_whole
 from research.questions import BROAD_WORDS
 from research.words import stems, without_names
 
@@ -30,6 +30,8 @@ class Match:
     relevant: bool = True
     """False for the best of a bad lot, which a model may be shown but the local engine must not cite."""
     names_key: bool = False
+    in_circumstance: bool = True
+    """Whether it speaks of the event that the question is set in, if there is one."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Ranker:
             [question.text, keyless, question.circumstance or question.text]
         )
         covered = np.array([keywords.coverage(quote, question.terms) for quote in quotes])
+        events = np.array([keywords.tells_of_event(quote) for quote in quotes])
         vectors, form = np.zeros((len(quotes), len(asked))), np.full(len(quotes), -np.inf)
 
         def read(chosen: list[int]) -> list[int]:
@@ -101,7 +104,13 @@ class Ranker:
         commonplace = 0.7 * min(len(first) / 100, 1) * vectors[first].mean(axis=0)
         typical = vectors[examples].mean(axis=0) - commonplace
         similar, alike = vectors @ asked, vectors @ typical / max(np.linalg.norm(typical), 1e-9)
-        scores = 0.5 * similar + 0.1 * vectors @ circumstance + 0.4 * alike + form + 0.1 * (covered + echoes)
+        scores = (
+            0.5 * similar
+            + 0.1 * vectors @ circumstance
+            + 0.4 * alike
+            + form
+            + 0.1 * (covered + echoes + events)
+        )
 
         close = _best_of_each(rows, scores, _READ_CLOSELY)
         logits = self.logits(question.text, [_as_read(quotes[row], names) for row in close])
@@ -123,6 +132,7 @@ class Ranker:
                 float(scores[row] + 0.008 * logit + 0.01 * max(logit + 3, 0)),
                 relevant,
                 signs.key >= NEAR_MEANING,
+                in_circumstance=events[row] > 0 or not keywords.event,
             )
         return {
             subject: sorted((matches[row] for row in own if row in matches), key=lambda match: -match.score)
@@ -162,9 +172,8 @@ def _form(quote: Quote, asks_whether: bool) -> float:
 
     A very long sentence resembles everything a little.
     """
-    broken_off = not quote.text.rstrip("”\"’')").endswith(".") or quote.text[:1].islower()
     wanted = quote.first == 0 if asks_whether else gives_figure(quote.text)
-    return 0.06 * (wanted - broken_off) - min(max(len(quote.text) - 450, 0) / 3000, 0.15)
+    return 0.06 * (wanted - (not is_whole(quote))) - min(max(len(quote.text) - 400, 0) / 2000, 0.25)
 
 
 def _best_of_each(rows: list[list[int]], scores: np.ndarray, count: int) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from research.evidence.quotes import MAX_EXCERPT, Quote, completed
+from research.evidence.quotes import MAX_EXCERPT, Quote, completed, is_whole
 from research.evidence.ranking import Match
 from research.evidence.records import Proposal, says_the_same, was_withdrawn
 from research.local.contrary import find_exception
@@ -20,8 +20,7 @@ _FOR_STANDING = 0.1
 _BEHIND_THE_BEST = 0.25
 _DIRECT_A_SECTION = 4
 _PARTIAL_A_SECTION = 2
-_PARTIAL_A_TOPIC = 6
-_ALWAYS_KEPT = 3
+_PARTIAL_A_TOPIC = 5
 
 
 def find_matches(
@@ -63,7 +62,9 @@ def query_for(ws: Workspace, topic: str) -> str:
 def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int) -> list[Proposal]:
     """Up to `room` claims that add to the excerpts `held`, the sub-questions taking turns."""
     chosen: list[Proposal] = []
-    for topic, quote in _in_turn(subject, found):
+    for topic, quote in _in_turn(
+        subject, {topic: _without_background(matches) for topic, matches in found.items()}
+    ):
         excerpt = _excerpt(tools.ws, subject, quote)
         twin = next((p for p in chosen if _joins(p.quotes[0], excerpt)), None)
         twin = twin or next((p for p in chosen if says_the_same(p.quotes[0].text, excerpt.text)), None)
@@ -90,7 +91,7 @@ def _is_padding(proposal: Proposal, chosen: list[Proposal]) -> bool:
     neighbours = sections.count((quote.page.id, quote.heading)) if quote.heading else 0
     if proposal.support == "direct":
         return neighbours >= _DIRECT_A_SECTION
-    return neighbours >= _PARTIAL_A_SECTION or len(rivals) >= _PARTIAL_A_TOPIC
+    return neighbours >= _PARTIAL_A_SECTION or len(rivals) >= (_PARTIAL_A_TOPIC if is_whole(quote) else 1)
 
 
 def _with_inference(tools: Tools, chosen: list[Proposal], room: int) -> list[Proposal]:
@@ -107,8 +108,16 @@ def _with_inference(tools: Tools, chosen: list[Proposal], room: int) -> list[Pro
 def _worth_citing(matches: list[Match]) -> list[Match]:
     """Those that bear on the question, and nearly as well as the best does."""
     relevant = [match for match in matches if match.relevant]
-    naming = [match for match in relevant if match.names_key][:_ALWAYS_KEPT]
-    return [m for m in relevant if m.score >= relevant[0].score - _BEHIND_THE_BEST or m in naming]
+    return [match for match in relevant if match.score >= relevant[0].score - _BEHIND_THE_BEST]
+
+
+def _without_background(matches: list[Match]) -> list[Match]:
+    """Of passages that miss the question's circumstance, keeps the best on its matter, or the best of all."""
+    aside = [match for match in matches if not match.in_circumstance and is_whole(match.quote)]
+    kept = [match for match in aside if match.names_key][:1] + [
+        match for match in aside[:1] if match is matches[0]
+    ]
+    return [match for match in matches if match.in_circumstance or match in kept]
 
 
 def _in_turn(subject: str, found: Found) -> list[tuple[str, Quote]]:
@@ -129,11 +138,11 @@ def _excerpt(ws: Workspace, subject: str, quote: Quote) -> Quote:
 
 
 def _joins(one: Quote, other: Quote) -> bool:
-    """Whether two excerpts overlap, or are neighbours short enough to be read as one."""
+    """Whether two excerpts overlap, or the second runs on from the first and both are short."""
     if not one.same_passage(other):
         return False
     first, last = min(one.first, other.first), max(one.last, other.last)
-    adjacent = one.last + 1 == other.first or other.last + 1 == one.first
+    adjacent = one.last + 1 == other.first
     return one.overlaps(other) or (adjacent and len(one.covering(first, last).text) <= MAX_EXCERPT // 2)
 
 

@@ -8,6 +8,7 @@ import bm25s
 from django.test import override_settings
 
 from common.brief import Brief
+from common.chat import Chat
 from common.local_models import load_models
 from common.urls import file_name
 from research import engine
@@ -15,6 +16,8 @@ from research.search import configured_search
 from research.validation import validate_handoff
 from research.words import stems
 from tests.benchmarks.harness import DATA, rows, table
+from tests.support import scripted_researcher
+from tests.support.chat_server import ChatServer
 from tests.support.memory_shelf import MemoryCache, MemoryShelf
 from tests.support.site_server import Page, SiteServer
 
@@ -90,6 +93,19 @@ def searched(assignment, manifest, cache):
         yield [assignment["name"], f"{rounds} ({ws.rounds_done})", *measured, ws.sources_read]
 
 
+def with_model(assignment, manifest, cache):
+    with ExitStack() as stack:
+        server = stack.enter_context(ChatServer(scripted_researcher.competent, delay=1))
+        stack.enter_context(override_settings(**serve(stack, manifest, delay=0.3), **server.settings))
+        kit = engine.Kit(MemoryShelf(), configured_search(), Chat("researcher"), cache)
+        began = time.perf_counter()
+        ws = finish(engine.start(brief(assignment), supplied=[], web=True, rounds=3), kit)
+        seconds = time.perf_counter() - began
+    calls, fetches = kit.chat.calls, len(kit.shelf.asked)
+    found = score(ws, assignment, manifest, kit.shelf)[0]
+    return [calls, kit.chat.tokens, fetches, found, f"{seconds:.0f}", f"{calls + 0.3 * fetches:.0f}"]
+
+
 def brief(assignment):
     return Brief(
         question=assignment["question"],
@@ -131,12 +147,12 @@ def score(ws, assignment, manifest, shelf):
     ]
 
 
-def serve(stack, manifest):
+def serve(stack, manifest, delay=0):
     """A site for each company, and a SearXNG-shaped keyword search over all of them. Returns the settings."""
     sites, results, texts = {}, [], []
     for name, entry in manifest.items():
         if entry["service"] not in sites:
-            sites[entry["service"]] = stack.enter_context(SiteServer({}))
+            sites[entry["service"]] = stack.enter_context(SiteServer({}, delay))
         site, path = sites[entry["service"]], POLICIES / entry["file"]
         site.pages[f"/{name}"] = Page(path.read_bytes(), content_type=TYPES[path.suffix])
         shelf = MemoryShelf()
