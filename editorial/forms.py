@@ -117,7 +117,7 @@ class AssignmentForm(WritingForm):
     confidential_files = _FilesField(
         label="Confidential files",
         required=False,
-        help_text="Never sent to a search service or a remote model. Only you, editors and administrators see them.",
+        help_text="Never sent to search or a remote model. Only you, editors and administrators see them.",
     )
     public_name = _line("What exports call the confidential files", "an internal memo")
     kept = forms.MultipleChoiceField(
