@@ -23,7 +23,7 @@ test: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 	PROOFDESK_ENV_FILE=/dev/null PROOFDESK_HOME=.venv/home $(BIN)/mypy
 
 # All of them, or some: `make bench ARGS="speed load"`.

@@ -54,7 +54,8 @@ class VerdictCache:
     def set_many(self, values: Mapping[str, Any]) -> None:
         # In key order, so that two workers' inserts cannot deadlock.
         rows = sorted((_digest(key), json.dumps(value)) for key, value in values.items())
-        CachedVerdict.objects.bulk_create([CachedVerdict(*row) for row in rows], ignore_conflicts=True)
+        verdicts = [CachedVerdict(key=key, value=value) for key, value in rows]
+        CachedVerdict.objects.bulk_create(verdicts, ignore_conflicts=True)
 
 
 def cost_of(calls: Iterable[ModelCall]) -> float | None:

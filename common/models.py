@@ -3,17 +3,19 @@
 These sit below the other packages, so they name assignments and pieces by number, not by foreign key.
 """
 
-from typing import Any, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self, TypeVar
 
 from django.db import models
 from django.utils import timezone
+
+Record = TypeVar("Record", bound=models.Model)
 
 
 class Overwrite(Exception):
     """Code tried to change or delete a permanent record."""
 
 
-class PermanentQuerySet(models.QuerySet):
+class PermanentQuerySet(models.QuerySet[Record]):
     def update(self, **kwargs: Any) -> NoReturn:
         raise Overwrite(self.model.__name__)
 
@@ -21,8 +23,8 @@ class PermanentQuerySet(models.QuerySet):
         raise Overwrite(self.model.__name__)
 
 
-class PermanentManager(models.Manager):
-    def get_queryset(self) -> PermanentQuerySet:
+class PermanentManager(models.Manager[Record]):
+    def get_queryset(self) -> PermanentQuerySet[Record]:
         return PermanentQuerySet(self.model, using=self._db)
 
 
@@ -31,7 +33,7 @@ class Permanent(models.Model):
 
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
-    objects: "models.Manager[Self]" = PermanentManager()
+    objects: ClassVar[models.Manager[Self]] = PermanentManager()
 
     class Meta:
         abstract = True
