@@ -95,7 +95,7 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 
-_NO = r"(?:no|not|never|n[’']t|cannot)(?: [a-z]+){0,5}?"
+_NO = r"(?:no|not|never|n[’']t|cannot)(?: (?!whether|if\b|that\b)[a-z]+){0,5}?"
 _ABOVE = r"(?:more|longer|later|greater|higher|older|larger) than|over|above|beyond|exceed(?:s|ed|ing)?"
 _BELOW = r"(?:less|fewer|shorter|sooner|earlier|lower|younger|smaller) than|under|below"
 _BOUND_BEFORE = re.compile(

@@ -62,7 +62,7 @@ def test_a_handoff_that_names_its_speaker_only_in_the_address():
         source.model_copy(update={"publisher": None, "url": "upload://1/acme--terms.md"}),
     )
     reworded = line("Acme says it can hold copies for up to 90 days.", "C-01")
-    assert check(QUOTE, reworded, evidence=handoff(bare)) == []
+    assert reasons(QUOTE, reworded, evidence=handoff(bare)) == ""
 
 
 def test_credit_to_the_wrong_subject():

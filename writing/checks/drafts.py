@@ -153,7 +153,10 @@ class _Checker:
     def _misfits(self, check: _Check) -> Iterator[Fault]:
         sentence, place = check.sentence, self.places[check.sentence.id]
         sources = self.records.behind(check.claims)
-        evidence = " ".join(f"{s.excerpt} {s.context} {s.publisher} {s.speaker} {s.title}" for s in sources)
+        speakers = [passage.speaker for passage in self._passages(check.claims)]
+        evidence = " ".join(
+            [*speakers, *(f"{s.excerpt} {s.context} {s.publisher} {s.title}" for s in sources)]
+        )
         is_implied = sentence.role == "cell" or _STANDS_FOR_A_SUBJECT.search(sentence.text.partition("“")[0])
         implied = place.subject if is_implied else ""
         yield from labels.wrong_subject(sentence.text, implied, check.claims, evidence, self.subjects)

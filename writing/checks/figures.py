@@ -42,7 +42,8 @@ _LOOSELY_BOUND = {
         (?:has|have|gets?|gives? \w+|allows?(?: \w+)?)(?= \w+ (?:\w+ )?(?:days|hours|months)),
         (?:\w+ )?(?:days|hours|weeks|months) to, or (?:less|fewer), younger, tops, under-\d+s, the first"""),
     "at_least": phrases(
-        r"""minimum, floor, at least, older, exceed\w*, pass\w+, top\w*, over-\d+s, or more, until, wait\w*"""
+        r"""minimum, after, past, floor, at least, older, exceed\w*, pass\w+, top\w*, over-\d+s, or more,
+        until, wait\w*"""
     ),
     "about": phrases(
         r"""estimat\w+, approximate\w*, rough\w*, near\w*, or so, in the region, put\w*, thought, just"""

@@ -78,7 +78,11 @@ def _unknown_names(reading: Reading) -> list[str]:
             or (name.isupper() and "".join(parts) in initials)
         )
 
-    return [name for name in names(reading.statement) if not is_known(name)]
+    return [
+        name
+        for name in names(reading.statement)
+        if name not in ("Celsius", "Fahrenheit") and not is_known(name)
+    ]
 
 
 def wrong_names(reading: Reading) -> Iterator[Fault]:

@@ -89,7 +89,9 @@ def _governs(match: re.Match[str], reach: int, clause: Restated, reading: Readin
         return True
     # The sentence may have its own word for what is governed.
     is_main = len(stems(before)) <= 4 and bool(asserted or len(reading.lines) == 1)
-    return bool(reading.new_words and (is_main or asserted.intersection(governed) - stems(before)))
+    draws_on_another = (reading.stems & reading.known) - stems(clause.text) - reading.origin
+    shares_its_end = len(asserted.intersection(governed) - stems(before)) > bool(draws_on_another)
+    return bool(reading.new_words and (shares_its_end or (is_main and not draws_on_another)))
 
 
 def _is_aside(match: re.Match[str], clause: Restated) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from common.quantities import find_quantities
 from common.sentences import split_sentences
 from writing.checks.attribution import beyond_attribution, what_is_said
 from writing.checks.cases import Case, Passage
@@ -16,9 +17,10 @@ _MAX_BASIS = 5
 _LABEL_WORDS = 4
 _EXCERPT_SENTENCES = 3
 _EXCERPT_WORDS = 50
+_ASIDE = re.compile(r"\b(?P<noun>(?:\w+ )?\w+), which (?P<said>[^,;]+),(?! (?:and|or) )")
 _CLAUSE_BREAK = re.compile(
     r"; |,? (?=but (?!not\b|only\b)|whereas )|, (?=while |although |though |however|yet )|"
-    r",? and (?=(?:we|it|they|you|he|she|will|may|must|can|does|do|is|are)\b)|"
+    r",? and (?=(?:we|it|they|you|he|she|will|may|might|could|must|can|does|do|is|are)\b)|"
     r", and (?=(?:[\w’'-]+ ){1,4}(?:will|may|must|can|is|are|was|were|has|have)\b)"
 )
 
@@ -48,7 +50,9 @@ class Restated:
 
 def clauses(sentence: str) -> list[str]:
     """The parts that make statements of their own, each with its conditions and exceptions."""
-    return [clause for clause in _CLAUSE_BREAK.split(sentence) if clause.strip()]
+    asides = [f"{aside['noun']} {aside['said']}" for aside in _ASIDE.finditer(sentence)]
+    main = _ASIDE.sub(lambda aside: aside["noun"], sentence)
+    return [clause for clause in [*_CLAUSE_BREAK.split(main), *asides] if clause.strip()]
 
 
 def cover(wanted: frozenset[str], lines: Sequence[Line], limit: int, least_gain: int = 1) -> list[Line]:
@@ -98,7 +102,8 @@ class Reading:
 
     @cached_property
     def new_words(self) -> list[str]:
-        return beyond_attribution(self.statement, self.known)
+        figures = stems(" ".join(figure.words for figure in find_quantities(self.statement) if figure.unit))
+        return beyond_attribution(self.statement, self.known | figures)
 
     @cached_property
     def restated(self) -> list[Restated]:

@@ -29,7 +29,8 @@ _NARROWING = re.compile(
     re.IGNORECASE,
 )
 _NARROWED_BY = re.compile(
-    r" (?:(?:located|living|based|residing|enrolled|born) )?(?:in|on|of(?= (?:the )?[A-Z])|"
+    r" (?:(?:located|living|based|residing|enrolled|born) )?(?:(?:in|on)(?! the (?:district|city|area|study|trial|survey|poll)\b)|"
+    r"of(?= (?:the )?[A-Z])|"
     r"outside|aged|over|under|"
     r"older than|younger than|who|whose|that (?:have|are|use)|with|earning|using)(?: (?:the|an?|our))?"
     r"(?: (?!(?:may|can|will|must|are|is|was|were|have|has|had|do|get|need|to|for|and|"
@@ -59,7 +60,7 @@ _SHARE_OF = re.compile(
     r" (?:the )?(?=(?P<whole>(?:[\w’'-]+ ){0,2}\w+s\b))",
     re.IGNORECASE,
 )
-_TRIAL = re.compile(r"\b(?:[Ii]n|[Oo]n) (?:[\w-]+ ){0,3}(?:trials?|experiments?|tests?|study|sample)\b")
+_TRIAL = re.compile(r"\b(?:[Ii]n|[Oo]n) (?:[\w-]+ ){0,3}(?:trials?|experiments?|tests?|study|sample|set)\b")
 _EITHER = re.compile(r"\b(?:will|shall|then|to|we|be|is|are) (?:either )?(\w+) or (\w+)\b", re.IGNORECASE)
 _NOT_A_SETTING = phrases(r"""addition, example, instance, fact, contrast, general, particular, short, summary,
     total, all, turn, order, response, statement, interview, letter, report, study, paper, survey, poll,
@@ -67,7 +68,7 @@ _NOT_A_SETTING = phrases(r"""addition, example, instance, fact, contrast, genera
     end, meantime, (?!during)\w+ing, \w+day, years?, months?, weeks?, decades?, past, terms, policy,
     agreement, section, law, act, convenience, January, February, March, April, May, June, July, August,
     September, October, November, December""")
-_COVERS_BOTH = phrases(r"may, can, not, never, no, right, if, when, request, ask, able, used")
+_COVERS_BOTH = phrases(r"may, can, not, never, no, right, if, when, you, able, used")
 _NAMES_RESEARCH = phrases(
     r"""trials?, experiments?, tests?, stud(?:y|ies), research\w*, found, suggest\w*, may, can"""
 )
@@ -159,6 +160,10 @@ def _is_kept(limit: str, reading: Reading) -> bool:
     told = reading.told
     if limit.endswith(" of") and find_quantities(limit):
         return bool(find_quantities(told) or _PART.search(told))
+    if find_quantities(limit) and not find_quantities(told) and len(reading.new_words) <= 1:
+        return False
+    if reading.new_words and re.match(r"(?:When|If|Where|While) ", told):
+        return True
     words = (stems(_GROUP.sub(" ", limit)) or stems(limit)) - stems(" ".join(reading.speakers))
     if not words or flat(limit).removeprefix(" among") in flat(told):
         return True

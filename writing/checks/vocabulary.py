@@ -65,7 +65,7 @@ HEDGES = (
     ),
     Hedge(
         phrases(
-            r"can(?= (?:take|cause|lead|result|reduce|increase|raise|lower|last|remain|persist|trigger)\b)"
+            r"""can(?= (?:take|cause|lead|result|reduce|increase|raise|lower|last|remain|persist|trigger)\b)"""
         ),
         phrases(f"{_OPEN}, {_AT_TIMES}, {_USUAL}, some, up to, as (?:long|much|many) as"),
     ),
@@ -73,7 +73,10 @@ HEDGES = (
         phrases(r"""usually, typically, generally, normally, ordinarily, often, commonly, mostly, mainly,
             largely, primarily, tend(?:s|ed)? to, in (?:most|many) cases, as a (?:general )?rule, in general,
             on average, an average of"""),
-        phrases(f"{_USUAL}, {_AT_TIMES}, {_OPEN}, some, about, around, roughly, expect\\w*, should"),
+        phrases(
+            f"""{_USUAL}, {_AT_TIMES}, {_OPEN}, some, link\\w*, associat\\w+, hand in hand, about, around,
+            roughly, expect\\w*, should"""
+        ),
     ),
     Hedge(
         phrases(r"""sometimes, occasionally, at times, rarely, seldom,
@@ -97,7 +100,8 @@ HEDGES = (
     ),
     Hedge(
         phrases(r"""expects, expected(?= to), forecasts, predicts, projects(?= that), anticipates,
-            would(?! not| like| be able), estimates?(?= that), an estimated, estimated(?= to| at)"""),
+            (?:bill|plan|proposal|measure|law|rules?|deal|changes?) would, estimates?(?= that), an estimated,
+            estimated(?= to| at)"""),
         phrases(
             f"""{_INTENDED}, {_OPEN}, about, around, roughly, some, approximately, sees, says?, said, puts?"""
         ),
@@ -110,7 +114,8 @@ HEDGES = (
             (?<!the )(?<!at )(?<!'s )most(?! recent| likely| cases| important), (?:a|the) majority of,
             (?:nearly|almost|virtually) (?:all|every)"""),
         phrases(
-            f"""{_PART}, {_AT_TIMES}, {_USUAL}, nearly, almost, virtually, multiple, others, can, may, \\d+"""
+            f"""{_PART}, {_AT_TIMES}, {_USUAL}, nearly, almost, virtually, multiple, others, no, none, can,
+            may, \\d+"""
         ),
         reach=3,
     ),
@@ -135,8 +140,8 @@ ALLEGATION = phrases(r"""allegedly, alleg(?:e|es|ed|ing), accus(?:e|es|ed|ing), 
     on suspicion of, charged with, reportedly, a reported, purportedly,
     claim(?:s|ed|ing)(?= (?:that|to|the|it|he|she|they)\b), rumou?red""")
 HEARSAY = phrases(
-    r"""according to(?! (?:our|your|this|these|applicable)), said, says, told(?= \w+ that), argue[sd],
-    contend(?:s|ed)"""
+    r"""according to(?! (?:our|your|this|these|applicable)), sa(?:id|ys)(?! (?:they|it|he|she)\b),
+    told(?= \w+ that), argue[sd], contend(?:s|ed)"""
 )
 SOURCING_KEPT = phrases(rf"""{_ALLEGED}, {_OPEN}, {_INTENDED},
     \w+'s (?:\w+ )?(?:figure|account|view|words|count|tally), call(?:s|ed), describ\w+, announc\w+,
@@ -178,8 +183,8 @@ SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet |\w+ly )?(?:been )?(?:say|said
     proven?|identif(?:y|ied)|announced?|received any (?:reports?|complaints?)|f[io]u?nd (?:any )?evidence|
     look at|track(?:ed)?|respond|comment|disclosed?)(?= |\W|$), no (?:\w+ )?(?:evidence|indications?|signs?|
     mention|reports?|data on|record of|information (?:on|about)|proof),
-    (?:declined|refused) to (?:say|comment|confirm|answer), unclear, unknown, unaware, silent, says nothing,
-    insufficient evidence""")
+    (?:declined|refused) to (?:say|comment|confirm|answer), unclear,
+    (?:is|are|was|were|remains?|still) unknown, unaware, silent, says nothing, insufficient evidence""")
 SILENCE_KEPT = phrases(r"""evidence, indicat\w+, signs?, mention\w*, silent, silence, unclear, unknown,
     unaware, aware, know\w*, clear, declin\w+, refus\w+, whether, open, un\w+ed, unproven, uncertain\w*,
     report\w*, proof, yet, nothing (?:about|on|to), found no\w*, turned up, leaves? out, left out, omit\w*,
@@ -193,9 +198,10 @@ ASSOCIATION = phrases(
     r"""associated with, association, linked (?:to|with), correlat\w+, a link, tied to, (?:more|less) likely,
     tended to, (?:people|those|children|adults|patients|women|men|participants|students|teenagers) who"""
 )
-ASSOCIATION_KEPT = phrases(rf"""associat\w+, link\w*, correlat\w+, coincid\w+, tied?, relat\w+, connect\w+,
-    tend\w*, (?:went|goes|go|came|comes) (?:\w+ ){{0,3}}with, accompan\w+, who, whose, among,
-    with (?:more|higher|lower|less), track\w*, predict\w*, odds, alongside, {_OPEN}""")
+ASSOCIATION_KEPT = phrases(r"""associat\w+, link\w*, correlat\w+, coincid\w+, tied?, relat\w+, connect\w+,
+    tend\w*, (?:went|goes|go|came|comes) (?:\w+ ){0,3}with, accompan\w+, who, whose, among,
+    with (?:more|higher|lower|less), track\w*, predict\w*, odds, alongside, may, might, could, can,
+    suggest\w*, appears?, seems?, likely""")
 EFFECT = phrases(r"""caus(?:e|es|ed|ing), (?:lead|leads|led) to, results? in, prevent(?:s|ed)?,
     protect(?:s|ed)?, reduces?, lowers, raises?, increases, decreases, improves?, boosts?, cuts, makes?,
     harms, damages, triggers?, drives, drove, extends, shortens, worsens, slows, wards off,
@@ -231,6 +237,11 @@ _CAUSE = r"""because, caus(?:e|es|ed|ing), due to(?! be| open| start| begin| end
 CAUSE = phrases(_CAUSE)
 
 ADDITIONS = (
+    Addition(phrases("ever"), phrases("n?ever, any\\w*, record, history, first, all[- ]time, unprecedented")),
+    Addition(
+        phrases("admitted(?! to hospital), confessed"),
+        phrases(r"admi\w+, confess\w*, acknowledg\w+, conced\w+, plead\w*, accept\w*, hospital\w*"),
+    ),
     Addition(
         phrases(r"""(?<!not )(?<!at )(?<!after )(?<!nearly )(?<!almost )all, everyone, everybody, everything,
             (?<!not )every(?! \d| (?:year|month|week|day|hour|quarter|two|three|four|five|six|ten|other)),
@@ -247,10 +258,9 @@ ADDITIONS = (
             even, constant\w*, continuous\w*, without exception, under no"""),
     ),
     Addition(
-        phrases(r"never, ever, no one, nobody, impossible"),
+        phrases(r"never, no one, nobody, impossible"),
         phrases(r"""never, ever, no, none, nobody, nothing, neither, impossible, cannot, can't, unable,
-            record\w*, history, first, all[- ]time, (?:not|\w+n't)(?: \S+){0,12} (?:any\w*|at all),
-            (?:will|would) not, won't, yet, always"""),
+            (?:not|\w+n't)(?: \S+){0,12} (?:any\w*|at all), (?:will|would) not, won't, yet, always"""),
     ),
     Addition(
         phrases(r"permanently, forever, for good, irreversibly, irrevocably, indefinitely, in perpetuity"),
