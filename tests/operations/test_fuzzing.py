@@ -42,8 +42,8 @@ def places(holder):
 
 
 ADDRESSES = soup(
-    "http://", "file:///", "www.", "a.example", "[", "]", "::1", ":", "99999", "/", "..", "%", "%ff", "@", "?",
-    "=", "#", "xn--", "℀", "<", ">", "(", ")", ", ", "\n",
+    "http://", "file:///", "www.", "a.example", "[", "]", "::1", ":", "99999", "/", "..", "%", "%ff", "@",
+    "?", "=", "#", "xn--", "℀", "<", ">", "(", ")", ", ", "\n",
 )  # fmt: skip
 PROSE = soup(
     "What ", "do ", "We ", "Acme ", "Acme’s ", "not ", "never ", "may ", "keep ", "delete ", "recordings ",
