@@ -82,6 +82,10 @@ class Ranker:
         asked, asked_keyless, circumstance = self.meanings.of(
             [question.text, keyless, question.circumstance or question.text]
         )
+        if question.circumstance and keywords.key not in question.matter:
+            # The circumstance would drown the thing asked about.
+            asked = asked + self.meanings.of([question.text.replace(question.circumstance, "")])[0] / 2
+            asked /= np.linalg.norm(asked)
         covered = np.array([keywords.coverage(quote, question.terms) for quote in quotes])
         events = np.array([keywords.tells_of_event(quote) for quote in quotes])
         vectors, form = np.zeros((len(quotes), len(asked))), np.full(len(quotes), -np.inf)

@@ -65,6 +65,9 @@ def main():
         "Sources found by search", ["Assignment", "Rounds allowed (used)", *measures, "Pages read"], results
     )
 
+    header = ["Calls", "Tokens", "Fetches", "Key passages", "Seconds", "Seconds, one after another"]
+    table("Scripted model, 1 s a call and 0.3 s a fetch", header, [with_model(reference, manifest, cache)])
+
 
 def supplied(assignment, manifest, cache):
     newest = {
