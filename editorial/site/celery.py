@@ -32,8 +32,10 @@ app.conf.update(
     task_default_queue=jobs.DESK,
     task_time_limit=jobs.longest_step(),
     # A busy worker must take no message that an idle one could act on.
-    task_acks_late=True,
-    worker_prefetch_multiplier=1,
+    worker_disable_prefetch=True,
+    # No limit on unacknowledged messages: one whose acknowledgement met a dead Redis would count against
+    # the limit for ever, and the worker would fall silent.
+    worker_prefetch_multiplier=0,
     worker_cancel_long_running_tasks_on_connection_loss=False,
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,

@@ -1,6 +1,8 @@
 import signal
+from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from common import jobs
@@ -44,13 +46,25 @@ def test_the_main_job_runs_on_postgresql_with_celery_workers(tmp_path, postgresq
 
 @pytest.mark.service
 def test_the_same_workers_go_on_after_redis_and_postgresql_restart(tmp_path, postgresql, redis):
-    desk = Installation(tmp_path, DATABASE_URL=postgresql.new_database(), REDIS_URL=redis.url)
+    url = postgresql.new_database()
+    desk = Installation(
+        tmp_path,
+        DATABASE_URL=url,
+        REDIS_URL=redis.url,
+        PROOFDESK_LOG_LEVEL="DEBUG",
+        PROOFDESK_LEASE_SECONDS=5,
+    )
     desk.run("migrate")
-    with desk.start("worker", "desk", "schedule", "--concurrency=1") as workers:
-        desk.evaluate(_IDLE_STEP)
-        workers.says("state=done")
+    desk.evaluate(_IDLE_STEP)
+    with (
+        closing(psycopg.connect(url)) as blocker,
+        blocker.execute("LOCK TABLE editorial_piece"),  # So that both servers die in the middle of the step.
+        desk.start("worker", "desk", "schedule", "--concurrency=1") as workers,
+    ):
+        workers.says("attempt=1 started")
         redis.crash()
         postgresql.crash()
+        workers.says("The desk worker could not use the database")
         workers.says("The sweep could not use the database")
         postgresql.start()
         desk.evaluate(_IDLE_STEP)
