@@ -68,7 +68,8 @@ class WritingForm(forms.Form):
     style_notes = _area("Style notes", 2, "British spelling. No jargon.", max_length=orders.MAX_NOTE)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
     def clean_words(self) -> int:
         return _parsed(pasted.word_count, self.cleaned_data["words"] or "800")
@@ -90,7 +91,7 @@ class OutputForm(WritingForm):
 class AssignmentForm(WritingForm):
     """Files outlive an error: each is held, and offered again as a ticked box."""
 
-    FILE_FIELDS = ("files", "confidential_files", "document")
+    FILE_FIELDS = ("uploads", "confidential_files", "document")
 
     question = _area(
         "What do you want to find out?",
@@ -109,7 +110,7 @@ class AssignmentForm(WritingForm):
         "Asked of each subject. Leave blank and research works them out.",
     )
     urls = _area("Links", 3, "https://example.com/privacy", "Paste them in any shape.")
-    files = _FilesField(
+    uploads = _FilesField(
         label="Files",
         required=False,
         help_text="Web pages, PDF, Word, Markdown, text, CSV, and VTT or SRT transcripts, up to 25 MB each.",
@@ -150,11 +151,15 @@ class AssignmentForm(WritingForm):
     )
     editor = _PersonField(User.objects.none(), required=False, empty_label="Any editor")
     deadline = forms.DateTimeField(
-        required=False, input_formats=_DEADLINES, widget=forms.DateTimeInput({"type": "datetime-local"})
+        required=False,
+        input_formats=_DEADLINES,
+        widget=forms.DateTimeInput({"type": "datetime-local"}),
+        error_messages={"invalid": "Write it so that day and month are clear: 4 March 2031 17:00."},
     )
 
     def __init__(self, user: User, *args: Any, copy_of: Assignment | None = None, **kwargs: Any) -> None:
-        super().__init__(*args, initial=_initial(copy_of) if copy_of else None, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial = _initial(copy_of) if copy_of else {}
         self.user = user
         editors = User.objects.filter(Q(groups__name=EDITOR) | Q(is_superuser=True), is_active=True)
         self.fields["editor"].queryset = editors.distinct().order_by("username")  # type: ignore[attr-defined]
@@ -185,7 +190,7 @@ class AssignmentForm(WritingForm):
         fields = {
             "brief": self.brief(question=changes.pop("question", "")),
             "urls": data["urls"],
-            "attachments": self.attachments("files") + secret,
+            "attachments": self.attachments("uploads") + secret,
             "web": data["reach"] in ("web", ""),
             "rounds": data["rounds"] or 3,
             "engine": data.get("engine", ""),
@@ -217,7 +222,7 @@ class AssignmentForm(WritingForm):
                     tokens.append(f"held-{held.pk}")
         self._kept = self._look_up(tokens)
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data.setlist("kept", tokens)  # type: ignore[attr-defined]
+        self.data.setlist("kept", tokens)
         self._offer_kept()
 
     def release_files(self) -> None:
@@ -232,7 +237,7 @@ class AssignmentForm(WritingForm):
         uploads = readable(self.user, Upload.objects.filter(pk__in=_ids(tokens, "upload")))
         found: dict[str, Any] = {f"held-{f.pk}": (f.field, f.name, lambda f=f: bytes(f.body)) for f in held}
         for upload in uploads:
-            field = "confidential_files" if upload.confidential else "files"
+            field = "confidential_files" if upload.confidential else "uploads"
             found[f"upload-{upload.pk}"] = (field, upload.name, lambda u=upload: bytes(u.blob.body))
         return found
 

@@ -4,6 +4,7 @@
 const FIELDS = "input:not([type=hidden]), textarea, select";
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 let decidedAt = null; // The position of the finding that was just decided.
+let beforeUndo = null; // The findings shown at an undo, until its own comes back from the checks.
 
 function focusOn(element) {
   element?.focus({ preventScroll: true });
@@ -61,7 +62,9 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("htmx:beforeRequest", ({ detail: { elt } }) => {
-  if (elt.matches("form")) decidedAt = elt.matches(".card form") ? all(".card").indexOf(elt.closest(".card")) : null;
+  if (!elt.matches("form")) return;
+  decidedAt = elt.matches(".card form") ? all(".card").indexOf(elt.closest(".card")) : null;
+  beforeUndo = elt.matches(".last-decision") ? all(".card").map((card) => card.id) : null;
 });
 
 // A poll must not take away what somebody is typing or has opened. Kept elements look after themselves.
@@ -76,9 +79,13 @@ document.addEventListener("htmx:afterSwap", ({ target, detail: { requestConfig }
   const cards = all(".card");
   const waiting = (card) => !card.matches(".out");
   const refused = document.querySelector("#messages .error");
+  const restored = beforeUndo && cards.find((card) => !beforeUndo.includes(card.id));
   if (requestConfig.elt.matches(".sentence")) {
     showPassages();
     document.querySelector(".panel.open").focus({ preventScroll: true });
+  } else if (restored && !document.activeElement.matches(FIELDS)) {
+    focusOn(restored);
+    beforeUndo = null;
   } else if (decidedAt !== null && !(refused && document.activeElement.closest(".card"))) {
     focusOn(cards.slice(decidedAt).find(waiting) ?? cards.find(waiting) ?? document.getElementById("approve"));
   } else if (document.activeElement === document.body && cards.length) {

@@ -29,7 +29,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         return {
             "workspace": version and version.workspace,
             "pieces": list(assignment.pieces.order_by("pk")),
-            "uploads": assignment.uploads.order_by("pk"),
+            "uploads": {upload.url: upload for upload in assignment.uploads.order_by("pk")}.values(),
             "has_evidence": assignment.handoffs.exists(),
         }
 

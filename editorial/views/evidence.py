@@ -37,8 +37,16 @@ def _grid_context(assignment: Assignment) -> dict[str, Any]:
         "version": version,
         "handoff": handoff,
         "topics": topics,
-        "rows": [(row, [list(cells.get((row, topic), {}).values()) for topic in topics]) for row in subjects],
+        "rows": [(row, _quoted_once([cells.get((row, topic), {}) for topic in topics])) for row in subjects],
     }
+
+
+def _quoted_once(row: list[dict[str, Record]]) -> list[list[tuple[Record, bool]]]:
+    """Each cell's records, with whether this is the record's first place in the row."""
+    return [
+        [(record, not any(key in earlier for earlier in row[:index])) for key, record in cell.items()]
+        for index, cell in enumerate(row)
+    ]
 
 
 @require_safe

@@ -73,8 +73,12 @@ def live_page(
 def assignment_page(
     request: HttpRequest, assignment: Assignment, template: str, context: dict[str, Any]
 ) -> HttpResponse:
-    drafted = assignment.pieces.exclude(current=None).order_by("pk").only("pk", "assignment")
-    shared = {"assignment": assignment, "drafted": drafted, "may": rights(user_of(request), assignment)}
+    shared: dict[str, Any] = {"assignment": assignment, "may": rights(user_of(request), assignment)}
+    if piece := context.get("piece"):
+        shared["in_hand"] = piece
+    else:
+        drafted = list(assignment.pieces.exclude(current=None).order_by("pk").only("pk", "assignment"))
+        shared |= {"drafted": drafted, "in_hand": drafted[0] if len(drafted) == 1 else None}
     response = render(request, template, shared | context)
     add_never_cache_headers(response)
     return response
