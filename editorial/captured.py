@@ -45,20 +45,5 @@ def position_of(source: Source, passages: list[Passage]) -> int | None:
     )
 
 
-def matching_passages(assignment: Assignment, query: str, limit: int = 15) -> list[tuple[Snapshot, Passage]]:
-    """The passages of each source's newest snapshot that share the most telling words with the query."""
-    terms = {word[:6] for word in re.findall(r"\w+", query.casefold())[:60]}
-    newest = dict(assignment.snapshots.order_by("pk").values_list("url", "pk"))
-    found = []
-    for snapshot in assignment.snapshots.filter(pk__in=newest.values()).iterator(chunk_size=10):
-        for passage in snapshot.document.passages:
-            text = f"{snapshot.document.title} {passage.full_text}".casefold()
-            if shared := terms & {word[:6] for word in re.findall(r"\w+", text)}:
-                found.append((shared, snapshot, passage))
-    rarity = {term: 1 / (1 + sum(term in shared for shared, _, _ in found)) ** 0.5 for term in terms}
-    found.sort(key=lambda match: -sum(rarity[term] for term in match[0]))
-    return [(snapshot, passage) for _, snapshot, passage in found[:limit]]
-
-
 def _bare(text: str) -> str:
     return re.sub(r"\W+", "", text.casefold())

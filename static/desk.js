@@ -14,7 +14,7 @@ function focusOn(element) {
 function showPassages() {
   for (const box of all(".captured.scrolls")) {
     const cited = box.querySelector(".cited mark") ?? box.querySelector(".cited");
-    if (cited) box.scrollTop = cited.offsetTop - box.clientHeight / 4;
+    if (cited && !box.scrollTop) box.scrollTop = cited.offsetTop - box.clientHeight / 4;
   }
 }
 
@@ -76,12 +76,12 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 
 document.addEventListener("htmx:afterSwap", ({ target, detail: { requestConfig } }) => {
   if (target.id !== "desk") return;
+  showPassages();
   const cards = all(".card");
   const waiting = (card) => !card.matches(".out");
   const refused = document.querySelector("#messages .error");
   const restored = beforeUndo && cards.find((card) => !beforeUndo.includes(card.id));
   if (requestConfig.elt.matches(".sentence")) {
-    showPassages();
     document.querySelector(".panel.open").focus({ preventScroll: true });
   } else if (restored && !document.activeElement.matches(FIELDS)) {
     focusOn(restored);

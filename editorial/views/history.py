@@ -33,7 +33,7 @@ def history(request: HttpRequest, pk: int) -> HttpResponse:
         "history": measured,
         "rows": [(revision, by_number.get(revision.number)) for revision in reversed(revisions)],
         "chart": _chart(measured.revisions),
-        "decisions": piece.decisions.select_related("by", "revision")
+        "decisions": piece.decisions.select_related("by", "revision", "referral")
         .defer("revision__draft_json")
         .order_by("-pk"),
     }

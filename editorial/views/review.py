@@ -37,6 +37,8 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
             returned = returned.filter(returned_at__gt=last_approval.created_at)
         recheck = piece.assignment.rechecks.order_by("pk").last()
         verdicts = (Decision.Action.RETURN, Decision.Action.SPIKE, Decision.Action.RESUBMIT)
+        last = standing.filter(by=user, action__in=decisions.RIGHTS).select_related("referral").last()
+        answered = last and hasattr(last, "referral") and last.referral.state == Referral.State.BACK
         return {
             "piece": piece,
             "revision": piece.current,
@@ -47,7 +49,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
             "flagged": len({key for finding in state.findings for key in finding.sentence_ids}),
             "also_out": [referral for referral in state.referrals if referral not in shown],
             "returned": returned[:10],
-            "last_decision": standing.filter(by=user, action__in=decisions.RIGHTS).last(),
+            "last_decision": None if answered else last,
             "verdict": standing.filter(action__in=verdicts).last(),
             "approval": last_approval,
             "approval_pending": approval.approval_pending(piece),

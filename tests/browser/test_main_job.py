@@ -13,9 +13,11 @@ from tests.support.site_server import SiteServer
 pytestmark = pytest.mark.browser
 
 ACME = """<title>Acme Terms of Service</title><h1>Acme Terms of Service</h1>
-<h2>Definitions</h2><p>"Customer Content" means the recordings, transcripts and files that you store with Acme.</p>
+<h2>Definitions</h2>
+<p>"Customer Content" means the recordings, transcripts and files that you store with Acme.</p>
 <h2>Fair use</h2><p>You must not use the service to send unwanted messages to other people.</p>
-<h2>Closing your account</h2><p>We delete Customer Content thirty (30) days after you close your account.</p>"""
+<h2>Closing your account</h2>
+<p>We delete Customer Content thirty (30) days after you close your account.</p>"""
 BOLT = b"""# Bolt Privacy Policy
 
 ## Retention
