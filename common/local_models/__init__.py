@@ -1,10 +1,11 @@
-"""The three small open models that run on this machine: ranking, embedding and entailment.
+"""The small open models that run on this machine: ranking, embedding, entailment and close reading.
 
 torch is imported on first use, so a process that only serves pages never pays for it.
 """
 
 import hashlib
 import json
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from django.conf import settings
 
-from common.local_models.files import model_folder
+from common.errors import ProofdeskError
+from common.local_models.files import folder_here, model_folder
 
 if TYPE_CHECKING:
     import numpy as np
@@ -56,11 +58,17 @@ def rank_pairs(pairs: Sequence[tuple[str, str]], cache: Cache | None = None) -> 
     return remembered(cache, ["rank", name], pairs, lambda missing: [row[0] for row in compute(missing)])
 
 
-def entail(pairs: Sequence[tuple[str, str]], cache: Cache | None = None) -> list[Entailment]:
+def entail(pairs: Sequence[tuple[str, str]], cache: Cache | None = None, model: str = "") -> list[Entailment]:
     """Whether each premise bears out its hypothesis. Of a pair over 512 tokens, the longer side is cut."""
-    name = settings.PROOFDESK_ENTAILMENT_MODEL
+    name = model or settings.PROOFDESK_ENTAILMENT_MODEL
     compute = _in_turns(lambda part: _classifier(name).entailment(part))
     return [Entailment(*row) for row in remembered(cache, ["entail", name], pairs, compute)]
+
+
+def close_reading_model() -> str:
+    """The larger entailment model, for short passages. Empty if it is off, or is not on this machine."""
+    name = getattr(settings, "PROOFDESK_CLOSE_READING_MODEL", "off")
+    return name if name != "off" and folder_here(name) else ""
 
 
 def embed(texts: Sequence[str]) -> "np.ndarray":
@@ -88,10 +96,19 @@ def download_models() -> None:
     model_folder(settings.PROOFDESK_RANKING_MODEL)
     model_folder(settings.PROOFDESK_EMBEDDING_MODEL)
     model_folder(settings.PROOFDESK_ENTAILMENT_MODEL)
+    if getattr(settings, "PROOFDESK_CLOSE_READING_MODEL", "off") != "off":
+        try:
+            model_folder(settings.PROOFDESK_CLOSE_READING_MODEL)
+        except ProofdeskError as error:
+            print(
+                f"Warning: {error} Until then, reworded sentences are checked by the smaller model, which "
+                "misses more. PROOFDESK_CLOSE_READING_MODEL=off accepts that.",
+                file=sys.stderr,
+            )
 
 
 def load_models() -> None:
-    """Loads the models now, so that the first assignment does not wait for them."""
+    """Loads the models that every assignment needs, so that the first does not wait for them."""
     with _turn():
         _classifier(settings.PROOFDESK_RANKING_MODEL)
         _embedder(settings.PROOFDESK_EMBEDDING_MODEL)

@@ -8,10 +8,11 @@ classifier reads.
 from typing import Any
 
 import torch
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import gelu, linear, scaled_dot_product_attention
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 MAX_TOKENS = 512
+_WIDEST_CONVERTED = 768
 
 
 class PackedDeberta:
@@ -41,8 +42,9 @@ class PackedDeberta:
         encoder.rel_embeddings.float()
         if hasattr(encoder, "LayerNorm"):
             encoder.LayerNorm.float()
-        positions = encoder.get_rel_embedding()[(buckets + span).clamp(0, 2 * span - 1)]
-        self.layers = [_Layer(layer, positions, precision) for layer in encoder.layer]
+        positions = encoder.get_rel_embedding().to(precision)
+        rows = (buckets + span).clamp(0, 2 * span - 1)
+        self.layers = [_Layer(layer, positions, rows, precision) for layer in encoder.layer]
 
     def logits(self, texts: list[list[int]]) -> torch.Tensor:
         lengths = [len(text) for text in texts]
@@ -54,18 +56,31 @@ class PackedDeberta:
         return self.classifier(self.pooler(states[:, None]))
 
 
+class _Linear:
+    """A large model's weights stay as stored, in half the memory, and are converted for each batch."""
+
+    def __init__(self, module: torch.nn.Linear, precision: torch.dtype) -> None:
+        is_large = min(module.weight.shape) > _WIDEST_CONVERTED
+        self.module = module if is_large else module.to(precision)
+
+    def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
+        return linear(inputs, self.module.weight.to(inputs.dtype), self.module.bias.to(inputs.dtype))
+
+
 class _Layer:
     """Multiplies in the given precision, but adds and normalises in float32."""
 
-    def __init__(self, layer: Any, positions: torch.Tensor, precision: torch.dtype) -> None:
+    def __init__(
+        self, layer: Any, positions: torch.Tensor, rows: torch.Tensor, precision: torch.dtype
+    ) -> None:
         attention = layer.attention.self
         self.precision, self.heads = precision, attention.num_attention_heads
         self.scale = (3 * attention.attention_head_size) ** -0.5
         self.attended_norm = layer.attention.output.LayerNorm.float()
         self.output_norm = layer.output.LayerNorm.float()
         self.query, self.key, self.value, self.merge, self.widen, self.narrow = (
-            linear.to(precision)
-            for linear in (
+            _Linear(module, precision)
+            for module in (
                 attention.query_proj,
                 attention.key_proj,
                 attention.value_proj,
@@ -74,9 +89,8 @@ class _Layer:
                 layer.output.dense,
             )
         )
-        positions = positions.to(precision)
-        self.position_keys = self._by_head(self.key(positions.flip(0)) * self.scale).contiguous()
-        self.position_queries = self._by_head(self.query(positions) * self.scale).contiguous()
+        self.position_keys = self._by_head((self.key(positions) * self.scale)[rows.flip(0)]).contiguous()
+        self.position_queries = self._by_head((self.query(positions) * self.scale)[rows]).contiguous()
 
     def forward(self, states: torch.Tensor, lengths: list[int], *, first_only: bool) -> torch.Tensor:
         inputs = states.to(self.precision)

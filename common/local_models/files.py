@@ -12,14 +12,11 @@ _UNWANTED = ["*/*"]
 
 def model_folder(name: str) -> Path:
     """`name` is a folder or a Hugging Face repository. A model that is already here needs no network."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub import snapshot_download
 
-    if (folder := Path(name).expanduser()).is_dir():
+    if folder := folder_here(name):
         return folder
     try:
-        weights = try_to_load_from_cache(name, "model.safetensors")
-        if isinstance(weights, str) and _is_complete(Path(weights).parent):
-            return Path(weights).parent
         print(f"Downloading the model {name}", file=sys.stderr)
         return Path(snapshot_download(name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED))
     except Exception as error:  # The hub's failures share no base class.
@@ -28,6 +25,18 @@ def model_folder(name: str) -> Path:
             f"The model {name} could not be downloaded ({cause}). "
             "Check the name and the connection, or set the model to a folder that holds it."
         ) from error
+
+
+def folder_here(name: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    try:
+        weights = try_to_load_from_cache(name, "model.safetensors")
+    except ValueError:  # No repository could have this name.
+        return None
+    return Path(weights).parent if isinstance(weights, str) and _is_complete(Path(weights).parent) else None
 
 
 def _is_complete(folder: Path) -> bool:

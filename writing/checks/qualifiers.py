@@ -15,6 +15,7 @@ from writing.checks.words import phrase_at, stem, stems, tokens, words_outside
 _HEAD_WORDS = 3
 _INTERJECTION = re.compile(r"^,[^,]{1,80},")
 _BACKGROUND = re.compile(r"\b(?:before|after) \w+ing\b[^,;]*", re.IGNORECASE)
+_SHORT_CONDITION = re.compile(r"\w+ (?:reasonably )?(?:possible|feasible|practica\w+|appropriate)\b")
 _END_OF_NOUN = re.compile(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b")
 _SIDE_REMARK = re.compile(
     r"(?:\(|\b(?:which|that|who|as|if|when|where|because|including|unless|"
@@ -123,7 +124,8 @@ def _sourcing(clause: Restated, reading: Reading) -> Iterator[Fault]:
 
 def _conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
     for match in vocabulary.CONDITION.finditer(clause.text):
-        condition = phrase_at(clause.text, match.start())
+        short = _SHORT_CONDITION.match(clause.text, match.start())
+        condition = short[0] if short else phrase_at(clause.text, match.start())
         # "…and, where feasible, X" is a condition of X alone.
         is_of_the_rest = clause.text[: match.start()].endswith(("and, ", "or, "))
         rest = stems(clause.text[match.end() :]) - stems(clause.text[: match.start()])
@@ -138,6 +140,10 @@ def _conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
 def _exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
     for match in vocabulary.EXCEPTION.finditer(clause.text):
         exception = phrase_at(clause.text, match.start())
+        # "In girls but not in boys" is kept by saying "in girls".
+        only_group = stems(" ".join(clause.text[: match.start()].split()[-1:]))
+        if match[0].lower() == "but not" and only_group & reading.stems and exception.split()[2:3] == ["in"]:
+            continue
         if not _survives(exception, vocabulary.EXCEPTION_KEPT, clause, reading):
             yield Fault(f"Drops the exception {in_quotes([exception])}.", (), (exception,))
 
@@ -149,7 +155,10 @@ def _survives(phrase: str, wording: re.Pattern[str], clause: Restated, reading: 
     # A free rewording may need only one of them.
     enough = min(1, len(distinct)) if len(reading.new_words) > 1 else len(distinct) / 3
     echoed = bool(stems(phrase)) and len(distinct & stems(reading.told)) >= enough
-    return echoed or _keeps(wording, reading.told, rest)
+    # A "but" that only joins this clause to another excepts nothing from it.
+    is_second_clause = len(reading.restated) > 1 and _counterpart(clause, reading) != reading.told
+    told = reading.told.replace(" but ", " ") if is_second_clause else reading.told
+    return echoed or _keeps(wording, told, rest)
 
 
 def _exception_that_follows(reading: Reading) -> Iterator[Fault]:

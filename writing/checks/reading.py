@@ -17,10 +17,14 @@ _MAX_BASIS = 5
 _LABEL_WORDS = 4
 _EXCERPT_SENTENCES = 3
 _EXCERPT_WORDS = 50
-_ASIDE = re.compile(r"\b(?P<noun>(?:\w+ )?\w+), which (?P<said>[^,;]+),(?! (?:and|or) )")
+_ASIDE = re.compile(
+    r"\b(?P<noun>(?:\w+ )?\w+), which (?P<said>[^,;]+),(?! (?:and|or) )"
+    r"(?=(?P<subject> (?:we|you|it|they)\b)?)"
+)
 _CLAUSE_BREAK = re.compile(
     r"; |,? (?=but (?!not\b|only\b)|whereas )|, (?=while |although |though |however|yet )|"
-    r",? and (?=(?:we|it|they|you|he|she|will|may|might|could|must|can|does|do|is|are)\b)|"
+    r",? and (?=(?:we|it|they|you|he|she|will|may|might|could|must|can|does|do|did|is|are|was|were|"
+    r"has|had|declined|refused|said)\b)|"
     r", and (?=(?:[\w’'-]+ ){1,4}(?:will|may|must|can|is|are|was|were|has|have)\b)"
 )
 
@@ -51,7 +55,7 @@ class Restated:
 def clauses(sentence: str) -> list[str]:
     """The parts that make statements of their own, each with its conditions and exceptions."""
     asides = [f"{aside['noun']} {aside['said']}" for aside in _ASIDE.finditer(sentence)]
-    main = _ASIDE.sub(lambda aside: aside["noun"], sentence)
+    main = _ASIDE.sub(lambda aside: aside["noun"] + ("," if aside["subject"] else ""), sentence)
     return [clause for clause in [*_CLAUSE_BREAK.split(main), *asides] if clause.strip()]
 
 

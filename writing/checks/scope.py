@@ -29,7 +29,8 @@ _NARROWING = re.compile(
     re.IGNORECASE,
 )
 _NARROWED_BY = re.compile(
-    r" (?:(?:located|living|based|residing|enrolled|born) )?(?:(?:in|on)(?! the (?:district|city|area|study|trial|survey|poll)\b)|"
+    r" (?:(?:located|living|based|residing|enrolled|born) )?"
+    r"(?:(?:in|on)(?! the (?:district|city|area|study|trial|survey|poll)\b)|"
     r"of(?= (?:the )?[A-Z])|"
     r"outside|aged|over|under|"
     r"older than|younger than|who|whose|that (?:have|are|use)|with|earning|using)(?: (?:the|an?|our))?"
@@ -61,7 +62,9 @@ _SHARE_OF = re.compile(
     re.IGNORECASE,
 )
 _TRIAL = re.compile(r"\b(?:[Ii]n|[Oo]n) (?:[\w-]+ ){0,3}(?:trials?|experiments?|tests?|study|sample|set)\b")
-_EITHER = re.compile(r"\b(?:will|shall|then|to|we|be|is|are) (?:either )?(\w+) or (\w+)\b", re.IGNORECASE)
+_EITHER = re.compile(
+    r"\b(?:will|shall|then|to|we|be|is|are) (?:either |\w+ly )?(\w+) or ([\w-]+)", re.IGNORECASE
+)
 _NOT_A_SETTING = phrases(r"""addition, example, instance, fact, contrast, general, particular, short, summary,
     total, all, turn, order, response, statement, interview, letter, report, study, paper, survey, poll,
     analysis, part, reasons?, purposes?, clarity, doubt, information, details?, cases?, event, hand, words,
@@ -106,7 +109,11 @@ def _other_species(clause: Restated, reading: Reading) -> Iterator[str]:
 def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
     text = clause.text
     setting = _SETTING.match(text)
-    if setting and reading.is_excerpt and not _NOT_A_SETTING.search(setting["phrase"]):
+    if (
+        setting
+        and reading.is_excerpt
+        and not any(x.search(setting[0]) for x in (_NOT_A_SETTING, _NOT_PEOPLE))
+    ):
         is_date = not _GROUP.search(setting["phrase"]) and re.search(r"\d", setting["phrase"])
         yield from [] if is_date else [setting["phrase"]]
     yield from _IN_SOME.findall(text) if not re.search(r"\b(?:may|can|might|could)\b", reading.told) else []
@@ -132,7 +139,7 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
 def _alternatives(clause: Restated) -> Iterator[str]:
     """ "We will return or destroy it" promises neither. "We may not" and "we may" cover both."""
     for either in _EITHER.finditer(clause.text):
-        kept = [stem(word) in clause.shared for word in either.groups()]
+        kept = [bool(stems(word) & clause.shared) for word in either.groups()]
         if any(kept) and not all(kept) and not _COVERS_BOTH.search(clause.text[: either.end()]):
             yield f"{either[1]} or" if kept[1] else f"or {either[2]}"
 
@@ -158,7 +165,7 @@ def _narrowed_groups(text: str) -> Iterator[tuple[int, int]]:
 def _is_kept(limit: str, reading: Reading) -> bool:
     """By a word or figure of the limit, or by any other narrowing of a group, which the model then weighs."""
     told = reading.told
-    if limit.endswith(" of") and find_quantities(limit):
+    if limit.endswith(" of") and find_quantities(limit) and not _GROUP.match(limit):
         return bool(find_quantities(told) or _PART.search(told))
     if find_quantities(limit) and not find_quantities(told) and len(reading.new_words) <= 1:
         return False

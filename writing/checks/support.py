@@ -2,7 +2,7 @@
 
 import math
 
-from common.local_models import Cache, Entailment, entail, rank_pairs
+from common.local_models import Cache, Entailment, close_reading_model, entail, rank_pairs
 from writing.checks.cases import Fault, in_quotes
 from writing.checks.questions import clause_questions, question
 from writing.checks.reading import Reading
@@ -13,6 +13,12 @@ from writing.checks.vocabulary import NEGATION
 _ENOUGH = 0.7
 _ENOUGH_FOR_A_COPY = 0.9
 _ENOUGH_FOR_A_CLAUSE = 0.1
+
+# The larger model takes three times as long. It earns that where a sentence keeps close to a short passage,
+# as the smaller one then passes almost anything.
+_ENOUGH_WHEN_READ_CLOSELY = 0.95
+_CLOSE_READING_WORDS = 80
+_CLOSE_SHARE = 0.5
 
 # On a long passage the model hesitates, so its score is weighed with others, and a sum of zero passes.
 # The weights come from `python -m tests.benchmarks.fit_support`.
@@ -28,10 +34,16 @@ Features = dict[str, float]
 
 def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
     """A fault, or none, for each reading. Only a sentence that passes whole is then read clause by clause."""
-    faults = [
-        [] if _passes(reading, score, weighed) else [_fault(reading, score)]
-        for reading, (score, weighed) in zip(readings, measure(readings, cache), strict=True)
-    ]
+    model = close_reading_model()
+    close = [reading for reading in readings if model and _is_close(reading)]
+    outcomes = {
+        reading: (score, score.entailed >= _ENOUGH_WHEN_READ_CLOSELY)
+        for reading, score in zip(close, entail([question(x) for x in close], cache, model), strict=True)
+    }
+    rest = [reading for reading in readings if reading not in outcomes]
+    for reading, (score, weighed) in zip(rest, measure(rest, cache), strict=True):
+        outcomes[reading] = score, _passes(reading, score, weighed)
+    faults = [[] if outcomes[x][1] else [_fault(x, outcomes[x][0])] for x in readings]
     asked = [
         (found, clause, pair)
         for reading, found in zip(readings, faults, strict=True)
@@ -42,6 +54,15 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
         if score.entailed < _ENOUGH_FOR_A_CLAUSE:
             found.append(Fault(f"The passage does not bear out {in_quotes([clause])}.", (clause,)))
     return faults
+
+
+def _is_close(reading: Reading) -> bool:
+    return (
+        reading.english
+        and reading.is_excerpt
+        and sum(len(line.text.split()) for line in reading.lines if line.cited) <= _CLOSE_READING_WORDS
+        and len(reading.stems & reading.known) >= _CLOSE_SHARE * len(reading.stems)
+    )
 
 
 def measure(readings: list[Reading], cache: Cache | None) -> list[tuple[Entailment, Features | None]]:

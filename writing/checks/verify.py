@@ -10,10 +10,11 @@ from typing import Any
 from django.conf import settings
 
 from common import quantities, sentences
-from common.local_models import Cache, remembered
+from common.local_models import Cache, close_reading_model, remembered
 from writing.checks import figures, names
 from writing.checks.additions import additions
 from writing.checks.cases import INFERRED, Case, Fault, Pair, Passage, Verdict, explain
+from writing.checks.omissions import omissions
 from writing.checks.qualifiers import lost_qualifiers
 from writing.checks.quotations import is_quotation_cut_short, is_verbatim, misquotations
 from writing.checks.reading import Reading
@@ -26,6 +27,7 @@ MAX_SENTENCE_CHARACTERS = 4000
 _RULES = (
     lost_qualifiers,
     widened_scope,
+    omissions,
     figures.wrong_figures,
     figures.wrong_months,
     names.wrong_names,
@@ -49,7 +51,7 @@ def verify_cases(cases: list[Case], cache: Cache | None) -> list[Verdict]:
 
     contents = [astuple(case) for case in cases]
     by_content = dict(zip(contents, cases, strict=True))
-    purpose = ["verdict", _fingerprint(), settings.PROOFDESK_ENTAILMENT_MODEL]
+    purpose = ["verdict", _fingerprint(), settings.PROOFDESK_ENTAILMENT_MODEL, close_reading_model()]
     return [Verdict(**fields) for fields in remembered(cache, purpose, contents, judge)]
 
 

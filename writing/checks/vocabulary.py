@@ -29,7 +29,8 @@ _INTENDED = r"""aim\w*, tr(?:y|ies|ied|ying), attempt\w*, endeavou?r\w*, striv\w
     supposed, due to, set to, slated, schedul\w+, on (?:track|course), forecast\w*, project(?:ed|s|ions?),
     predict\w*, anticipat\w+, estimat\w+, consider\w*, weigh\w*, mull\w*, explor\w+, looking (?:at|into|to),
     wants?, work(?:s|ing)? to, (?:its|their) best, steps, pledg\w+, promis\w+, should, draft, bill, talks"""
-_PART = r"""some, certain, several, few, parts?, partl?y, partial\w*, portion, many, most, majority, minority,
+_PART = r"""some, a lot, lots, plenty, certain, several, few, parts?, partl?y, partial\w*, portion,
+    many, most, majority, minority,
     a number of, handful, subset, select\w*, specific, particular, limited, various, not (?:all|every), share,
     fraction, percent, per cent, half, third, quarter, much, bulk, numerous, dozens, hundreds, thousands"""
 _ALLEGED = r"""alleg\w+, accus\w+, suspect\w*, suspicion, reported\w*, claim\w*, charg\w+, purported\w*,
@@ -55,18 +56,18 @@ HEDGES = (
             perhaps, potentially, probably, (?<!more )(?<!less )(?<!as )(?:un)?likely,
             (?:appear|seem)(?:s|ed)? to, apparently, suggest(?:s|ed|ing)?, (?:thought|believed) to,
             reserves? the right, it is possible, (?:the|a) possibility that,
-            (?:limited|weak|some|early|tentative) evidence, (?<=we )can(?! not|'t),
-            (?:is|are|was|were) consistent with, hints? at,
+            (?:limited|weak|some|early|tentative|low-\w+|mixed) evidence, (?<=we )can(?! not|'t),
+            (?:is|are|was|were|signals?|signs?|patterns?) consistent with, hints? at, a trend towards?,
+            plausibl[ey], conceivably,
             (?:a )?possible(?= (?:link|cause|role|effect|sign))"""),
         phrases(
             f"""{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some, fits?, consistent,
-            evidence, power, subject to"""
+            evidence, power, subject to, trend\\w*, plausibl\\w+, reason to, uncertain\\w*"""
         ),
     ),
     Hedge(
-        phrases(
-            r"""can(?= (?:take|cause|lead|result|reduce|increase|raise|lower|last|remain|persist|trigger)\b)"""
-        ),
+        phrases(r"""can(?= (?:take|cause|lead|result|reduce|increase|raise|lower|last|remain|persist|
+            trigger)\b)"""),
         phrases(f"{_OPEN}, {_AT_TIMES}, {_USUAL}, some, up to, as (?:long|much|many) as"),
     ),
     Hedge(
@@ -93,14 +94,19 @@ HEDGES = (
     Hedge(
         phrases(r"""(?:aim|attempt|endeavou?r|strive|seek|intend|expect|hope|plan)(?:s|ed|ned|ning|ing)? to,
             tr(?:y|ies) to, (?:reasonable|best|every) efforts?, (?:reasonable|takes?) steps,
-            propos(?:ed|es|al), (?:is|are|was|were) (?:considering|weighing|exploring|in talks),
-            (?:projected|forecast|predicted) to, (?:is|are) designed to,
-            (?:has|have|had) (?:promised|pledged|vowed)"""),
-        phrases(f"{_INTENDED}, {_OPEN}, commit\\w*, vow\\w*, undert\\w+, says? .{{1,80}} will"),
+            reasonable (?:measures|precautions), propos(?:ed|es|al),
+            (?:is|are|was|were) (?:considering|weighing|exploring|in talks|preparing to|open to),
+            (?:would|will|to) consider, threaten(?:s|ed|ing)? to,
+            (?:projected|forecast|predicted|scheduled|slated) to, on (?:track|course) to,
+            (?:is|are) (?:designed|intended|meant) to, (?:has|have|had) (?:promised|pledged|vowed)"""),
+        phrases(f"""{_INTENDED}, {_OPEN}, commit\\w*, vow\\w*, undert\\w+, says? .{{1,80}} will, threat\\w*,
+            warn\\w*, prepar\\w+, read(?:y|ying), poised, measures, precautions, safeguards, open to, willing,
+            (?:is|are) to, set for, think\\w*"""),
     ),
     Hedge(
         phrases(r"""expects, expected(?= to), forecasts, predicts, projects(?= that), anticipates,
-            (?:bill|plan|proposal|measure|law|rules?|deal|changes?) would, estimates?(?= that), an estimated,
+            (?:(?<=bill )|(?<=plan )|(?<=proposal )|(?<=measure )|(?<=law )|(?<=rule )|(?<=rules )|(?<=deal )|
+            (?<=change )|(?<=changes ))would, estimates?(?= that| put), an estimated,
             estimated(?= to| at)"""),
         phrases(
             f"""{_INTENDED}, {_OPEN}, about, around, roughly, some, approximately, sees, says?, said, puts?"""
@@ -120,9 +126,10 @@ HEDGES = (
         reach=3,
     ),
     Hedge(
-        phrases(r"partly, partially, in part, slightly, modestly, marginally, somewhat, temporarily"),
+        phrases(r"partly, partially, in part, slightly, modestly, marginally, somewhat, temporarily, weakly"),
         phrases(r"""part\w*, slight\w*, modest\w*, margin\w*, some\w*, little, bit, small\w*, mild\w*, minor,
-            narrow\w*, edg\w+, tempor\w+, for (?:now|a time|a while), brief\w*, short\w*, paus\w+, on hold,
+            narrow\w*, weak\w*, loose\w*, faint\w*, edg\w+, tempor\w+, for (?:now|a time|a while),
+            brief\w*, short\w*, paus\w+, on hold,
             pending, during, while, until, suspend\w*, help\w*, contribut\w+, one (?:of|reason|cause|factor),
             \d+"""),
         reach=4,
@@ -155,7 +162,7 @@ EXCEPTION = phrases(r"""unless, except(?:ing)?, with the exception of, other tha
 EXCEPTION_KEPT = phrases(r"""unless, except\w*, other than, apart, aside, exclu\w+, save, bar, barring, but,
     though, although, only, if, without, subject to, exempt\w*, carve\w*, outside, besides, beyond, provided,
     as long as, until, where, when, absent, caveats?, general\w*, usual\w*, normal\w*, most\w*, default,
-    however, pending""")
+    however, pending, consent\w*, permission, agree\w*, approv\w+, authori[sz]\w+, opt\w* in""")
 EXCEPTION_FOLLOWS = re.compile(
     r"(?:However,? )?(?:(?:This|That|These|It)\b[\w ]{0,30}? (?:(?:does|do|"
     r"will) not (?:apply|include|cover|extend)"
@@ -165,7 +172,8 @@ EXCEPTION_FOLLOWS = re.compile(
 CONDITION = phrases(r"""(?<!even )(?<!as )(?:only )?if(?! any| not\b),
     provided(?= that| you| they| the| it| we), (?:as|so) long as, on (?:the )?condition,
     in the event(?: that| of)?, to the extent, only (?:when|where|after|with|in|for|to|upon|on|as), (?:when|
-    where|as)(?= (?:legally |reasonably )?(?:required|necessary|permitted|possible|feasible|needed|allowed)),
+    where|as)(?= (?:legally |reasonably )?(?:required|necessary|permitted|possible|feasible|needed|allowed|
+    practica\w+|appropriate|available)),
     (?:when|where)(?= (?:you|we|the law|an?|your|\w+ed)\b), depending on,
     (?:up)?on(?= (?:your |written |a )?request), at(?= (?:your|their) request),
     with(?= (?:your|their|parental|the \w+'s) (?:\w+ )?(?:consent|permission)),
@@ -196,7 +204,8 @@ SILENCE_KEPT = phrases(r"""evidence, indicat\w+, signs?, mention\w*, silent, sil
 
 ASSOCIATION = phrases(
     r"""associated with, association, linked (?:to|with), correlat\w+, a link, tied to, (?:more|less) likely,
-    tended to, (?:people|those|children|adults|patients|women|men|participants|students|teenagers) who"""
+    tended to, (?:people|those|children|adults|patients|women|men|participants|students|teenagers) (?:who|
+    exposed|living), observational, cohort"""
 )
 ASSOCIATION_KEPT = phrases(r"""associat\w+, link\w*, correlat\w+, coincid\w+, tied?, relat\w+, connect\w+,
     tend\w*, (?:went|goes|go|came|comes) (?:\w+ ){0,3}with, accompan\w+, who, whose, among,
@@ -206,7 +215,7 @@ EFFECT = phrases(r"""caus(?:e|es|ed|ing), (?:lead|leads|led) to, results? in, pr
     protect(?:s|ed)?, reduces?, lowers, raises?, increases, decreases, improves?, boosts?, cuts, makes?,
     harms, damages, triggers?, drives, drove, extends, shortens, worsens, slows, wards off,
     keeps?(?= \w+ from), gives?, impairs, helps?, (?:reduced|lowered|raised|increased|improved|boosted|cut|
-    worsened)(?= the| their| \w+'s| \w+ by)""")
+    worsened)(?= the| their| \w+'s?| (?:\w+ ){1,3}by)""")
 
 
 class Addition(NamedTuple):
@@ -284,7 +293,8 @@ ADDITIONS = (
             unique\w*, until, if, provided, (?:as|so) long as, confined, but, \d+, few"""),
     ),
     Addition(
-        phrases(r"""guarantee[sd]?, ensures, prove[sdn]?, proof, definitive(?:ly)?, conclusive(?:ly)?,
+        phrases(r"""guarantee[sd]?, ensures, (?<!to )(?<!must )prove[sdn]?,
+            proof(?! of (?:age|id|purchase|address)), definitive(?:ly)?, conclusive(?:ly)?,
             certainly, definitely, undoubtedly, beyond doubt, cure[sd]?, eliminat(?:es?|ed),
             eradicat(?:es?|ed)"""),
         phrases(r"""guarant\w+, prov(?:e|es|ed|en|ing), proof, definit\w+, conclusive\w*, certain\w*, doubt,
