@@ -63,7 +63,6 @@ def export_piece(piece: Piece, format: str, style: str = "footnotes", *, by: Use
 def export_workspace(assignment: Assignment, *, by: User | None) -> Download:
     """The folder leaves the desk, so it holds no confidential upload."""
     from research.folder import workspace_files
-
     from research.shelf import StoredShelf
 
     require(by, Right.READ, assignment)

@@ -13,6 +13,7 @@ from common.errors import TemporaryError
 from common.models import Job
 from editorial.access import EDITOR, Right, allowed
 from editorial.models import Approval, Piece
+from editorial.revisions import note_event
 
 Event = Literal["ready", "returned", "stale"]
 _SUBJECTS = {"ready": "Ready for review", "returned": "Returned to you", "stale": "Possible correction"}
@@ -29,11 +30,12 @@ def send_email(job: Job) -> jobs.Store:
     link = (settings.PROOFDESK_URL or "http://127.0.0.1:8000") + piece.get_absolute_url()
     body = render_to_string("email/piece.txt", {"piece": piece, "link": link, **job.payload})
     subject = f"{_SUBJECTS[event]}: {' '.join(piece.title.split())[:120]}"
+    recipients = _recipients(piece, event)
     try:
-        send_mail(subject, body, None, _recipients(piece, event))
+        send_mail(subject, body, None, recipients)
     except OSError as error:
         raise TemporaryError(f"The email could not be sent ({error}). Check EMAIL_URL.") from error
-    return lambda: None
+    return lambda: note_event("email.sent", piece, event=event, recipients=len(recipients))
 
 
 def _recipients(piece: Piece, event: Event) -> list[str]:

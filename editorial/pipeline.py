@@ -6,6 +6,7 @@ research ⟲ ─▶ write ─▶ check ─▶ (the editor) ─▶ recheck ─▶
 """
 
 import time
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
@@ -17,6 +18,7 @@ from common.errors import ProofdeskError
 from common.models import Job
 from editorial import notifications
 from editorial.models import Piece
+from editorial.progress import DOING, Step
 from editorial.revisions import lock
 from editorial.stages import drafting, evidence, publishing, watching
 from research.models import Assignment
@@ -51,13 +53,20 @@ def run_next(**which: object) -> bool:
     )
 
 
-def run_to_rest(assignment: Assignment) -> None:
+def run_to_rest(assignment: Assignment, tell: Callable[[str], object] = lambda line: None) -> None:
     """Work on one assignment in this thread until nothing is under way. Raises if a step has failed."""
     stopped = assignment.jobs().filter(state__in=Job.STOPPED).exclude(stage="email")
     stopped_before = list(stopped.values_list("pk", flat=True))
     while assignment.jobs().filter(state__in=Job.ACTIVE).exists():
-        if not run_next(assignment_id=assignment.pk):
+        job = jobs.due().filter(assignment_id=assignment.pk).first()
+        if job is None:
             time.sleep(0.2)  # Another worker has it, or it waits to try again.
+            continue
+        tell(DOING[job.stage])
+        jobs.run_job(job.pk, STAGES)
+        job.refresh_from_db()
+        if job.error and (job.state == Job.State.WAITING or job.stage == "email"):
+            tell(Step(job).detail)
     if job := stopped.exclude(pk__in=stopped_before).first():
         raise ProofdeskError(job.error or "The assignment was cancelled.")
 

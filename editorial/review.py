@@ -20,10 +20,11 @@ class Review:
 
     def referral_for(self, finding: Finding) -> Referral | None:
         for referral in self.referrals:
-            withdrawing = referral.kind == Referral.Kind.REJECT and set(referral.claim_ids) & set(
-                finding.claim_ids
-            )
-            if withdrawing or (referral.decision and referral.decision.finding_key == finding.key):
+            refreshing = referral.kind in (Referral.Kind.ACCEPT, Referral.Kind.ARCHIVE)
+            replacing = referral.kind == Referral.Kind.REJECT or (refreshing and finding.kind == "stale")
+            if replacing and set(referral.claim_ids) & set(finding.claim_ids):
+                return referral
+            if referral.decision and referral.decision.finding_key == finding.key:
                 return referral
         return None
 

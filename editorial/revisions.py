@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -14,7 +14,7 @@ from common import audit, jobs
 from common.errors import ProofdeskError
 from common.models import Job
 from editorial.access import Right, actor_name, display_name, require
-from editorial.models import Piece, Revision
+from editorial.models import Decision, Piece, Revision
 from editorial.review import review_of
 from research.models import Assignment, HandoffVersion
 from writing.draft import Draft
@@ -86,7 +86,7 @@ def add_revision(
     previous = piece.current
     revision = piece.revisions.create(
         number=previous.number + 1 if previous else 1,
-        handoff_version=handoff_version or (previous and previous.handoff_version),
+        handoff_version=handoff_version or cast(Revision, previous).handoff_version,
         cause=cause,
         by=by,
         job=job,
@@ -116,3 +116,14 @@ def save_piece(piece: Piece) -> None:
 
 def note_event(action: str, piece: Piece, actor: str = audit.SYSTEM, **detail: Any) -> None:
     audit.record(action, actor, assignment_id=piece.assignment_id, piece_id=piece.pk, **detail)
+
+
+def note_decision(decision: Decision, **detail: object) -> None:
+    note_event(
+        f"decision.{decision.action}",
+        decision.piece,
+        actor_name(decision.by),
+        decision=decision.pk,
+        revision=decision.revision.number,
+        **detail,
+    )

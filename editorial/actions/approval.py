@@ -1,9 +1,11 @@
 """The verdict on a whole piece: approve, return or spike it, and send it on."""
 
 from datetime import timedelta
+from typing import cast
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from common import jobs
@@ -14,8 +16,9 @@ from editorial.models import Approval, Decision, Piece, Revision
 from editorial.notifications import notify
 from editorial.orders import check_text
 from editorial.review import review_of
-from editorial.revisions import changing, note_event, require_unchanged
-from research.models import Recheck
+from editorial.revisions import changing, note_decision, note_event, require_unchanged, save_piece
+from research.handoff import Handoff
+from research.models import Assignment, HandoffVersion, Recheck
 
 
 def request_approval(piece: Piece, *, seen: int, by: User) -> None:
@@ -23,13 +26,13 @@ def request_approval(piece: Piece, *, seen: int, by: User) -> None:
     with changing(piece, by, Right.APPROVE) as (piece, revision):
         _require_ready(piece, revision, seen)
         piece.notice = ""
-        if not approval_pending(piece):
+        if not _approval_runs(piece).filter(payload__seen=seen).exists():
             jobs.enqueue("recheck", jobs.DESK, piece.assignment_id, piece.pk, approver=by.pk, seen=seen)
             note_event("approval.requested", piece, actor_name(by), revision=seen)
 
 
 def approval_pending(piece: Piece) -> bool:
-    return piece.assignment.jobs().filter(stage="recheck", piece_id=piece.pk, state__in=Job.ACTIVE).exists()
+    return _approval_runs(piece).exists()
 
 
 def approve(piece: Piece, recheck: Recheck, *, seen: int, by: User) -> Approval:
@@ -57,6 +60,21 @@ def approve(piece: Piece, recheck: Recheck, *, seen: int, by: User) -> Approval:
             own_piece=own,
         )
         return approval
+
+
+def reopen_undermined(assignment: Assignment, version: HandoffVersion) -> None:
+    """An approval stands for as long as nothing that its revision cites has changed.
+
+    Call this in the transaction that stores the handoff, so that no export is stamped in between.
+    """
+    for piece in assignment.pieces.filter(state=Piece.State.APPROVED):
+        revision = cast(Revision, piece.current)
+        cited = revision.draft.cited_claim_ids()
+        if _evidence_for(cited, revision.handoff_version.handoff) != _evidence_for(cited, version.handoff):
+            piece.state = Piece.State.CORRECTION
+            save_piece(piece)
+            note_event("piece.reopened", piece, handoff=version.number)
+            notify(piece, "stale")
 
 
 def return_piece(piece: Piece, note: str, *, seen: int, by: User | None) -> None:
@@ -97,6 +115,16 @@ def send_to_wordpress(piece: Piece, *, by: User | None) -> None:
         note_event("wordpress.requested", piece, actor_name(by), revision=revision.number)
 
 
+def _approval_runs(piece: Piece) -> QuerySet[Job]:
+    return piece.assignment.jobs().filter(stage="recheck", piece_id=piece.pk, state__in=Job.ACTIVE)
+
+
+def _evidence_for(claim_ids: list[str], handoff: Handoff) -> list[object]:
+    claims, sources = handoff.claims_by_id(), handoff.sources_by_claim()
+    disputed = {frozenset(c.claim_ids) for c in handoff.conflicts if set(c.claim_ids) & set(claim_ids)}
+    return [disputed, *((claims.get(key), sources.get(key)) for key in claim_ids)]
+
+
 def _require_ready(piece: Piece, revision: Revision, seen: int) -> None:
     require_unchanged(revision, seen)
     if obstacle := review_of(piece, revision).obstacle:
@@ -119,4 +147,4 @@ def _move(
         raise ProofdeskError("Give the reporter a note.")
     piece.state = state
     decision = piece.decisions.create(revision=revision, action=action, note=note, by=by)
-    note_event(f"decision.{action}", piece, actor_name(by), decision=decision.pk, revision=revision.number)
+    note_decision(decision)

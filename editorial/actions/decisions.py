@@ -1,27 +1,27 @@
 """Deciding a finding, and taking a decision back."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.contrib.auth.models import User
 
 from common import jobs
 from common.errors import ProofdeskError
 from common.models import Job
-from editorial.access import Right, actor_name, display_name, require
+from editorial.access import Right, display_name, require
 from editorial.actions.edits import edited, without
 from editorial.actions.referrals import refer
+from editorial.actions.sides import reporting
 from editorial.models import Decision, Piece, Referral, Revision
 from editorial.orders import check_text
 from editorial.review import review_of
-from editorial.revisions import Overtaken, add_revision, changing, note_event, require_alive
+from editorial.revisions import Overtaken, add_revision, changing, note_decision, require_alive
 from research.handoff import Handoff
 from research.models import Assignment
 from writing import patches
-from writing.checks import conflict_findings
-from writing.draft import MARKER, Draft
+from writing.draft import MARKER, Draft, Sentence
 from writing.findings import Finding
 from writing.framing import restate_as_gap
-from writing.writer import add_claims
 
 Action = Decision.Action
 
@@ -77,7 +77,9 @@ def choices(finding: Finding, handoff: Handoff, assignment: Assignment) -> list[
         kept = all(s.access_status == "unavailable" and assignment.snapshot_of(s) for s in stale)
         return [Action.ACCEPT] * refreshed + [Action.ARCHIVE] * kept + [Action.CUT, Action.REJECT]
     back = [Action.RESEARCH] + [Action.REJECT] * bool(known)
-    return [Action.EDIT, Action.CUT, Action.GAP, *back] + [Action.APPROVE] * finding.can_overrule
+    # A gap keeps the sentence's words and drops its citation, which is what withholds it from a remote model.
+    gap = [Action.GAP] * handoff.confidential_claim_ids().isdisjoint(known)
+    return [Action.EDIT, Action.CUT, *gap, *back] + [Action.APPROVE] * finding.can_overrule
 
 
 def needs_reason(finding: Finding, action: str) -> bool:
@@ -112,7 +114,7 @@ def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decisi
             if effect.draft and changed
             else None,
         )
-        _note_decision(decision, kind=finding.kind, sentences=finding.sentence_ids, claims=finding.claim_ids)
+        note_decision(decision, kind=finding.kind, sentences=finding.sentence_ids, claims=finding.claim_ids)
         if effect.referral:
             refer(piece, revision, decision=decision, by=by, **{"note": note, **effect.referral})
         return decision
@@ -142,7 +144,7 @@ def undo(piece: Piece, decision_id: int, *, by: User | None) -> Decision:
         undoing = piece.decisions.create(
             revision=revision, action=Action.UNDO, undoes=decision, result=result, by=by
         )
-        _note_decision(undoing, undoes=decision.pk)
+        note_decision(undoing, undoes=decision.pk)
         return undoing
 
 
@@ -190,7 +192,7 @@ def _effect(action: Action, finding: Finding, revision: Revision, ruling: Ruling
             question = sentence.question or sentence.text.replace(MARKER, "").strip() or ruling.note
             if not question.strip():
                 raise ProofdeskError("Say what research should find out.")
-            return _Effect(referral={"kind": "question", "sentence_ids": [sentence.id], "question": question})
+            return _Effect(referral=_question(sentence, question))
         case Action.REJECT:
             return _Effect(
                 referral={"kind": "reject", "claim_ids": [ruling.claim_id] if ruling.claim_id else claim_ids}
@@ -199,32 +201,16 @@ def _effect(action: Action, finding: Finding, revision: Revision, ruling: Ruling
             return _Effect(referral={"kind": action.value, "claim_ids": claim_ids})
         case Action.BOTH | Action.CHOOSE:
             keep = [ruling.claim_id] if action == Action.CHOOSE else claim_ids
-            return _reporting(keep, finding, draft, handoff)
+            return _Effect(*reporting(keep, finding, draft, handoff))
     follow_up = check_text("The follow-up", ruling.follow_up) if action == Action.APPROVE else ""
-    asked = {"kind": "confirm", "claim_ids": claim_ids}
-    if not claim_ids:
-        asked = {"kind": "question", "sentence_ids": [sentence.id], "question": sentence.text}  # type: ignore[dict-item]
+    asked = {"kind": "confirm", "claim_ids": claim_ids} if claim_ids else _question(sentence, sentence.text)
     return _Effect(settles=finding.key, referral={**asked, "note": follow_up} if follow_up else {})
 
 
-def _reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff) -> _Effect:
-    """Have the draft report just these sides of a conflict, each in a sentence of its own."""
-    sides = set(finding.claim_ids)
-    involved = [draft.by_id()[key] for key in finding.sentence_ids]
-    doomed = [s for s in involved if s.role == "body" and len(sides & set(s.claim_ids)) > 1]
-    doomed += [s for s in involved if s not in doomed and set(s.claim_ids) & (sides - set(keep))]
-    told = {key for s in involved if s.role == "body" and s not in doomed for key in s.claim_ids}
-    bystanders = [key for s in doomed if s.role == "body" for key in s.claim_ids if key not in sides]
-    wanted = [
-        key for key in dict.fromkeys(keep + bystanders) if key not in told and key in handoff.claims_by_id()
-    ]
-    if wanted:
-        anchor = next((s for s in reversed(involved) if s.role == "body"), involved[-1])
-        draft = add_claims(draft, anchor.id, wanted, handoff)
-    if doomed:
-        draft = without(draft, [sentence.id for sentence in doomed], handoff)
-    after = next((f for f in conflict_findings(draft, handoff) if set(f.claim_ids) == sides), finding)
-    return _Effect(draft, settles=after.key)
+def _question(sentence: Sentence, question: str) -> dict[str, Any]:
+    """The records behind the sentence tell research whose it is, and whether it may leave the desk."""
+    about = {"about": sentence.claim_ids}
+    return {"kind": "question", "sentence_ids": [sentence.id], "question": question, "payload": about}
 
 
 def _withdraw(referral: Referral) -> None:
@@ -234,14 +220,3 @@ def _withdraw(referral: Referral) -> None:
     referral.state = Referral.State.WITHDRAWN
     referral.save()
     jobs.stop(runs.filter(state__in=Job.STOPPED), Job.State.WITHDRAWN)
-
-
-def _note_decision(decision: Decision, **detail: object) -> None:
-    note_event(
-        f"decision.{decision.action}",
-        decision.piece,
-        actor_name(decision.by),
-        decision=decision.pk,
-        revision=decision.revision.number,
-        **detail,
-    )

@@ -1,5 +1,8 @@
 """Sending records and questions back to research."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.contrib.auth.models import User
 
 from common import jobs
@@ -7,7 +10,7 @@ from common.errors import ProofdeskError
 from editorial.access import Right, actor_name
 from editorial.models import Decision, Piece, Referral, Revision
 from editorial.orders import check_text
-from editorial.revisions import changing, note_event, require_alive, require_unchanged
+from editorial.revisions import changing, note_decision, note_event, require_alive, require_unchanged
 from writing.draft import Sentence
 
 
@@ -19,6 +22,7 @@ def send_back(piece: Piece, claim_id: str, note: str, *, keep: bool = False, by:
         kind = Referral.Kind.CONFIRM if keep else Referral.Kind.REJECT
         action = Decision.Action.RESEARCH if keep else Decision.Action.REJECT
         decision = piece.decisions.create(revision=revision, action=action, note=note, by=by)
+        note_decision(decision, claims=[claim_id])
         return refer(piece, revision, kind, claim_ids=[claim_id], note=note, decision=decision, by=by)
 
 
@@ -33,7 +37,9 @@ def back_sentence(
         if snapshot is None or all(passage.id != passage_id for passage in snapshot.document.passages):
             raise ProofdeskError("This assignment's sources hold no such passage.")
         chosen = {"snapshot": snapshot.pk, "passage": passage_id}
-        return refer(piece, revision, Referral.Kind.PASSAGE, sentence_ids=[sentence_id], by=by, chosen=chosen)
+        return refer(
+            piece, revision, Referral.Kind.PASSAGE, sentence_ids=[sentence_id], payload=chosen, by=by
+        )
 
 
 def refer(
@@ -46,7 +52,7 @@ def refer(
     question: str = "",
     note: str = "",
     decision: Decision | None = None,
-    chosen: dict[str, object] | None = None,
+    payload: Mapping[str, Any] | None = None,
     by: User | None,
 ) -> Referral:
     """Record the referral and start its job. The caller holds the lock and has checked the right."""
@@ -77,7 +83,7 @@ def refer(
     searches = kind in (Referral.Kind.REJECT, Referral.Kind.CONFIRM, Referral.Kind.QUESTION)
     stage = "align" if kind == Referral.Kind.ACCEPT else "follow_up"
     queue = jobs.RESEARCH if searches else jobs.DESK
-    jobs.enqueue(stage, queue, piece.assignment_id, piece.pk, referral=referral.pk, **(chosen or {}))
+    jobs.enqueue(stage, queue, piece.assignment_id, piece.pk, referral=referral.pk, **(payload or {}))
     note_event("record.sent", piece, actor_name(by), referral=referral.pk, kind=kind, claims=claim_ids)
     return referral
 

@@ -1,16 +1,21 @@
 """What Proofdesk's commands share."""
 
 import json
+import logging
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import BaseCommand, call_command
 
+from common import jobs
 from common.errors import ProofdeskError
 from common.files import read_file
+from editorial.actions.assignments import cancel
 from research.handoff import Handoff
+from research.models import Assignment
 from research.validation import MAX_HANDOFF_BYTES, parse_handoff
 
 
@@ -25,6 +30,30 @@ class DeskCommand(BaseCommand):
 
     def say(self, progress: str) -> None:
         self.stderr.write(progress, style_func=str)
+
+    def work_on(self, assignment: Assignment) -> None:
+        """Do the assignment's jobs here, telling their progress in words and not as lines of the log."""
+        from editorial.pipeline import run_to_rest
+        from editorial.stages.equipment import progressed
+
+        def tell_detail(progress: str, **sent: object) -> None:
+            self.say(f"  {progress}")
+
+        level = jobs.log.level
+        if not jobs.log.isEnabledFor(logging.DEBUG):
+            jobs.log.setLevel(logging.ERROR)
+        progressed.connect(tell_detail)
+        try:
+            run_to_rest(assignment, self.say)
+        except KeyboardInterrupt:
+            # Left running, the step would be taken up unasked by the next server.
+            with suppress(ProofdeskError):
+                cancel(assignment, by=None)
+            self.say(f"Cancelled. Assignment {assignment.pk} can be resumed on the site.")
+            raise
+        finally:
+            progressed.disconnect(tell_detail)
+            jobs.log.setLevel(level)
 
 
 def prepare_desk() -> None:

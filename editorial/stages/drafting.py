@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.utils import timezone
 
 from common import jobs
@@ -39,8 +40,11 @@ def write(job: Job) -> Store:
     piece = fresh_piece(job.piece_id)
     if piece.state == Piece.State.SPIKED:
         return lambda: None
-    if piece.current and piece.revisions.filter(number__gt=job.payload["seen"], by__isnull=False).exists():
-        return _telling(piece, "The piece was not rewritten, because it was edited after that was asked for.")
+    by_a_person = piece.revisions.filter(Q(by__isnull=False) | Q(job=None))
+    if piece.current and by_a_person.filter(number__gt=job.payload["seen"]).exists():
+        return _declining(
+            job, piece, "The piece was not rewritten, because it was edited after that was asked for."
+        )
     version = _latest(piece)
     drafts = write_draft(
         piece.brief,
@@ -100,26 +104,19 @@ def align(job: Job) -> Store:
     revision, version = piece.current, _latest(piece)
     if revision is None:
         return lambda: None
-    old, new = revision.handoff_version.handoff, version.handoff
-    cited = revision.draft.cited_claim_ids()
-    approved = piece.state == Piece.State.APPROVED
-    touched = _evidence_for(cited, old) != _evidence_for(cited, new)
-    # An approval stands for as long as nothing that its revision cites has changed.
-    leave = piece.state == Piece.State.SPIKED or (approved and not touched and not referral)
-    draft = revision.draft if leave else _patched(job, piece, revision, new, referral)
+    spiked = piece.state == Piece.State.SPIKED
+    draft = revision.draft if spiked else _patched(job, piece, revision, version.handoff, referral)
+    # An approved piece keeps its revision: had anything that it cites changed, it would have been reopened.
+    behind = version.pk != revision.handoff_version_id and not spiked and piece.state != Piece.State.APPROVED
 
     def store() -> None:
         current = _still_current(piece)
         if referral and not Referral.objects.filter(pk=referral.pk, state=Referral.State.OUT).exists():
             raise jobs.Superseded
-        if not leave and (draft != revision.draft or version.pk != revision.handoff_version_id):
+        if behind or draft != revision.draft:
             cause = f"{referral.get_kind_display()}: sentences patched" if referral else version.cause
             add_revision(current, draft, cause, job=job, handoff_version=version)
-            if approved and touched:
-                current.state = Piece.State.CORRECTION
-                note_event("piece.reopened", current, handoff=version.number)
-                notify(current, "stale")
-            elif version.cause == "Research":
+            if version.cause == "Research" and draft == revision.draft and not referral:
                 current.notice = (
                     "Research has finished. New records are on the Evidence page; the draft is as it was."
                 )
@@ -144,7 +141,7 @@ def apply_feedback(job: Job) -> Store:
     except ProofdeskError as error:
         if chat and not isinstance(error, Overtaken | BadReply | patches.PatchRefused):
             raise  # The endpoint is at fault, so a retry may help.
-        return _telling(piece, f"Your feedback, “{feedback.text}”, changed nothing. {error}")
+        return _declining(job, piece, f"Your feedback, “{feedback.text}”, changed nothing. {error}")
 
     def store() -> None:
         current, by = _still_current(piece), _asker(job)
@@ -152,9 +149,16 @@ def apply_feedback(job: Job) -> Store:
         latest = revision
         if revised.draft != revision.draft:
             latest = add_revision(current, revised.draft, f"Feedback: {feedback.text}", by=by, job=job)
+        target = revision.draft.by_id().get(asked["target"])
         for sentence_id, question in revised.research_questions:
             refer(
-                current, latest, Referral.Kind.QUESTION, sentence_ids=[sentence_id], question=question, by=by
+                current,
+                latest,
+                Referral.Kind.QUESTION,
+                sentence_ids=[sentence_id],
+                question=question,
+                payload={"about": target.claim_ids if target else []},
+                by=by,
             )
         save_piece(current)
 
@@ -191,12 +195,6 @@ def _bring_back(referral: Referral, before: Draft, after: Draft) -> None:
     note_event("record.returned", referral.piece, referral=referral.pk)
 
 
-def _evidence_for(claim_ids: list[str], handoff: Handoff) -> list[object]:
-    claims, sources = handoff.claims_by_id(), handoff.sources_by_claim()
-    disputed = {frozenset(c.claim_ids) for c in handoff.conflicts if set(c.claim_ids) & set(claim_ids)}
-    return [disputed, *((claims.get(key), sources.get(key)) for key in claim_ids)]
-
-
 def _latest(piece: Piece) -> HandoffVersion:
     return piece.assignment.handoffs.latest("number")
 
@@ -209,10 +207,11 @@ def _still_current(piece: Piece) -> Piece:
     return current
 
 
-def _telling(piece: Piece, notice: str) -> Store:
+def _declining(job: Job, piece: Piece, notice: str) -> Store:
     def store() -> None:
         lock(piece.assignment_id)
         Piece.objects.filter(pk=piece.pk).update(notice=notice)
+        note_event(f"{job.stage}.declined", piece, run=job.pk)
 
     return store
 

@@ -1,16 +1,21 @@
 """Gives a stage the models and services that its assignment may use, and no others."""
 
+from dataclasses import replace
 from functools import partial
 
-from research.engine import Kit
+from django.dispatch import Signal
 
 from common import jobs
 from common.chat import Chat, Role
 from common.ledger import JobLedger, VerdictCache
 from common.models import Job
+from research.engine import Kit
 from research.models import Assignment
 from research.search import configured_search
 from research.shelf import StoredShelf
+
+# Sent, with `progress`, whenever a stage in this process says what it is doing.
+progressed = Signal()
 
 
 def chat_for(job: Job, assignment: Assignment, role: Role, model: str = "") -> Chat | None:
@@ -21,10 +26,19 @@ def chat_for(job: Job, assignment: Assignment, role: Role, model: str = "") -> C
 
 
 def kit_for(job: Job, assignment: Assignment) -> Kit:
-    return Kit(
+    return replace(
+        bare_kit(job, assignment),
         shelf=StoredShelf(assignment, archive=assignment.web),
         search=configured_search() if assignment.web else None,
         chat=chat_for(job, assignment, "researcher"),
-        cache=VerdictCache(),
-        report=partial(jobs.report, job),
     )
+
+
+def bare_kit(job: Job, assignment: Assignment) -> Kit:
+    """Needs no outside service: no language model, search or archive."""
+    return Kit(shelf=StoredShelf(assignment), cache=VerdictCache(), report=partial(_report, job))
+
+
+def _report(job: Job, progress: str) -> None:
+    jobs.report(job, progress)
+    progressed.send(Job, progress=progress)

@@ -1,17 +1,17 @@
 """Stages that gather evidence. Each ends in a new workspace, and most in a new handoff version."""
 
-from research.engine import FollowUp, Kit
-
 from common import audit, jobs
 from common.errors import ProofdeskError
 from common.jobs import Store
 from common.models import Job
+from editorial.actions.approval import reopen_undermined
 from editorial.models import Piece, Referral
 from editorial.quick import quick_draft
 from editorial.revisions import add_revision, fresh_piece, lock, save_piece
 from editorial.stages.equipment import chat_for, kit_for
 from research import engine
 from research.documents import Miss
+from research.engine import FollowUp, Kit
 from research.handoff import Handoff
 from research.models import Assignment, HandoffVersion, WorkspaceVersion
 from research.shelf import StoredShelf
@@ -23,7 +23,9 @@ from writing.draft import Draft
 def research_round(job: Job) -> Store:
     """One round. The job queues its successor until the workspace is finished."""
     assignment, base = _starting_point(job)
-    workspace = base.workspace if base else _opened(assignment, assignment.rounds)
+    workspace = (
+        _with_new_files(assignment, base.workspace) if base else _opened(assignment, assignment.rounds)
+    )
     if workspace.finished and job.payload.get("more"):
         workspace = engine.extend(workspace, job.payload["more"])
     try:
@@ -86,7 +88,7 @@ def follow_up(job: Job) -> Store:
     referral = referrals.first()
     if referral is None or base is None:
         return lambda: None
-    workspace, found = _answer(job, referral, base.workspace, kit_for(job, assignment))
+    workspace, found = _answer(job, referral, to_amend(assignment, base), kit_for(job, assignment))
 
     def store() -> None:
         lock(assignment.pk)
@@ -105,7 +107,9 @@ def reverse_rejection(job: Job) -> Store:
     if base is None:
         raise ProofdeskError("Research has not begun.")
     kit = kit_for(job, assignment)
-    workspace = engine.reverse_rejection(base.workspace, job.payload["url"], job.payload["reason"], kit)
+    workspace = engine.reverse_rejection(
+        to_amend(assignment, base), job.payload["url"], job.payload["reason"], kit
+    )
 
     def store() -> None:
         hand_over(assignment, workspace, base, "A rejection was reversed", job)
@@ -125,7 +129,16 @@ def hand_over(
     assignment: Assignment, workspace: Workspace, base: WorkspaceVersion | None, cause: str, job: Job
 ) -> HandoffVersion:
     store_workspace(lock(assignment.pk), workspace, base)
-    return store_handoff(assignment, engine.to_handoff(workspace), cause, job)
+    version = store_handoff(assignment, engine.to_handoff(workspace), cause, job)
+    reopen_undermined(assignment, version)
+    return version
+
+
+def to_amend(assignment: Assignment, base: WorkspaceVersion) -> Workspace:
+    """Conflicts are sought only in a finished workspace, so one whose research was set aside is that."""
+    researching = assignment.jobs().filter(stage="research", state__in=Job.ACTIVE + Job.STOPPED).exists()
+    workspace = _with_new_files(assignment, base.workspace)
+    return workspace if researching else workspace.model_copy(update={"finished": True})
 
 
 def follow_evidence(assignment: Assignment, apart_from: int | None = None) -> None:
@@ -145,9 +158,16 @@ def _starting_point(job: Job) -> tuple[Assignment, WorkspaceVersion | None]:
 
 
 def _opened(assignment: Assignment, rounds: int) -> Workspace:
+    return engine.start(assignment.brief, supplied=_supplied(assignment), web=assignment.web, rounds=rounds)
+
+
+def _with_new_files(assignment: Assignment, workspace: Workspace) -> Workspace:
+    return workspace.model_copy(update={"supplied": _supplied(assignment)})
+
+
+def _supplied(assignment: Assignment) -> list[str]:
     uploads = assignment.uploads.order_by("pk").values_list("url", flat=True)
-    supplied = list(dict.fromkeys([*assignment.source_urls, *uploads]))
-    return engine.start(assignment.brief, supplied=supplied, web=assignment.web, rounds=rounds)
+    return list(dict.fromkeys([*assignment.source_urls, *uploads]))
 
 
 def _store_with_draft(
@@ -182,7 +202,8 @@ def _answer(job: Job, referral: Referral, workspace: Workspace, kit: Kit) -> tup
         return workspace, []
     if referral.claim_ids and not claim_ids:
         return workspace, []  # Another referral has withdrawn them already.
+    claim_ids += [key for key in job.payload.get("about", []) if key in standing]
     request = FollowUp(
         kind=referral.kind, claim_ids=claim_ids, question=referral.question, note=referral.note
-    )  # type: ignore[arg-type]
+    )
     return engine.follow_up(workspace, request, kit)

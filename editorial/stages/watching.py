@@ -7,7 +7,6 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
-from research.engine import SourceChange
 
 from common import audit
 from common.errors import ProofdeskError
@@ -16,13 +15,15 @@ from common.models import Job
 from editorial.actions.approval import approve
 from editorial.models import Piece
 from editorial.revisions import fresh_piece, lock, note_event
-from editorial.stages.equipment import kit_for
-from editorial.stages.evidence import follow_evidence, hand_over
+from editorial.stages.equipment import bare_kit, kit_for
+from editorial.stages.evidence import follow_evidence, hand_over, to_amend
 from research import engine, library
+from research.engine import SourceChange
 from research.handoff import Handoff, Source
-from research.models import Assignment, Recheck
+from research.models import Assignment, Recheck, WorkspaceVersion
 from research.rechecking import Result, recheck_sources
 from research.shelf import StoredShelf
+from research.workspace import Workspace
 
 # A site that stays down through this many rechecks in a row, over this long, counts as gone.
 OUTAGE_RECHECKS, OUTAGE_SPAN = 3, timedelta(hours=24)
@@ -45,7 +46,7 @@ def recheck(job: Job) -> Store:
         if r.outcome != "outage"
         and (r.access_status, r.current_text) != (source.access_status, source.current_text or "")
     ]
-    workspace = engine.apply_recheck(base.workspace, changes, kit_for(job, assignment)) if changes else None
+    workspace, trouble = _amended(job, assignment, base, changes) if changes else (None, "")
     outcomes = {r.source_id: {"outcome": r.outcome, "reason": r.reason} for r in results}
     outcomes |= {key: {"outcome": "archived", "reason": "A dated copy is cited."} for key in dated}
 
@@ -62,10 +63,24 @@ def recheck(job: Job) -> Store:
         )
         if workspace or assignment.pieces.filter(current=None).exists():
             follow_evidence(assignment)
+        if trouble:
+            assignment.pieces.update(notice=trouble)
         if "approver" in job.payload:
             _approve_if_sound(job, visit)
 
     return store
+
+
+def _amended(
+    job: Job, assignment: Assignment, base: WorkspaceVersion, changes: list[SourceChange]
+) -> tuple[Workspace, str]:
+    """A change is recorded even if the model or search is down. The second value then tells the desk."""
+    workspace = to_amend(assignment, base)
+    try:
+        return engine.apply_recheck(workspace, changes, kit_for(job, assignment)), ""
+    except ProofdeskError as error:
+        trouble = f"A source has changed. New evidence was sought only in the documents at hand. {error}"
+        return engine.apply_recheck(workspace, changes, bare_kit(job, assignment)), trouble
 
 
 def _cited_sources(assignment: Assignment, handoff: Handoff) -> list[Source]:

@@ -8,7 +8,6 @@ from editorial.actions.edits import edit_sentence, give_feedback
 from editorial.exporting import write_files
 from editorial.management.base import DeskCommand, prepare_desk, prepare_folder
 from editorial.models import Piece
-from editorial.pipeline import run_to_rest
 from editorial.revisions import fresh_piece
 
 
@@ -37,10 +36,12 @@ class Command(DeskCommand):
             edit_sentence(piece, sentence, options["text"], seen=seen, by=None)
         else:
             give_feedback(piece, options["feedback"], scope="sentence", target=sentence, seen=seen, by=None)
-        run_to_rest(piece.assignment)
+        self.work_on(piece.assignment)
 
         revised = fresh_piece(piece.pk)
         if revised.current_id == piece.current_id:
             raise ProofdeskError(revised.notice or "The feedback changed nothing.")
         write_files(revised, options["out"])
+        if options["feedback"] and revised.notice:
+            self.say(revised.notice)
         self.say(f"Findings: {sum(revised.open_counts.values())}. Written to {options['out']}.")

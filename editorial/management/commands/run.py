@@ -13,7 +13,6 @@ from editorial.exporting import write_files
 from editorial.management.base import DeskCommand, prepare_desk, prepare_folder
 from editorial.orders import MAX_UPLOAD_BYTES, Attachment, Order, check_order, check_text
 from editorial.pasted import distinct
-from editorial.pipeline import run_to_rest
 from editorial.revisions import fresh_piece
 
 
@@ -53,7 +52,7 @@ class Command(DeskCommand):
         download_models()
         assignment = file_assignment(order, by=None)
         self.say(f"Assignment {assignment.pk}, {assignment.get_engine_display().lower()}.")
-        run_to_rest(assignment)
+        self.work_on(assignment)
 
         piece = fresh_piece(assignment.pieces.get().pk)
         write_files(piece, options["out"])
