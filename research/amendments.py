@@ -215,7 +215,7 @@ def _as_it_stands(tools: Tools, source: Source, change: SourceChange | None) -> 
         return None
     if source.access_status == "available":
         passage = next((p for p in tools.document(page).passages if source.excerpt in p.text), None)
-        return passage and _narrowed(whole_passage(page, passage), source)
+        return _narrowed(whole_passage(page, passage), source) if passage else None
     if change is None or change.passage is None or change.capture is None:
         return None
     return _narrowed(whole_passage(page, change.passage), source)

@@ -81,10 +81,10 @@ class Blob(Permanent):
     def __str__(self) -> str:
         return self.sha256
 
-    @classmethod
-    def keep(cls, body: bytes) -> str:
+    @staticmethod
+    def keep(body: bytes) -> str:
         sha256 = hashlib.sha256(body).hexdigest()
-        cls.objects.bulk_create([cls(sha256=sha256, body=body)], ignore_conflicts=True)
+        Blob.objects.bulk_create([Blob(sha256=sha256, body=body)], ignore_conflicts=True)
         return sha256
 
 

@@ -59,8 +59,18 @@ class Question:
         )
 
     @property
+    def asks_for_figure(self) -> bool:
+        return bool(re.search(r"^when\b|\bhow (?:long|much|many|soon|often)\b", self.text, re.IGNORECASE))
+
+    @property
     def terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.matter + self.circumstance_words))
+
+    def as_asked(self, word: str) -> str:
+        """As a sentence would name it: "a refund", or in quotation marks if it may be no noun."""
+        found = re.search(rf"\b(an? )?{re.escape(word)}( (?:out|up|off)\b)?", self.text, re.IGNORECASE)
+        article, particle = found.groups("") if found else ("", "")
+        return f"{article.lower()}{word}" if word in self.things else f"“{word}{particle}”"
 
 
 def parse_question(question: str, subjects: list[str]) -> Question:
@@ -114,10 +124,12 @@ def _telling(text: str) -> tuple[str, ...]:
 
 
 def _things(text: str) -> frozenset[str]:
-    things, introduced = set(), False
+    things, introduced, previous = set(), False, ""
     for word in words(text):
+        is_plural = bool(re.search(r"[^su]s$", word)) and previous not in ("who", "what", "it", "which")
+        previous = word
         if word in _EMPTY:
             introduced = word in _INTRODUCES_A_THING
-        elif introduced and not word.endswith("ed"):
+        elif (introduced or is_plural) and not word.endswith("ed"):
             things.add(word)
     return frozenset(things)

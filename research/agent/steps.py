@@ -84,7 +84,8 @@ def _chosen_leads(tools: Tools, subject: str, ids: list[str]) -> list[Lead]:
 
 def _show_pages(tools: Tools, inquiry: Inquiry, pages: list[Page]) -> None:
     """A page just opened is shown by its passages that bear on the questions."""
-    subject, matches = inquiry.subject, []
+    subject = inquiry.subject
+    matches: list[tuple[int, Match]] = []
     for topic in questions_for(tools, inquiry.errand).values() if pages else ():
         found = tools.search_documents([subject], topic, topic, confidential=False, only=pages)
         matches += enumerate(found[subject])

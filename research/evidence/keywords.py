@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import bm25s
 import numpy as np
@@ -22,6 +22,13 @@ _NEAR = 0.55
 _EVENT_WORDS = 40
 _LOOSELY_NEAR = 0.42
 _OPENS_CLAUSE = frozenset({"after", "before", "following", "if", "once", "unless", "until", "upon", "when"})
+_SETS_THE_SCENE = re.compile(
+    r"\b(?:after(?! which)|following|if|once|until|upon|when|whenever|where|on|in the event|in case"
+    r"|as part of|in connection with|within [^,;]{0,40}? of)\b([^,;]{0,100})",
+    re.IGNORECASE,
+)
+_WIDER_TERMS = ("content", "data", "information", "files", "materials", "copies", "records")
+_COVERS = 0.33
 _VOCABULARY = 6000
 _SHARED_TERMS = 15
 
@@ -34,6 +41,8 @@ class Keywords:
     """For each of the question's words, the stems that may stand for it, and how well."""
     event: frozenset[str] = frozenset()
     """Stems that may stand for what happens in the circumstance: "ends" in "after a lease ends"."""
+    is_information: bool = False
+    """Whether the thing asked about is one that "content" or "data" may cover."""
 
     @property
     def key(self) -> str:
@@ -61,6 +70,26 @@ class Keywords:
         if by_person and places and all(_done_by_us(used[:place]) for place in places):
             return -1
         return int(bool(places))
+
+    def is_set_in_event(self, text: str) -> bool:
+        """Whether the event is the occasion of what is said: "after cancellation", not "you may cancel"."""
+        opener = re.escape(self.question.circumstance.partition(" ")[0])
+        clauses = [*_SETS_THE_SCENE.findall(text), *re.findall(rf"(?i)\b{opener}\b([^,;]{{0,40}})", text)]
+        return any(map(self._is_the_event, clauses))
+
+    def uses_wider_term(self, text: str) -> bool:
+        return self.is_information and not set(words(text)).isdisjoint(_WIDER_TERMS)
+
+    def _is_the_event(self, clause: str) -> bool:
+        """Not if it befalls something else: "if you delete a message", asked of an account."""
+        used = content_words(re.sub(r"\b[A-Z]\w+ [A-Z]\w+", "", clause) if not clause.isupper() else clause)
+        told = [word for word in used if stem(word) in self.event]
+        others = [
+            w for w in self.question.circumstance_words if w not in BROAD_WORDS and stem(w) not in self.event
+        ]
+        if not told or not others or told[-1] == used[-1] or any(word.endswith("tion") for word in told):
+            return bool(told)
+        return any(stem(word) in self.neighbours[other] for word in used for other in others)
 
     def _heaviest(self, among: Sequence[str]) -> str:
         return max(among, key=lambda word: self.weights[word], default="")
@@ -91,7 +120,14 @@ class Vocabulary:
             * (0.4 if term in BROAD_WORDS else 1 + 0.25 * (term in question.things))
             for term, carried in zip(terms, self._meaning_carried(terms), strict=True)
         }
-        return Keywords(question, weights, neighbours, self._event(question))
+        keywords = Keywords(question, weights, neighbours, self._event(question))
+        return replace(keywords, is_information=self._is_information(keywords))
+
+    def _is_information(self, keywords: Keywords) -> bool:
+        """Judged by every word of the thing's name: in "locker photos", the telling one is not the noun."""
+        focus, things = keywords.focus, keywords.question.things
+        name = {focus} | (things - BROAD_WORDS if focus in things else set())
+        return not focus or any(self._meanings.closeness(w, " ".join(_WIDER_TERMS)) >= _COVERS for w in name)
 
     def _event(self, question: Question) -> frozenset[str]:
         told = [word for word in question.circumstance_words if word not in BROAD_WORDS]

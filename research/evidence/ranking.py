@@ -14,13 +14,15 @@ import numpy as np
 from common.local_models import Cache, rank_pairs
 from research.evidence.keywords import KeywordIndex, Keywords
 from research.evidence.meanings import NEAR_MEANING, Meanings
-from research.evidence.quotes import Quote, gives_figure, is_whole
+from research.evidence.quotes import Quote, completed, gives_figure, is_whole
 from research.questions import BROAD_WORDS
-from research.words import stems, without_names
+from research.words import stem, stems, without_names
 
 _SHORTLIST = 100
 _READ_CLOSELY = 20
 _EXAMPLES = 12
+_LONG_STRETCH = 15
+_BREAKS_A_STRETCH = 15
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,13 @@ class Match:
     score: float
     relevant: bool = True
     """False for the best of a bad lot, which a model may be shown but the local engine must not cite."""
-    names_key: bool = False
+    names_thing: bool = False
     in_circumstance: bool = True
-    """Whether it speaks of the event that the question is set in, if there is one."""
+    """Whether it says what holds in the event that the question is set in, if there is one."""
+    on_matter: float = 1
+    """Its likeness to the question less that event."""
+    stands_in: bool = False
+    """Whether it has a wider term or a near one for the thing: "content" for audio, "charges" for fees."""
 
 
 @dataclass(frozen=True)
@@ -82,9 +88,10 @@ class Ranker:
         asked, asked_keyless, circumstance = self.meanings.of(
             [question.text, keyless, question.circumstance or question.text]
         )
+        main_clause = question.text.replace(question.circumstance, "")
         if question.circumstance and keywords.key not in question.matter:
             # The circumstance would drown the thing asked about.
-            asked = asked + self.meanings.of([question.text.replace(question.circumstance, "")])[0] / 2
+            asked = asked + self.meanings.of([main_clause])[0] / 2
             asked /= np.linalg.norm(asked)
         covered = np.array([keywords.coverage(quote, question.terms) for quote in quotes])
         events = np.array([keywords.tells_of_event(quote) for quote in quotes])
@@ -114,13 +121,20 @@ class Ranker:
             + 0.4 * alike
             + form
             + 0.1 * (covered + echoes + events)
+            + 0.3 * _earliness(quotes, keywords)
         )
 
         close = _best_of_each(rows, scores, _READ_CLOSELY)
         logits = self.logits(question.text, [_as_read(quotes[row], names) for row in close])
         rest = [word for word in question.terms if word != keywords.key and word not in BROAD_WORDS]
+        on_matter = np.ones(len(close))
+        if keywords.event:
+            # Without its heading, which makes every sentence of a section look alike.
+            bare = [without_names(quotes[row].full_text, names, "we")[:700] for row in close]
+            on_matter = self.meanings.of(bare) @ self.meanings.of([main_clause])[0]
         matches = {}
-        for row, logit in zip(close, logits, strict=True):
+        for row, logit, likeness in zip(close, logits, on_matter.tolist(), strict=True):
+            quote = quotes[row]
             signs = _Signs(
                 similar=similar[row],
                 owed_to_key=similar[row] - vectors[row] @ asked_keyless,
@@ -131,17 +145,31 @@ class Ranker:
                 logit=logit,
             )
             relevant = bool(signs.relevant(bool(question.circumstance), not rest))
+            staged = bool(events[row] >= 0 and keywords.is_set_in_event(_with_antecedent(quote)))
+            names_thing = bool(keywords.focus) and keywords.coverage(quote, [keywords.focus]) >= NEAR_MEANING
+            stands_in = bool(keywords.event) and self._stands_in(keywords, quote.full_text, likeness)
+            if keywords.event:
+                telling = staged or gives_figure(quote.text)
+                widely = stands_in and telling and likeness >= 0.15 and alike[row] >= 0.35
+                relevant = bool(widely or (relevant and (names_thing or stands_in or not keywords.focus)))
             matches[row] = Match(
-                quotes[row],
-                float(scores[row] + 0.008 * logit + 0.01 * max(logit + 3, 0)),
+                quote,
+                float(scores[row] + 0.008 * logit + 0.01 * max(logit + 3, 0) + 0.08 * staged),
                 relevant,
-                signs.key >= NEAR_MEANING,
-                in_circumstance=events[row] > 0 or not keywords.event,
+                names_thing,
+                in_circumstance=staged or not keywords.event,
+                on_matter=likeness,
+                stands_in=stands_in,
             )
         return {
             subject: sorted((matches[row] for row in own if row in matches), key=lambda match: -match.score)
             for subject, own in zip(pool, rows, strict=True)
         }
+
+    def _stands_in(self, keywords: Keywords, text: str, on_matter: float) -> bool:
+        if keywords.uses_wider_term(text):
+            return on_matter >= 0.08
+        return on_matter >= 0.25 and self.meanings.closeness(keywords.focus or keywords.key, text) >= 0.5
 
     def finder(self, quotes: list[Quote], names: list[str]) -> Callable[[str], list[Match]]:
         """A search for the quotes that restate a sentence. Its scores are the ranking model's logits."""
@@ -174,10 +202,33 @@ class Ranker:
 def _form(quote: Quote, asks_whether: bool) -> float:
     """Favours a whole sentence that has the figure, or for a yes or no, that opens its paragraph.
 
-    A very long sentence resembles everything a little.
+    A very long sentence resembles everything a little, and one in capitals is hard to read.
     """
     wanted = quote.first == 0 if asks_whether else gives_figure(quote.text)
-    return 0.06 * (wanted - (not is_whole(quote))) - min(max(len(quote.text) - 400, 0) / 2000, 0.25)
+    faults = (not is_whole(quote)) + quote.text.isupper()
+    return 0.06 * (wanted - faults) - min(max(len(quote.text) - 400, 0) / 2000, 0.25)
+
+
+def _earliness(quotes: list[Quote], keywords: Keywords) -> np.ndarray:
+    """A long stretch on the key word gives its rule before its details: 1 at its start, then less and less.
+
+    A question set in an event asks for one of the details.
+    """
+    stretches: list[list[int]] = []
+    for row, quote in enumerate([] if keywords.event else quotes):
+        if stem(keywords.key) in stems(quote.text):
+            last = stretches[-1][-1] if stretches else None
+            if last is None or row - last > _BREAKS_A_STRETCH or quotes[last].page.id != quote.page.id:
+                stretches.append([])
+            stretches[-1].append(row)
+    earliness = np.zeros(len(quotes))
+    for stretch in stretches:
+        earliness[stretch] = 0.85 ** np.arange(len(stretch)) * min(len(stretch) / _LONG_STRETCH, 1) ** 2
+    return earliness
+
+
+def _with_antecedent(quote: Quote) -> str:
+    return quote.covering(completed(quote).first, quote.last).full_text
 
 
 def _best_of_each(rows: list[list[int]], scores: np.ndarray, count: int) -> list[int]:

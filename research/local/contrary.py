@@ -11,19 +11,22 @@ from research.words import stems, without_names
 def find_exception(
     chosen: list[Proposal], passed_over: list[Quote], held: list[str]
 ) -> tuple[Proposal, Quote] | None:
-    """A chosen absolute, and the specific but hedged sentence that shares most of its words."""
+    """A chosen absolute, and the specific but hedged sentence that shares most of its words, if new."""
     taken = held + [proposal.quotes[0].text for proposal in chosen]
     hedged = [
         quote
         for quote in passed_over
-        if is_hedged(quote.text)
-        and (gives_figure(quote.text) or makes_exception(quote.text))
-        and not any(says_the_same(quote.text, text) for text in taken)
+        if is_hedged(quote.text) and (gives_figure(quote.text) or makes_exception(quote.text))
     ]
     rules = [rule for rule in chosen if is_absolute(rule.quotes[0].text)]
-    pairs = [(_shared_words(rule, quote), rule, quote) for rule in rules for quote in hedged]
+    pairs = [
+        (_shared_words(rule, quote), rule, quote)
+        for rule in rules
+        for quote in hedged
+        if not quote.overlaps(rule.quotes[0])
+    ]
     best = max((pair for pair in pairs if pair[0] >= 2), key=lambda pair: pair[0], default=None)
-    return best[1:] if best else None
+    return best[1:] if best and not any(says_the_same(best[2].text, text) for text in taken) else None
 
 
 def _shared_words(rule: Proposal, quote: Quote) -> int:

@@ -14,6 +14,7 @@ _DEFINED = re.compile(
     r"|\((?:[\w ,]{0,30} )?[“\"] ?([^“”\"]{3,40}?)[ ,.]?[”\"]\)"
     r"|^([A-Z]\w+(?: [A-Z]\w+){0,2}) (?:means|includes|refers to)\b"
 )
+_SILENT_ON = "does not say outright what happens {}"
 _LEAVES_OUT = re.compile(r"\b(?:not|exclud\w+|except|other than)\b", re.IGNORECASE)
 
 
@@ -21,7 +22,7 @@ def grade(tools: Tools, subject: str, topic: str, quote: Quote) -> Proposal:
     """Direct if the passage names what the question asks about, in the circumstance it asks about."""
     thing, circumstance = missing_from(tools, topic, quote)
     faults = [f"does not mention {thing}"] * bool(thing)
-    faults += [f"does not say that this applies {circumstance}"] * bool(circumstance)
+    faults += [_SILENT_ON.format(circumstance)] * bool(circumstance)
     proposal = Proposal(subject, topic, [quote])
     if faults:
         proposal.support, proposal.limitation = "partial", f"The passage {' and '.join(faults)}."
@@ -40,7 +41,7 @@ def missing_from(tools: Tools, topic: str, quote: Quote) -> tuple[str, str]:
     question, text = keywords.question, f"{quote.heading} {quote.passage.lead_in} {quote.text}"
     thing = ""
     if (focus := keywords.focus) and not meanings.mentions(focus, text):
-        thing = focus if focus in question.things else f"“{focus}”"
+        thing = question.as_asked(focus)
     leans = topic != ws.brief.question and leans_on_main_question(topic)
     if not thing and ws.focus and leans and not meanings.mentions(ws.focus, text):
         thing = ws.focus
@@ -57,7 +58,7 @@ def infer(tools: Tools, statement: Proposal) -> Proposal | None:
     """Joins a statement about a defined term with a definition that covers the thing asked about."""
     quote, ws = statement.quotes[0], tools.ws
     thing, circumstance = missing_from(tools, statement.topic, quote)
-    if not thing or not thing.isalpha():
+    if not thing or "“" in thing:
         return None
     for definition in tools.sentences(quote.page):
         if len(definition.text) > MAX_EXCERPT or definition.overlaps(quote):
@@ -66,7 +67,7 @@ def infer(tools: Tools, statement: Proposal) -> Proposal | None:
             term = match[1] or match[2] or match[3]
             meaning = definition.text[: match.start()] if match[2] else definition.text[match.end() :]
             meaning = _LEAVES_OUT.split(meaning)[0]
-            if not _uses(quote.text, term) or not (word := _covering_word(tools, thing, meaning)):
+            if not _uses(quote.text, term) or not (word := _covering_word(tools, thing.split()[-1], meaning)):
                 continue
             source = described(quote, statement.subject)
             proposal = Proposal(
@@ -74,9 +75,7 @@ def infer(tools: Tools, statement: Proposal) -> Proposal | None:
                 statement.topic,
                 [quote, definition],
                 "inference",
-                limitation=f"The passage does not say that this applies {circumstance}."
-                if circumstance
-                else "",
+                limitation=f"The passage {_SILENT_ON.format(circumstance)}." if circumstance else "",
                 text=f"Because “{term}” is defined in {source} to include {word}, this statement appears to "
                 f"apply to {thing}: “{quote.text}”",
                 reasoning=f"One passage defines “{term}” to include {word}, and another says what holds for "

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from research.evidence.quotes import MAX_EXCERPT, Quote, completed, is_whole
+from common.quantities import find_quantities
+from research.evidence.keywords import Keywords
+from research.evidence.meanings import NEAR_MEANING
+from research.evidence.quotes import MAX_EXCERPT, Quote, completed, gives_figure, is_whole
 from research.evidence.ranking import Match
 from research.evidence.records import Proposal, says_the_same, was_withdrawn
 from research.local.contrary import find_exception
 from research.local.grading import grade, infer
-from research.questions import FACETS, leans_on_main_question
+from research.questions import BROAD_WORDS, FACETS, leans_on_main_question
 from research.sources.choice import standing
 from research.tools import Tools
 from research.workspace import Page, Workspace
@@ -18,7 +21,9 @@ Found = dict[str, list[Match]]
 
 _FOR_STANDING = 0.1
 _BEHIND_THE_BEST = 0.25
-_DIRECT_A_SECTION = 4
+_FOR_BACKGROUND = 0.1
+_LONGEST_BACKGROUND = 450
+_DIRECT_A_TOPIC = 4
 _PARTIAL_A_SECTION = 2
 _PARTIAL_A_TOPIC = 5
 
@@ -34,8 +39,19 @@ def find_matches(
             query = query_for(tools.ws, topic)
             ranked = tools.search_documents(subjects, query, topic, confidential=True, only=only)
             for subject, matches in ranked.items():
-                found[subject][topic] = _worth_citing(matches)
+                on_both = [m for m in matches if query == topic or _bears_on_both(tools, topic, m.quote)]
+                found[subject][topic] = _worth_citing(on_both)
     return found
+
+
+def _bears_on_both(tools: Tools, topic: str, quote: Quote) -> bool:
+    """A sub-question that borrows the main one's word is not answered by a passage on either alone."""
+    keywords, whole = tools.keywords(topic), completed(quote)
+    own = [word for word in keywords.question.terms if word not in BROAD_WORDS]
+    asked = not own or any(keywords.coverage(quote, [word]) >= NEAR_MEANING for word in own)
+    text = f"{whole.heading} {whole.full_text}"
+    wider = tools.keywords(tools.ws.brief.question).uses_wider_term(text)
+    return asked and (wider or tools.ranker.meanings.closeness(tools.ws.focus, text) >= 0.5)
 
 
 def add_main_question(tools: Tools, found: dict[str, Found]) -> None:
@@ -62,9 +78,8 @@ def query_for(ws: Workspace, topic: str) -> str:
 def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int) -> list[Proposal]:
     """Up to `room` claims that add to the excerpts `held`, the sub-questions taking turns."""
     chosen: list[Proposal] = []
-    for topic, quote in _in_turn(
-        subject, {topic: _without_background(matches) for topic, matches in found.items()}
-    ):
+    foreground = {t: _without_background(matches, tools.keywords(t)) for t, matches in found.items()}
+    for topic, quote in _in_turn(subject, foreground):
         excerpt = _excerpt(tools.ws, subject, quote)
         twin = next((p for p in chosen if _joins(p.quotes[0], excerpt)), None)
         twin = twin or next((p for p in chosen if says_the_same(p.quotes[0].text, excerpt.text)), None)
@@ -72,7 +87,7 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
             chosen[chosen.index(twin)] = _merged(tools, twin, topic, excerpt)
         elif len(chosen) < room and not any(says_the_same(excerpt.text, text) for text in held):
             proposal = grade(tools, subject, topic, excerpt)
-            if not _is_padding(proposal, chosen):
+            if not _is_padding(proposal, chosen, len(found)):
                 chosen.append(proposal)
     if contrary := find_exception(chosen, [quote for _, quote in _in_turn(subject, found)], held):
         absolute, quote = contrary
@@ -84,14 +99,29 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
     return _with_inference(tools, chosen, room)
 
 
-def _is_padding(proposal: Proposal, chosen: list[Proposal]) -> bool:
-    """A few partial passages show what a document does say. More, or more of one section, only fill space."""
+def _is_padding(proposal: Proposal, chosen: list[Proposal], topics: int) -> bool:
+    """A few passages show what a document says. More, or more partial ones of a section, only fill space."""
     quote, rivals = proposal.quotes[0], [other for other in chosen if other.topic == proposal.topic]
     sections = [(other.quotes[0].page.id, other.quotes[0].heading) for other in rivals]
     neighbours = sections.count((quote.page.id, quote.heading)) if quote.heading else 0
     if proposal.support == "direct":
-        return neighbours >= _DIRECT_A_SECTION
+        return len(rivals) >= _DIRECT_A_TOPIC - (topics > 1)
+    if sum(other.support == "direct" for other in rivals) >= 2 or any(
+        _repeats(quote, o.quotes[0]) for o in rivals
+    ):
+        return True
     return neighbours >= _PARTIAL_A_SECTION or len(rivals) >= (_PARTIAL_A_TOPIC if is_whole(quote) else 1)
+
+
+def _repeats(quote: Quote, other: Quote) -> bool:
+    """Whether it only gives again the figures that its document has given already."""
+    these, those = ({(q.value, q.unit) for q in find_quantities(x.text) if q.unit} for x in (quote, other))
+    return (
+        quote.page.id == other.page.id
+        and bool(these)
+        and these <= those
+        and len(quote.text) < len(other.text)
+    )
 
 
 def _with_inference(tools: Tools, chosen: list[Proposal], room: int) -> list[Proposal]:
@@ -108,16 +138,32 @@ def _with_inference(tools: Tools, chosen: list[Proposal], room: int) -> list[Pro
 def _worth_citing(matches: list[Match]) -> list[Match]:
     """Those that bear on the question, and nearly as well as the best does."""
     relevant = [match for match in matches if match.relevant]
-    return [match for match in relevant if match.score >= relevant[0].score - _BEHIND_THE_BEST]
-
-
-def _without_background(matches: list[Match]) -> list[Match]:
-    """Of passages that miss the question's circumstance, keeps the best on its matter, or the best of all."""
-    aside = [match for match in matches if not match.in_circumstance and is_whole(match.quote)]
-    kept = [match for match in aside if match.names_key][:1] + [
-        match for match in aside[:1] if match is matches[0]
+    return [
+        match
+        for match in relevant
+        if match.score >= relevant[0].score - _BEHIND_THE_BEST - _FOR_BACKGROUND * (not match.in_circumstance)
     ]
-    return [match for match in matches if match.in_circumstance or match in kept]
+
+
+def _without_background(matches: list[Match], keywords: Keywords) -> list[Match]:
+    """Those on both the question's matter and its circumstance, and a few on its matter alone.
+
+    Of those few, one names the thing asked about, and the others give a figure for a term that may cover it.
+    """
+    if not keywords.event:
+        return matches
+    kept = [match for match in matches if match.in_circumstance]
+    aside = [
+        match
+        for match in matches
+        if not match.in_circumstance
+        and is_whole(match.quote)
+        and len(match.quote.text) <= _LONGEST_BACKGROUND
+    ]
+    kept += sorted((m for m in aside if m.names_thing), key=lambda match: -match.score - match.on_matter)[:1]
+    wider = [m for m in aside if not m.names_thing and (gives_figure(m.quote.text) or m is matches[0])]
+    kept += wider[: 1 + keywords.question.asks_for_figure]
+    return [match for match in matches if match in kept]
 
 
 def _in_turn(subject: str, found: Found) -> list[tuple[str, Quote]]:
