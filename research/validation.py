@@ -13,6 +13,7 @@ from research.handoff import SCHEMA_VERSION, Handoff
 
 MAX_HANDOFF_BYTES = 20 * 1024 * 1024
 
+_DEPTH = 4
 _VAGUE_WORDS = re.compile(
     r"\b(?:a|an|the|this|it|is|was|of|and|or|not|no|very|too|seems?|looks?|enough|low|poor|bad|good|weak|"
     r"quality|unreliable|reliable|untrustworthy|trustworthy|credible|dubious|sketchy|useful|useless|"
@@ -20,11 +21,14 @@ _VAGUE_WORDS = re.compile(
     re.IGNORECASE,
 )
 
+# JSON can carry both. No database stores half a surrogate pair, and PostgreSQL stores no NUL.
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
 
 class InvalidHandoff(ProofdeskError):
     def __init__(self, faults: list[str]) -> None:
-        super().__init__("The handoff is not valid:\n" + "\n".join(faults))
-        self.faults = faults
+        self.faults = [_NOT_TEXT.sub("\ufffd", fault) for fault in faults]
+        super().__init__("The handoff is not valid:\n" + "\n".join(self.faults))
 
 
 def parse_handoff(raw: bytes) -> Handoff:
@@ -42,7 +46,7 @@ def parse_handoff(raw: bytes) -> Handoff:
 def validate_handoff(data: Any) -> Handoff:
     if not isinstance(data, dict):
         raise InvalidHandoff(["$: a handoff is a JSON object"])
-    faults = list(_faults_across_records(data))
+    faults = [*_broken_characters(data), *_faults_across_records(data)]
     try:
         handoff = Handoff.model_validate(data)
     except ValidationError as error:
@@ -55,6 +59,21 @@ def validate_handoff(data: Any) -> Handoff:
 
 def _path(location: tuple[int | str, ...]) -> str:
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+
+
+def _broken_characters(data: dict[str, Any]) -> Iterator[str]:
+    """Looks as deep as a handoff's own fields go. What lies deeper is ignored, or is a fault of type."""
+    level: list[tuple[tuple[int | str, ...], Any]] = [((), data)]
+    for _ in range(_DEPTH + 1):
+        deeper: list[tuple[tuple[int | str, ...], Any]] = []
+        for location, value in level:
+            if isinstance(value, str) and (found := _NOT_TEXT.search(value)):
+                kind = "a NUL" if found[0] == "\0" else "half a surrogate pair"
+                yield f"{_path(location)}: holds U+{ord(found[0]):04X}, {kind}, which is not text; remove it"
+            elif isinstance(value, dict | list):
+                parts = value.items() if isinstance(value, dict) else enumerate(value)
+                deeper += [((*location, key), part) for key, part in parts]
+        level = deeper
 
 
 def _items(holder: dict[str, Any], key: str, kind: type) -> list[tuple[int, Any]]:

@@ -1,7 +1,7 @@
 """Turning a file's bytes into located passages. Nothing here touches the network or the database."""
 
 from research.documents import Document
-from research.reading.blocks import Block, File
+from research.reading.blocks import Block, File, fold
 from research.reading.details import language_of, stated_date
 from research.reading.formats import reader_for
 from research.reading.limits import MAX_DOCUMENT_BYTES, Unreadable, within_limits
@@ -23,9 +23,9 @@ def read_document(body: bytes, *, url: str, content_type: str = "") -> Document:
     if not passages:
         raise Unreadable("The document holds no text.")
     return Document(
-        title=(reading.title or title_of(blocks) or file.name or "Untitled")[:300],
+        title=(fold(reading.title) or title_of(blocks) or fold(file.name) or "Untitled")[:300],
         passages=passages,
-        publisher=reading.publisher[:200],
+        publisher=fold(reading.publisher)[:200],
         published=stated_date([*blocks, Block(reading.title)]) or reading.published,
         language=language_of(passages) or reading.language,
         links=reading.links,
