@@ -41,6 +41,8 @@ def names(text: str) -> list[str]:
     """A name a line, or one run of them. In a column, a comma belongs to its name: "Portland, Maine"."""
     rows = lines(text.replace("\t", ";").strip().removeprefix("[").removesuffix("]"))
     parts = [part for row in rows for part in _SEPARATOR.split(row) if part.strip()]
+    if not parts:
+        return []
     if len(parts) == 1 or any(part.endswith(",") or part.count(",") > 1 for part in parts):
         parts = _comma_separated(", ".join(parts))
     elif len(rows) == 1:

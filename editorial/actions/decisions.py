@@ -16,6 +16,7 @@ from editorial.models import Decision, Piece, Referral, Revision
 from editorial.orders import check_text
 from editorial.review import review_of
 from editorial.revisions import Overtaken, add_revision, changing, note_decision, require_alive
+from editorial.sightings import sighted
 from research.handoff import Handoff
 from research.models import Assignment
 from writing import patches
@@ -74,7 +75,8 @@ def choices(finding: Finding, handoff: Handoff, assignment: Assignment) -> list[
     if finding.kind == "stale":
         stale = [source for key in known for source in cited[key] if source.access_status != "available"]
         refreshed = any(handoff.successors(key) for key in known)
-        kept = all(s.access_status == "unavailable" and assignment.snapshot_of(s) for s in stale)
+        copies = sighted(assignment, (source for source in stale if source.access_status == "unavailable"))
+        kept = all(source.source_id in copies for source in stale)
         return [Action.ACCEPT] * refreshed + [Action.ARCHIVE] * kept + [Action.CUT, Action.REJECT]
     back = [Action.RESEARCH] + [Action.REJECT] * bool(known)
     # A gap keeps the sentence's words and drops its citation, which is what withholds it from a remote model.

@@ -17,7 +17,7 @@ _CONTRAST = re.compile(r"(?:But(?: elsewhere)?|However,|Yet) (?=\S)")
 
 
 def reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff) -> tuple[Draft, str]:
-    """The draft with just these sides, each in a sentence of its own, and the key of the finding it raises."""
+    """The draft with just these sides, each in a sentence of its own, and the key of its finding."""
     sides = set(finding.claim_ids)
     dropped = sides - set(keep)
     involved = [draft.by_id()[key] for key in finding.sentence_ids]

@@ -6,8 +6,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from common import jobs
-from common.chat import BadReply
-from common.errors import ProofdeskError
+from common.chat import BadReply, ModelError
+from common.errors import ProofdeskError, TemporaryError
 from common.jobs import Store
 from common.ledger import VerdictCache
 from common.models import Job
@@ -16,7 +16,6 @@ from editorial.actions.referrals import refer
 from editorial.models import FINDINGS, Check, Piece, Referral, Revision
 from editorial.notifications import notify
 from editorial.revisions import (
-    Overtaken,
     add_revision,
     fresh_piece,
     lock,
@@ -139,7 +138,7 @@ def apply_feedback(job: Job) -> Store:
         handoff = revision.handoff_version.handoff
         revised = revise(revision.draft, handoff, piece.brief, feedback, chat=chat, cache=VerdictCache())
     except ProofdeskError as error:
-        if chat and not isinstance(error, Overtaken | BadReply | patches.PatchRefused):
+        if isinstance(error, ModelError | TemporaryError) and not isinstance(error, BadReply):
             raise  # The endpoint is at fault, so a retry may help.
         return _declining(job, piece, f"Your feedback, “{feedback.text}”, changed nothing. {error}")
 

@@ -8,6 +8,7 @@ from editorial.actions.approval import reopen_undermined
 from editorial.models import Piece, Referral
 from editorial.quick import quick_draft
 from editorial.revisions import add_revision, fresh_piece, lock, save_piece
+from editorial.sightings import sighted
 from editorial.stages.equipment import chat_for, kit_for
 from research import engine
 from research.documents import Miss
@@ -197,6 +198,9 @@ def _answer(job: Job, referral: Referral, workspace: Workspace, kit: Kit) -> tup
     standing = {claim.claim_id for claim in workspace.claims}
     claim_ids = [key for key in referral.claim_ids if key in standing]
     if referral.kind == Referral.Kind.ARCHIVE:
+        seen = sighted(assignment, (s for s in workspace.sources if s.access_status == "unavailable"))
+        sources = [seen.get(source.source_id, source) for source in workspace.sources]
+        workspace = workspace.model_copy(update={"sources": sources})
         for claim_id in claim_ids:
             workspace = engine.cite_archive_copy(workspace, claim_id)
         return workspace, []

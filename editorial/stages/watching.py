@@ -15,6 +15,7 @@ from common.models import Job
 from editorial.actions.approval import approve
 from editorial.models import Piece
 from editorial.revisions import fresh_piece, lock, note_event
+from editorial.sightings import sighted
 from editorial.stages.equipment import bare_kit, kit_for
 from editorial.stages.evidence import follow_evidence, hand_over, to_amend
 from research import engine, library
@@ -34,8 +35,9 @@ def recheck(job: Job) -> Store:
     base = assignment.workspaces.latest("number")
     handoff = assignment.handoffs.latest("number").handoff
     sources = handoff.sources if job.payload.get("everything") else _cited_sources(assignment, handoff)
-    dated = {s.source_id for s in sources if s.archived_at and assignment.snapshot_of(s)}
-    live = [source for source in sources if source.source_id not in dated]
+    seen = sighted(assignment, sources)
+    dated = {s.source_id for s in sources if s.archived_at and _same_capture(s, seen.get(s.source_id))}
+    live = [seen.get(source.source_id, source) for source in sources if source.source_id not in dated]
     earlier = list(assignment.rechecks.order_by("-pk")[:200])
     shelf = StoredShelf(assignment)
     results = [_judge_outage(r, earlier) for r in recheck_sources(live, shelf.capture, shelf.as_cited)]
@@ -69,6 +71,10 @@ def recheck(job: Job) -> Store:
             _approve_if_sound(job, visit)
 
     return store
+
+
+def _same_capture(source: Source, seen: Source | None) -> bool:
+    return seen is not None and seen.snapshot_hash == source.snapshot_hash
 
 
 def _amended(

@@ -1,0 +1,34 @@
+"""Which cited passages this desk has itself seen on their pages."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from research.handoff import Source
+from research.models import Assignment, Snapshot
+from research.staleness import Comparer
+
+
+def sighted(assignment: Assignment, sources: Iterable[Source]) -> dict[str, Source]:
+    """By id, the sources that one of our captures bears out, each with that capture's hash and paragraph.
+
+    Another tool's word for what a page said, and when, is not taken: an imported excerpt counts from our
+    first capture that holds it.
+    """
+    if assignment.mode != Assignment.Mode.IMPORT:
+        return {source.source_id: source for source in sources if assignment.snapshot_of(source)}
+
+    @cache
+    def comparer(snapshot: Snapshot) -> Comparer:
+        return Comparer(snapshot.document)
+
+    seen = {}
+    for source in sources:
+        captures = assignment.snapshots.filter(url=source.url).defer("document_json").order_by("pk")
+        for snapshot in sorted(captures, key=lambda capture: capture.blob_id != source.snapshot_hash):
+            found = comparer(snapshot).compare(source.excerpt, source.context, locator=source.locator)
+            if found.state == "same" and found.passage:
+                ours = {"snapshot_hash": snapshot.blob_id, "retrieved_at": snapshot.created_at}
+                context = source.context or found.passage.full_text
+                seen[source.source_id] = source.model_copy(update=ours | {"context": context})
+                break
+    return seen
