@@ -22,9 +22,9 @@ SUSPICIONS = 8
 _SYNONYM = 0.6
 _QUOTE_LENGTH = 170
 _REASONS = {
-    "figures": "The figures differ. One passage says {}; the other says {}.",
-    "exception": "One passage makes an exception to the other. The first says {}, yet the second says {}.",
-    "contradiction": "The passages contradict each other. One says {}; the other says {}.",
+    "figures": "The figures differ: {} against {}.",
+    "exception": "One passage makes an exception to the other: {}, yet {}.",
+    "contradiction": "The passages contradict each other: {} against {}.",
 }
 
 

@@ -155,6 +155,14 @@ def test_conflicts(lines, treatment):
     assert conflict_findings(draft(line("Logs.", "C-02")), evidence) == []
 
 
+def test_a_conflict_marks_the_words_that_its_reason_quotes():
+    reason = "One makes an exception to the other: “notes cannot be recovered”, yet “may keep copies…”."
+    evidence = handoff(conflicts=[Conflict(claim_ids=["C-05", "C-01"], reason=reason)])
+    [finding] = conflict_findings(draft(QUOTE), evidence)
+    assert finding.source_marks == ["notes cannot be recovered", "may keep copies"]
+    assert finding.draft_marks == ["may keep copies"]
+
+
 def test_an_edit_checks_only_what_it_touched(model_calls):
     cache, wrong = Memory(), line("Borel says it keeps logs for 60 days.", "C-02")
     kept = line("Acme says it can hold copies for up to 90 days.", "C-01")

@@ -26,6 +26,7 @@ def test_the_reason_is_plain_and_both_sides_are_marked():
         ("Copies might be kept for a maximum of 90 days, according to Acme.", COPIES),
         ("Acme deletes files within 30 days, except where it must legally keep them.", LAW),
         ("Acme erases logs on request.", "We will erase logs if you ask us to."),
+        ("Acme offers a trial of 14 days.", "We offer a fourteen-day trial."),
         ("Acme encrypts files.", "We encrypt files, and we may scan links."),
         ("Nearly half of voters agreed.", "Of the voters, 48% agreed."),
         ("Acme users must be at least 16.", "You cannot use Acme if you are under 16."),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from common.word_diff import word_diff
 from research.handoff import Claim, Handoff, Source
 from writing.checks.cases import Fault, explain
+from writing.checks.quotations import QUOTATION
 from writing.checks.verify import as_written
 from writing.checks.words import phrases
 from writing.draft import Draft, Sentence
@@ -97,10 +98,16 @@ def conflict_findings(draft: Draft, handoff: Handoff) -> list[Finding]:
         sides = records.cited(conflict.claim_ids)
         positions = sorted({position for side in sides for position in citing.get(side.claim_id, [])})
         if sentences := [draft.sentences[position] for position in positions]:
-            faults = [Fault(conflict.reason), _treatment(sides, sentences)]
+            faults = [_disagreement(conflict.reason), _treatment(sides, sentences)]
             finding = records.finding("conflict", sentences, sides, faults)
             findings[finding.key] = finding
     return list(findings.values())
+
+
+def _disagreement(reason: str) -> Fault:
+    """The words that the reason quotes are marked, in the passages and wherever the draft repeats them."""
+    quoted = tuple(match[0][1:-1].strip("…") for match in QUOTATION.finditer(reason))
+    return Fault(reason, quoted, quoted)
 
 
 def _treatment(sides: list[Claim], sentences: list[Sentence]) -> Fault:
