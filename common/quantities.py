@@ -105,7 +105,7 @@ _BOUND_BEFORE = re.compile(
     r"in excess of|upwards? of|as (?:little|few|low|early) as|topp(?:ed|ing)|surpass(?:ed|ing))"
     r"|(?P<about>~|\b(?:about|around|approx(?:imately|\.)?|roughly|nearly|almost|some|circa|close to|"
     r"estimated(?: at)?|or so)))"
-    r" ?(?:(?:an?|the) )?(?:(?:further|additional|another|period of|total of|age of|age|about) )?$",
+    r"[ -]?(?:(?:an?|the) )?(?:(?:further|additional|another|period of|total of|age of|age|about) )?$",
     re.IGNORECASE,
 )
 _BOUND_AFTER = re.compile(
@@ -179,6 +179,9 @@ def _measure(text: str, match: re.Match[str]) -> tuple[float, str, int] | None:
         return None
     link = _RANGE.match(text, end)
     far = _NUMBER.match(text, link.end()) if link else None
+    if far and far["scale"] and match["digits"] and not match["scale"]:
+        scaled = value * _SCALES[far["scale"].lower()]  # "8 to 12 million"
+        value = scaled if scaled < _value(far) else value
     if far and value < _value(far) and (unit := _UNIT.match(text, far.end())):
         return *_in_unit(value, unit), end
     return None if spelt == "one" and not match["repeat"] else (value, "", end)

@@ -102,7 +102,10 @@ def write_files(piece: Piece, folder: Path) -> None:
         "findings.json": _json(findings),
     }
     for name, body in files.items():
-        (folder / name).write_bytes(body)
+        try:
+            (folder / name).write_bytes(body)
+        except OSError as error:
+            raise ProofdeskError(f"Cannot write {folder / name}: {error.strerror}.") from None
 
 
 def _json(value: object) -> bytes:

@@ -52,10 +52,10 @@ def _gaps(ws: Workspace, subject: str) -> list[GapSearch]:
         elif cell.status != "answered":
             texts[cell.topic] = unanswered(subject, cell.topic)
     gaps = [_with_efforts(ws, text, subject, topic) for topic, text in texts.items()]
-    if ws.brief.question not in ws.topics and subject in ws.silent_on_focus:
-        gaps.append(
-            _with_efforts(ws, f"No passage found{_about(subject)} mentions {ws.focus}.", subject, None)
-        )
+    if subject in ws.silent_on_focus and ws.brief.question not in ws.topics:
+        silence = _silence(ws, subject)
+        if not any(text.startswith(silence) for text in texts.values()):
+            gaps.append(_with_efforts(ws, f"{silence}.", subject, None))
     return gaps
 
 
@@ -76,9 +76,12 @@ def _nothing_found(ws: Workspace, subject: str) -> str:
 
 def _partly_answered(ws: Workspace, subject: str, topic: str) -> str:
     if subject in ws.silent_on_focus and ws.focus in topic.casefold():
-        silence = f"No passage found{_about(subject)} mentions {ws.focus}"
-        return f"{silence}, which leaves open the question {_quoted(topic)}"
+        return f"{_silence(ws, subject)}, which leaves open the question {_quoted(topic)}"
     return f"The documents reviewed{_about(subject)} only partly answer the question {_quoted(topic)}"
+
+
+def _silence(ws: Workspace, subject: str) -> str:
+    return f"No passage found{_about(subject)} mentions {ws.focus}"
 
 
 def _with_efforts(ws: Workspace, gap: str, subject: str, topic: str | None) -> GapSearch:

@@ -172,7 +172,7 @@ def _frame(tools: Tools) -> None:
         ws.topics = ws.topics or derive_topics(ws.brief.question)
         ws.record("note", f"Derived the sub-questions: {' '.join(ws.topics)}")
     if not ws.focus:
-        keywords = tools.keywords(ws.brief.question)
+        keywords = tools.keywords(derive_topics(ws.brief.question)[0])
         ws.focus = keywords.focus if keywords.focus in keywords.question.things else ""
 
 

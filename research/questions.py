@@ -28,7 +28,7 @@ _ASKING = """
     actually approach companies company compare deal describe differ document documents exactly explain get
     gets handle handled handles happen happened happens kind known like long many really said say says state
     stated states tell treat treated treats
-    allow allowed force give given gives hand let make offer take
+    allow allowed commit force give given gives hand let make offer pledge promise promises take
 """
 _PEOPLE = frozenset({"users", "customers", "members", "subscribers"})
 _BROAD = """
@@ -124,12 +124,14 @@ def _telling(text: str) -> tuple[str, ...]:
 
 
 def _things(text: str) -> frozenset[str]:
-    things, introduced, previous = set(), False, ""
-    for word in words(text):
+    things, introduced = set(), False
+    used = words(text)
+    for previous, word in zip(["", *used], used, strict=False):
         is_plural = bool(re.search(r"[^su]s$", word)) and previous not in ("who", "what", "it", "which")
-        previous = word
-        if word in _EMPTY:
+        if previous == "they":  # A verb, whose object follows.
+            introduced = word not in FUNCTION_WORDS
+        elif word in _EMPTY:
             introduced = word in _INTRODUCES_A_THING
-        elif (introduced or is_plural) and not word.endswith("ed"):
+        elif (introduced or is_plural) and not word.endswith(("ed", "ly")):
             things.add(word)
     return frozenset(things)

@@ -78,5 +78,9 @@ def without_names(text: str, subjects: list[str], stand_in: str = " ") -> str:
     return " ".join(text.split())
 
 
+def possessive(name: str) -> str:
+    return f"{name}’" if name.endswith("s") else f"{name}’s"
+
+
 def listed(items: list[str], joiner: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)

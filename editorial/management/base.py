@@ -5,6 +5,8 @@ import logging
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from django.conf import settings
 from django.core.files import locks
@@ -25,7 +27,9 @@ class DeskCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def emit(self, record: object, indent: int | None = None) -> None:
-        self.stdout.write(json.dumps(record, ensure_ascii=False, indent=indent))
+        """Where the output is not UTF-8, as in a Windows pipe, escapes keep the JSON whole."""
+        escaped = (getattr(self.stdout, "encoding", None) or "utf-8").lower() not in ("utf-8", "utf8")
+        self.stdout.write(json.dumps(record, ensure_ascii=escaped, indent=indent))
         self.stdout.flush()
 
     def say(self, progress: str) -> None:
@@ -61,6 +65,15 @@ def prepare_desk() -> None:
     with (settings.PROOFDESK_HOME / "migrate.lock").open("w") as turn:
         locks.lock(turn, locks.LOCK_EX)
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def named_file(source: str) -> Path:
+    """A path or a `file:` URI, as a person gives it."""
+    try:
+        is_uri = source.lower().startswith("file:")
+        return Path(url2pathname(urlsplit(source).path) if is_uri else source).expanduser().absolute()
+    except (ValueError, RuntimeError):
+        raise ProofdeskError(f"“{source}” names neither a file nor a web page.") from None
 
 
 def load_handoff(path: Path) -> Handoff:

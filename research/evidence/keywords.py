@@ -27,6 +27,7 @@ _SETS_THE_SCENE = re.compile(
     r"|as part of|in connection with|within [^,;]{0,40}? of)\b([^,;]{0,100})",
     re.IGNORECASE,
 )
+_BEFALLS_THE_SUBJECT = re.compile(r"\w+ (?:they|(?:the|a) (?:company|firm|business|provider))\b")
 _WIDER_TERMS = ("content", "data", "information", "files", "materials", "copies", "records")
 _COVERS = 0.33
 _VOCABULARY = 6000
@@ -63,11 +64,14 @@ class Keywords:
         return reached / sum(self.weights[word] for word in wanted) if wanted else 0
 
     def tells_of_event(self, quote: Quote) -> int:
-        """1 if the sentence speaks of the event, but -1 if "we" do what the question has a person do."""
+        """1 if the sentence speaks of the event, but -1 if it has the wrong party act: "we" for a user."""
         used = words(quote.text)
         places = [place for place, word in enumerate(used) if stem(word) in self.event]
         by_person = not BROAD_WORDS.isdisjoint(self.question.circumstance_words[:1])
         if by_person and places and all(_done_by_us(used[:place]) for place in places):
+            return -1
+        by_us = _BEFALLS_THE_SUBJECT.match(self.question.circumstance)
+        if by_us and places and all("you" in used[max(place - 3, 0) : place] for place in places):
             return -1
         return int(bool(places))
 
@@ -79,6 +83,12 @@ class Keywords:
 
     def uses_wider_term(self, text: str) -> bool:
         return self.is_information and not set(words(text)).isdisjoint(_WIDER_TERMS)
+
+    def has_its_sense(self, text: str) -> bool:
+        """A "data breach" is not a breach of contract: the passage has to speak of data too."""
+        compound = rf"(?i)\b(?:{'|'.join(_WIDER_TERMS)}) {re.escape(self.key)}\b"
+        named = self.key in self.question.things and re.search(compound, self.question.text)
+        return not named or not set(words(text)).isdisjoint(_WIDER_TERMS)
 
     def _is_the_event(self, clause: str) -> bool:
         """Not if it befalls something else: "if you delete a message", asked of an account."""

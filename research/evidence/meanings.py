@@ -33,7 +33,8 @@ class Meanings:
     def closeness(self, word: str, text: str) -> float:
         """How near the text comes to using the word: 1 if it does."""
         used = content_words(text)
-        if not used or stem(word) in map(stem, used):
+        ends_a_compound = len(word) > 6 and any(other.endswith(word) for other in used)
+        if not used or ends_a_compound or stem(word) in map(stem, used):
             return float(bool(used))
         return float((self.of(used) @ self.of([word])[0]).max())
 

@@ -21,8 +21,12 @@ _LEANS_BACK = re.compile(
     r"(?! (?:agreement|policy|terms|privacy|section|notice))"
     r"|(?:this|these|that|those|such)\b(?! (?:agreement|policy|terms|privacy|section|notice))"
     r"|(?:it|they|he|she|thereafter|afterwards?|then|otherwise|however|but|instead|also"
-    r"|for example|altogether)\b)",
+    r"|for example|altogether|and|so|to \w+ (?:this|that),)(?!\w))|.*\bthe (?:former|latter)\b(?! [A-Z])",
     re.IGNORECASE,
+)
+_POINTS_AT = re.compile(r"\b(?:[Tt]his|[Tt]hese|[Ss]uch(?: an?)?) (?!as\b)([a-z]{3,})")
+_ITSELF = frozenset(
+    stems("agreement policy terms privacy section notice page site website document year month week time")
 )
 _QUALIFIES = re.compile(
     r"\W*(?:however|but|except|unless|notwithstanding|nevertheless|that said|even so|provided|otherwise"
@@ -36,7 +40,8 @@ _ABSOLUTE = re.compile(
 _HEDGED = re.compile(r"(?<!you )\b(?:may|might|in some cases)\b", re.IGNORECASE)
 _POINTS_ELSEWHERE = re.compile(
     r"for (?:more|further|additional) (?:detail|information)|to (?:learn|find out|read) more"
-    r"|please (?:see|check|review|read|visit|refer)|if you have (?:any )?(?:questions|concerns)",
+    r"|please (?:see|check|review|read|visit|refer)|if you have (?:any )?(?:questions|concerns)"
+    r"|see (?:the |our )?(?:section|also)|to contact |you can (?:contact|reach) ",
     re.IGNORECASE,
 )
 _MAKES_EXCEPTION = re.compile(
@@ -121,7 +126,7 @@ def states_something(quote: Quote) -> bool:
     text = quote.text.rstrip("”\"’') ")
     if text.endswith(("?", ":", "？")) or len(text) > _MAX_SENTENCE or not content_words(text):
         return False
-    if _POINTS_ELSEWHERE.match(text):
+    if _POINTS_ELSEWHERE.match(text) or text.startswith((":", ";", ",")):
         return False
     found = words(quote.full_text)
     if quote.passage.speaker or (_completes_lead_in(quote) and len(quote.spans) == 1):
@@ -147,6 +152,9 @@ def completed(quote: Quote) -> Quote:
 
     while first > 0 and _leans_back(quote.sentence(first)) and fits(first - 1, last, MAX_EXCERPT):
         first -= 1
+    named_before = first > 0 and _unnamed(quote.sentence(first)) & set(stems(quote.sentence(first - 1)))
+    if named_before and fits(first - 1, last, MAX_EXCERPT * 2 // 3):
+        first -= 1
     while last + 1 < len(quote.spans) and fits(first, last + 1, _MAX_SENTENCE):
         following = quote.sentence(last + 1)
         softens = is_absolute(quote.sentence(last)) and is_hedged(following)
@@ -154,6 +162,12 @@ def completed(quote: Quote) -> Quote:
             break
         last += 1
     return quote.covering(first, last)
+
+
+def dangles(quote: Quote) -> bool:
+    """Whether it speaks of "this data", say, and neither it nor the sentence before says which."""
+    before = quote.sentence(quote.first - 1) if quote.first else quote.passage.lead_in
+    return bool(_unnamed(quote.text) - set(stems(before)))
 
 
 def is_whole(quote: Quote) -> bool:
@@ -214,6 +228,16 @@ def _surroundings(quote: Quote) -> str:
 
 def _leans_back(sentence: str) -> bool:
     return _is_fragment(sentence) or bool(_LEANS_BACK.match(sentence))
+
+
+def _unnamed(sentence: str) -> set[str]:
+    """The stems of what it points at without having named it: "age" in "children under this age"."""
+    return {
+        noun
+        for match in _POINTS_AT.finditer(sentence)
+        for noun in stems(match[1])
+        if noun not in _ITSELF and noun not in stems(sentence[: match.start()])
+    }
 
 
 def _is_fragment(sentence: str) -> bool:

@@ -14,10 +14,14 @@ import numpy as np
 from common.local_models import Cache, rank_pairs
 from research.evidence.keywords import KeywordIndex, Keywords
 from research.evidence.meanings import NEAR_MEANING, Meanings
-from research.evidence.quotes import Quote, completed, gives_figure, is_whole
+from research.evidence.quotes import Quote, completed, dangles, gives_figure, is_absolute, is_whole
 from research.questions import BROAD_WORDS
 from research.words import stem, stems, without_names
 
+SURE = 3
+"""A logit at which the ranking model seldom errs."""
+
+_OWN_WORD = 0.75
 _SHORTLIST = 100
 _READ_CLOSELY = 20
 _EXAMPLES = 12
@@ -38,6 +42,8 @@ class Match:
     """Its likeness to the question less that event."""
     stands_in: bool = False
     """Whether it has a wider term or a near one for the thing: "content" for audio, "charges" for fees."""
+    doubtful: bool = False
+    """Neither the question's own word nor the ranking model speaks for it, but only a likeness."""
 
 
 @dataclass(frozen=True)
@@ -61,11 +67,18 @@ class _Signs:
         names_it = self.key >= NEAR_MEANING and (self.logit > -3 or self.similar >= 0.28)
         rewords_it = self.owed_to_key >= 0.03 and (self.similar >= 0.45 or self.logit > 0)
         if key_stands_alone:
-            return (names_it and (self.key > 0.75 or self.owed_to_key > 0.02)) or rewords_it
+            return (names_it and (self.key > _OWN_WORD or self.owed_to_key > 0.02)) or rewords_it
         with_the_rest = self.rest >= (0.15 if self.matter >= 0.6 else 0.3) or self.logit > -3
         like_the_examples = has_circumstance and self.similar + self.alike / 2 >= 0.59
         speaks_more_widely = self.similar >= 0.34 and (self.rest >= 0.55 or like_the_examples)
         return (names_it and with_the_rest) or rewords_it or speaks_more_widely
+
+    def misses_the_point(self, is_definite: bool) -> bool:
+        """Whether it shares only the question's setting: "privacy policy", asked of changes to one."""
+        if self.key > _OWN_WORD or self.logit >= SURE:
+            return False
+        unlikely = self.key < NEAR_MEANING and self.logit < -7
+        return not (is_definite and self.rest >= 0.55) and (self.owed_to_key < 0.025 or unlikely)
 
 
 class Ranker:
@@ -127,11 +140,9 @@ class Ranker:
         close = _best_of_each(rows, scores, _READ_CLOSELY)
         logits = self.logits(question.text, [_as_read(quotes[row], names) for row in close])
         rest = [word for word in question.terms if word != keywords.key and word not in BROAD_WORDS]
-        on_matter = np.ones(len(close))
-        if keywords.event:
-            # Without its heading, which makes every sentence of a section look alike.
-            bare = [without_names(quotes[row].full_text, names, "we")[:700] for row in close]
-            on_matter = self.meanings.of(bare) @ self.meanings.of([main_clause])[0]
+        # Without its heading, which makes every sentence of a section look alike.
+        bare = self.meanings.of([without_names(quotes[row].full_text, names, "we")[:700] for row in close])
+        on_matter = bare @ self.meanings.of([main_clause])[0]
         matches = {}
         for row, logit, likeness in zip(close, logits, on_matter.tolist(), strict=True):
             quote = quotes[row]
@@ -146,20 +157,30 @@ class Ranker:
             )
             relevant = bool(signs.relevant(bool(question.circumstance), not rest))
             staged = bool(events[row] >= 0 and keywords.is_set_in_event(_with_antecedent(quote)))
+            score = scores[row] + 0.008 * logit + 0.01 * max(logit + 3, 0) + 0.08 * staged
             names_thing = bool(keywords.focus) and keywords.coverage(quote, [keywords.focus]) >= NEAR_MEANING
             stands_in = bool(keywords.event) and self._stands_in(keywords, quote.full_text, likeness)
             if keywords.event:
                 telling = staged or gives_figure(quote.text)
                 widely = stands_in and telling and likeness >= 0.15 and alike[row] >= 0.35
                 relevant = bool(widely or (relevant and (names_thing or stands_in or not keywords.focus)))
+                doubtful = not (names_thing or gives_figure(quote.text)) and alike[row] < 0.52 and logit < -3
+            else:
+                definite = gives_figure(quote.text) or is_absolute(quote.text)
+                relevant &= keywords.has_its_sense(quote.full_text) and not signs.misses_the_point(definite)
+                has_the_figure = question.asks_for_figure and gives_figure(quote.text)
+                doubtful = signs.key <= _OWN_WORD and logit < -5.5 and not has_the_figure
+                relevant &= not doubtful or self.meanings.mentions(keywords.key, quote.full_text)
+                score -= 0.1 * max(similar[row] - likeness - 0.1, 0)
             matches[row] = Match(
                 quote,
-                float(scores[row] + 0.008 * logit + 0.01 * max(logit + 3, 0) + 0.08 * staged),
+                float(score),
                 relevant,
                 names_thing,
                 in_circumstance=staged or not keywords.event,
                 on_matter=likeness,
                 stands_in=stands_in,
+                doubtful=bool(doubtful or (events[row] < 0 and not names_thing)),
             )
         return {
             subject: sorted((matches[row] for row in own if row in matches), key=lambda match: -match.score)
@@ -205,7 +226,7 @@ def _form(quote: Quote, asks_whether: bool) -> float:
     A very long sentence resembles everything a little, and one in capitals is hard to read.
     """
     wanted = quote.first == 0 if asks_whether else gives_figure(quote.text)
-    faults = (not is_whole(quote)) + quote.text.isupper()
+    faults = (not is_whole(quote)) + quote.text.isupper() + dangles(quote)
     return 0.06 * (wanted - faults) - min(max(len(quote.text) - 400, 0) / 2000, 0.25)
 
 

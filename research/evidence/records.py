@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from research.evidence.quotes import Quote, as_source, publisher_of
 from research.handoff import Claim, Confidence, Source, Support
-from research.words import stems, words
+from research.words import possessive, stems, words
 from research.workspace import Answer, Withdrawal, Workspace
 
 _ALLOWED_USE: dict[Support, str] = {
@@ -130,7 +130,7 @@ def described(quote: Quote, subject: str) -> str:
     if quote.passage.speaker:
         return quote.passage.speaker
     if page.owners:
-        return f"{publisher}’s {page.source_type}"
+        return f"{possessive(publisher)} {page.source_type}"
     article = "an" if page.source_type[0] in "aeiou" else "a"
     return f"{article} {page.source_type}{f' from {publisher}' if publisher else ''}"
 

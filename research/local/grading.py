@@ -2,8 +2,10 @@
 
 import re
 
+from research.evidence.keywords import Keywords
 from research.evidence.meanings import NEAR_MEANING, SAME_MEANING
 from research.evidence.quotes import MAX_EXCERPT, Quote, gives_figure, makes_exception
+from research.evidence.ranking import SURE
 from research.evidence.records import Proposal, described, inference_was_withdrawn
 from research.questions import BROAD_WORDS, EXCEPTIONS, FIGURES, leans_on_main_question
 from research.tools import Tools
@@ -41,7 +43,7 @@ def missing_from(tools: Tools, topic: str, quote: Quote) -> tuple[str, str]:
     question, text = keywords.question, f"{quote.heading} {quote.passage.lead_in} {quote.text}"
     thing = ""
     if (focus := keywords.focus) and not meanings.mentions(focus, text):
-        thing = question.as_asked(focus)
+        thing = "" if _answers_in_other_words(tools, keywords, quote) else question.as_asked(focus)
     leans = topic != ws.brief.question and leans_on_main_question(topic)
     if not thing and ws.focus and leans and not meanings.mentions(ws.focus, text):
         thing = ws.focus
@@ -52,6 +54,15 @@ def missing_from(tools: Tools, topic: str, quote: Quote) -> tuple[str, str]:
     alike = max(meanings.similarity(question.circumstance, part) for part in (text, quote.text))
     met = min(reached) >= SAME_MEANING or (sum(reached) / len(reached) >= NEAR_MEANING and alike >= 0.3)
     return thing, "" if met else question.circumstance
+
+
+def _answers_in_other_words(tools: Tools, keywords: Keywords, quote: Quote) -> bool:
+    """ "Paid $400" says what a thing cost. But a named thing, or the verb of a yes or no, has to be there."""
+    question = keywords.question
+    if keywords.focus in question.things or question.asks_whether or question.circumstance:
+        return False
+    has_the_figure = question.asks_for_figure and any(map(str.isdigit, quote.text))
+    return tools.ranker.logits(question.text, [quote.full_text])[0] >= (0 if has_the_figure else SURE)
 
 
 def infer(tools: Tools, statement: Proposal) -> Proposal | None:

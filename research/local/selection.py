@@ -6,7 +6,7 @@ from itertools import zip_longest
 from common.quantities import find_quantities
 from research.evidence.keywords import Keywords
 from research.evidence.meanings import NEAR_MEANING
-from research.evidence.quotes import MAX_EXCERPT, Quote, completed, gives_figure, is_whole
+from research.evidence.quotes import MAX_EXCERPT, Quote, completed, dangles, gives_figure, is_whole
 from research.evidence.ranking import Match
 from research.evidence.records import Proposal, says_the_same, was_withdrawn
 from research.local.contrary import find_exception
@@ -14,6 +14,7 @@ from research.local.grading import grade, infer
 from research.questions import BROAD_WORDS, FACETS, leans_on_main_question
 from research.sources.choice import standing
 from research.tools import Tools
+from research.words import words
 from research.workspace import Page, Workspace
 
 Found = dict[str, list[Match]]
@@ -68,11 +69,8 @@ def add_main_question(tools: Tools, found: dict[str, Found]) -> None:
 
 
 def query_for(ws: Workspace, topic: str) -> str:
-    return (
-        f"{topic} {ws.focus}".strip()
-        if leans_on_main_question(topic) and topic != ws.brief.question
-        else topic
-    )
+    borrows = leans_on_main_question(topic) and topic != ws.brief.question and ws.focus not in words(topic)
+    return f"{topic} {ws.focus}".strip() if borrows else topic
 
 
 def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int) -> list[Proposal]:
@@ -87,7 +85,7 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
             chosen[chosen.index(twin)] = _merged(tools, twin, topic, excerpt)
         elif len(chosen) < room and not any(says_the_same(excerpt.text, text) for text in held):
             proposal = grade(tools, subject, topic, excerpt)
-            if not _is_padding(proposal, chosen, len(found)):
+            if not _is_padding(proposal, chosen, len(found), alone=len(tools.ws.rows) == 1):
                 chosen.append(proposal)
     if contrary := find_exception(chosen, [quote for _, quote in _in_turn(subject, found)], held):
         absolute, quote = contrary
@@ -96,16 +94,18 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
             chosen.remove(next(proposal for proposal in reversed(chosen) if proposal is not absolute))
         if len(chosen) < room:
             chosen.insert(chosen.index(absolute) + 1, exception)
-    return _with_inference(tools, chosen, room)
+    return _in_reading_order(_with_inference(tools, chosen, room))
 
 
-def _is_padding(proposal: Proposal, chosen: list[Proposal], topics: int) -> bool:
+def _is_padding(proposal: Proposal, chosen: list[Proposal], topics: int, *, alone: bool) -> bool:
     """A few passages show what a document says. More, or more partial ones of a section, only fill space."""
     quote, rivals = proposal.quotes[0], [other for other in chosen if other.topic == proposal.topic]
     sections = [(other.quotes[0].page.id, other.quotes[0].heading) for other in rivals]
-    neighbours = sections.count((quote.page.id, quote.heading)) if quote.heading else 0
+    neighbours = sections.count((quote.page.id, quote.heading)) if quote.heading and quote.page.owners else 0
+    if quote.text.isupper() and len(rivals) >= 2:
+        return True
     if proposal.support == "direct":
-        return len(rivals) >= _DIRECT_A_TOPIC - (topics > 1)
+        return len(rivals) >= _DIRECT_A_TOPIC - (topics > 1) + 2 * alone
     if sum(other.support == "direct" for other in rivals) >= 2 or any(
         _repeats(quote, o.quotes[0]) for o in rivals
     ):
@@ -124,6 +124,18 @@ def _repeats(quote: Quote, other: Quote) -> bool:
     )
 
 
+def _in_reading_order(chosen: list[Proposal]) -> list[Proposal]:
+    """Claims from one paragraph change places so that its rule comes before its details."""
+
+    def paragraph(proposal: Proposal) -> tuple[str, ...]:
+        return proposal.quotes[0].page.id, proposal.quotes[0].passage.id, proposal.topic, proposal.support
+
+    waiting: dict[tuple[str, ...], list[Proposal]] = {}
+    for proposal in sorted(chosen, key=lambda proposal: -proposal.quotes[0].first):
+        waiting.setdefault(paragraph(proposal), []).append(proposal)
+    return [waiting[paragraph(proposal)].pop() for proposal in chosen]
+
+
 def _with_inference(tools: Tools, chosen: list[Proposal], room: int) -> list[Proposal]:
     """Adds one inference, where nothing answers directly and a definition closes the distance."""
     answered = {proposal.topic for proposal in chosen if proposal.support == "direct"}
@@ -136,8 +148,10 @@ def _with_inference(tools: Tools, chosen: list[Proposal], room: int) -> list[Pro
 
 
 def _worth_citing(matches: list[Match]) -> list[Match]:
-    """Those that bear on the question, and nearly as well as the best does."""
-    relevant = [match for match in matches if match.relevant]
+    """Those that bear on the question nearly as well as the best does; for want of any, one doubtful one."""
+    relevant = [match for match in matches if match.relevant and not match.doubtful]
+    if not relevant:
+        return sorted((m for m in matches if m.relevant), key=lambda m: -m.score - m.on_matter)[:1]
     return [
         match
         for match in relevant
@@ -158,6 +172,7 @@ def _without_background(matches: list[Match], keywords: Keywords) -> list[Match]
         for match in matches
         if not match.in_circumstance
         and is_whole(match.quote)
+        and not dangles(match.quote)
         and len(match.quote.text) <= _LONGEST_BACKGROUND
     ]
     kept += sorted((m for m in aside if m.names_thing), key=lambda match: -match.score - match.on_matter)[:1]

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator
 
 from writing.checks import vocabulary
-from writing.checks.cases import Fault, in_quotes
+from writing.checks.cases import Fault, dropped, in_quotes
 from writing.checks.reading import Reading, cover
 from writing.checks.words import phrase_at, phrases, stems
 
 _AFTER = phrases("after, following, since, coincid\\w+ with")
-_CHANGED = phrases(
-    """reduced, lowered, raised, increased, improved, boosted, cut, halved, doubled, pushed, sent"""
-)
+_CHANGED = phrases("""reduced, lowered, raised, increased, improved, boosted, cut, halved, doubled, pushed,
+    sent, brought, wiped, knocked, lifted, dragged, slashed, curbed, eased, fuell?ed, spurred, forced,
+    produced,
+    created, delivered, ended, stopped, sank, hurt, helped, saved, killed, cost, made, drew, paid off""")
+_SAID_TO_GO_WITH = phrases("(?:associated|correlated) with, (?:linked|tied) (?:to|with)")
+_TREATED = phrases("cut, reduced, lowered, raised, improved, increased, prevented, slowed")
+_MERELY_HAD = phrases("ha(?:d|s|ve), were, saw, showed, reported, scored, with, in, found")
 
 
 def additions(reading: Reading) -> Iterator[Fault]:
@@ -32,7 +36,13 @@ def additions(reading: Reading) -> Iterator[Fault]:
         yield from _sequence_made_a_cause(statement, basis)
 
     cause = vocabulary.CAUSE.search(statement)
-    if cause and not added and reading.is_excerpt and _spans_unlinked_sentences(cause, reading):
+    if (
+        cause
+        and not added
+        and not vocabulary.SILENCE.search(statement)
+        and reading.is_excerpt
+        and _spans_unlinked_sentences(cause, reading)
+    ):
         yield _made_a_cause("gives two facts side by side", reading.basis[0].text, cause[0])
 
     advice, duty = vocabulary.ADVICE.search(basis), vocabulary.DUTY.search(statement)
@@ -43,8 +53,15 @@ def additions(reading: Reading) -> Iterator[Fault]:
 
 def _link_made_a_cause(statement: str, basis: str) -> Iterator[Fault]:
     link, effect = vocabulary.ASSOCIATION.search(basis), vocabulary.EFFECT.search(statement)
-    if link and effect and not stems(effect[0]) <= stems(" ".join(vocabulary.EFFECT.findall(basis))):
-        yield _made_a_cause("reports a link", link[0], effect[0])
+    if link and effect:
+        is_the_sources = stems(effect[0]) <= stems(" ".join(vocabulary.EFFECT.findall(basis)))
+        is_in_other_words = link[0].endswith("who") and _TREATED.search(basis[: link.start()])
+        if not (is_the_sources or is_in_other_words):
+            yield _made_a_cause("reports a link", link[0], effect[0])
+    elif (link := _SAID_TO_GO_WITH.search(basis)) and not _MERELY_HAD.search(statement):
+        sides = stems(basis[: link.start()]), stems(phrase_at(basis, link.end()))
+        if all(side & stems(statement) for side in sides):
+            yield dropped(link[0])
 
 
 def _sequence_made_a_cause(statement: str, basis: str) -> Iterator[Fault]:

@@ -3,6 +3,7 @@
 import calendar
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from common.quantities import Quantity, find_quantities
 from writing.checks.cases import Fault, dropped, in_quotes
@@ -38,7 +39,7 @@ _FIGURES_IN_WORDS = {word: str(value) for value, word in enumerate(_ORDINALS.spl
 }
 _LOOSELY_BOUND = {
     "at_most": phrases(r"""maximum, limit\w*, caps?, capped, ceiling, deadline, window, latest, longest,
-        at most, before, inside, at best,
+        at most, before, inside, at best, at worst, upper end, (?:run|reach|rise|go|climb|stretch) to, reach,
         (?:has|have|gets?|gives? \w+|allows?(?: \w+)?)(?= \w+ (?:\w+ )?(?:days|hours|months)),
         (?:\w+ )?(?:days|hours|weeks|months) to, or (?:less|fewer), younger, tops, under-\d+s, the first"""),
     "at_least": phrases(
@@ -59,6 +60,7 @@ def wrong_figures(reading: Reading) -> Iterator[Fault]:
         return
     near = _quantities([f"{line.lead_in} {line.text}" for line in reading.basis])
     elsewhere = _quantities([line.text for line in reading.lines])
+    elsewhere += [share for line in reading.basis for share in _shares(line.text)]
     origin = " ".join(f"{passage.speaker} {passage.origin}" for passage in reading.case.passages)
     implied = [_FIGURES_IN_WORDS.get(word, "") for word in set(tokens(reading.evidence))]
     unstated = _quantities([origin, reading.case.lead, *implied, *re.findall(r"\d+", reading.evidence)])
@@ -79,6 +81,14 @@ def wrong_figures(reading: Reading) -> Iterator[Fault]:
 
 def _quantities(texts: list[str]) -> list[Quantity]:
     return [quantity for text in dict.fromkeys(texts) for quantity in find_quantities(text)]
+
+
+def _shares(text: str) -> Iterator[Quantity]:
+    """ "Nine of the 40" may be told as "nearly a quarter"."""
+    for part, whole in pairwise(find_quantities(text)):
+        between = text[part.start + len(part.words) : whole.start]
+        if re.fullmatch(r" (?:\w+ )?(?:out )?of (?:the |its )?", between) and 0 < part.value < whole.value:
+            yield Quantity(100 * part.value / whole.value, "percent", f"{part.words}{between}{whole.words}")
 
 
 def _same(one: Quantity, other: Quantity) -> bool:

@@ -7,6 +7,7 @@ An editor would.
 import re
 from collections.abc import Iterator
 
+from common.quantities import find_quantities
 from writing.checks.cases import Fault, in_quotes
 from writing.checks.reading import Reading, Restated
 from writing.checks.vocabulary import NEGATION
@@ -43,6 +44,12 @@ _EXTREME = re.compile(
     r"\b(?P<extreme>\w{3,}est|worst|best|first)\b[^,;.]{0,40}? "
     r"(?P<limit>since [\w-]+|in \w+ (?:years|decades|months))"
 )
+_A_RIGHT = phrases(
+    r"(?:you|customers?|users?|members?|\w+ers) (?:can|may|have), entitled, refund\w*, right to"
+)
+_WINDOW = re.compile(r" (?:window|period|to \w+|in which)\b")
+_TIME_LIMIT = phrases(r"""time, window, period, deadline, limit\w*, within, soon, prompt\w*, quick\w*, early,
+    brief\w*, short\w*, until, before, days?, weeks?, months?, some, certain""")
 _IF = phrases("if, provided that, as long as")
 _LIMIT_OF_A_CONDITION = re.compile(r"\b(?:within|before|because|due to|through|for(?! any)|by more than) .+")
 _OR = re.compile(r"\b(\w+) or (?:an? |the )?([\w-]+)")
@@ -51,8 +58,9 @@ _COVERS_BOTH = phrases(r"may, can, not, never, no, \w+n't, right, if, when, such
 
 
 def omissions(reading: Reading) -> Iterator[Fault]:
+    rules = _modifiers, _narrowed_denials, _narrowed_conditions, _circumstances, _deadlines, _spans_of_records
     for clause in reading.restated:
-        for rule in (_modifiers, _narrowed_denials, _narrowed_conditions, _circumstances, _spans_of_records):
+        for rule in rules:
             for words in rule(clause, reading):
                 yield Fault(f"Drops {in_quotes([words])}, which limits what the passage says.", (), (words,))
         yield from _or_made_and(clause, reading)
@@ -109,6 +117,19 @@ def _circumstances(clause: Restated, reading: Reading) -> Iterator[str]:
     is_covered = {"in transit", "at rest"} <= set(found)
     if reading.is_excerpt and len(reading.new_words) <= 1 and len(clause.shared) >= 2 and not is_covered:
         yield from (limit for limit in found if not stems(limit) & reading.stems)
+
+
+def _deadlines(clause: Restated, reading: Reading) -> Iterator[str]:
+    """A right that lasts a fortnight is not simply a right."""
+    has_a_limit = find_quantities(reading.told) or _TIME_LIMIT.search(reading.told)
+    if has_a_limit or reading.case.inferred or not reading.is_excerpt:
+        return
+    for span in find_quantities(clause.text) if _A_RIGHT.search(clause.text) else []:
+        is_deadline = span.bound_words.lower() == "within" or _WINDOW.match(
+            clause.text, span.start + len(span.words)
+        )
+        if span.unit.endswith("day") and is_deadline and len(clause.shared) >= 2:
+            yield span.words
 
 
 def _spans_of_records(clause: Restated, reading: Reading) -> Iterator[str]:

@@ -7,15 +7,18 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from common.quantities import find_quantities
 from writing.checks import vocabulary
 from writing.checks.cases import Fault, dropped, in_quotes
 from writing.checks.reading import Reading, Restated, clauses
-from writing.checks.words import phrase_at, stem, stems, tokens, words_outside
+from writing.checks.words import phrase_at, phrases, stem, stems, tokens, words_outside
 
 _HEAD_WORDS = 3
 _INTERJECTION = re.compile(r"^,[^,]{1,80},")
 _BACKGROUND = re.compile(r"\b(?:before|after) \w+ing\b[^,;]*", re.IGNORECASE)
 _SHORT_CONDITION = re.compile(r"\w+ (?:reasonably )?(?:possible|feasible|practica\w+|appropriate)\b")
+_CONDITIONAL_LEAVE = re.compile(r"(?<![Ww]e )\bmay (?!be\b)(?:\w+ ){0,4}only\b")
+_LINKS = phrases("if, when, whenever, once, after, upon, following, while, who, whose")
 _END_OF_NOUN = re.compile(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b")
 _SIDE_REMARK = re.compile(
     r"(?:\(|\b(?:which|that|who|as|if|when|where|because|including|unless|"
@@ -35,8 +38,18 @@ def _hedges(clause: Restated, reading: Reading) -> Iterator[Fault]:
     for hedge in vocabulary.HEDGES:
         for match in hedge.said.finditer(clause.text):
             kept = _keeps(hedge.kept, counterpart, clause.text.replace(match[0], "_"), modal=not hedge.reach)
-            if not kept and _governs(match, hedge.reach, clause, reading):
+            if (
+                not kept
+                and not _is_conditional_leave(match, counterpart)
+                and _governs(match, hedge.reach, clause, reading)
+            ):
                 yield dropped(match[0])
+
+
+def _is_conditional_leave(match: re.Match[str], sentence: str) -> bool:
+    """ "Children may join only with a parent" gives leave. It doubts nothing, so its condition is enough."""
+    has_condition = re.search(r"\b(?:only|if|unless|must)\b", sentence)
+    return bool(has_condition and _CONDITIONAL_LEAVE.search(match.string, 0, match.end() + 60))
 
 
 def _keeps(wording: re.Pattern[str], sentence: str, rest_of_source: str, *, modal: bool = False) -> bool:
@@ -78,9 +91,10 @@ def _governs(match: re.Match[str], reach: int, clause: Restated, reading: Readin
     asserted = clause.shared & stems(_BACKGROUND.sub(" ", reading.statement))
     if reach:
         counted = " ".join(_END_OF_NOUN.split(after, maxsplit=1)[0].split()[:reach]) or after[:30]
-        return bool(stems(counted) & asserted) or (
-            not stems(before) and bool(reading.new_words) and len(asserted) > 1
-        )
+        stands_alone = not stems(before) and bool(reading.new_words) and len(asserted) > 1
+        return stands_alone or bool(stems(counted) & asserted)
+    if match[0].endswith(" of") and not find_quantities(reading.statement):
+        return False  # "An average of" qualifies its figure alone.
     if _is_aside(match, clause) or (clause.shared and not asserted):
         return False
     governed = [stem(word) for word in words_outside(_INTERJECTION.sub("", after), frozenset())] or list(
@@ -144,7 +158,9 @@ def _exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
         only_group = stems(" ".join(clause.text[: match.start()].split()[-1:]))
         if match[0].lower() == "but not" and only_group & reading.stems and exception.split()[2:3] == ["in"]:
             continue
-        if not _survives(exception, vocabulary.EXCEPTION_KEPT, clause, reading):
+        # "Usually" makes room for an exception, unless the passage has both.
+        is_loosened = vocabulary.USUALLY.search(reading.told) and not vocabulary.USUALLY.search(clause.text)
+        if not (is_loosened or _survives(exception, vocabulary.EXCEPTION_KEPT, clause, reading)):
             yield Fault(f"Drops the exception {in_quotes([exception])}.", (), (exception,))
 
 
@@ -158,7 +174,9 @@ def _survives(phrase: str, wording: re.Pattern[str], clause: Restated, reading: 
     # A "but" that only joins this clause to another excepts nothing from it.
     is_second_clause = len(reading.restated) > 1 and _counterpart(clause, reading) != reading.told
     told = reading.told.replace(" but ", " ") if is_second_clause else reading.told
-    return echoed or _keeps(wording, told, rest)
+    # A "once" that answers to the source's "after" cannot also answer to its "if".
+    has_one_to_spare = len(wording.findall(told)) > min(1, len(_LINKS.findall(rest)))
+    return echoed or (_keeps(wording, told, rest) and (has_one_to_spare or not _LINKS.search(told)))
 
 
 def _exception_that_follows(reading: Reading) -> Iterator[Fault]:

@@ -24,7 +24,7 @@ _ASIDE = re.compile(
 _CLAUSE_BREAK = re.compile(
     r"; |,? (?=but (?!not\b|only\b)|whereas )|, (?=while |although |though |however|yet )|"
     r",? and (?=(?:we|it|they|you|he|she|will|may|might|could|must|can|does|do|did|is|are|was|were|"
-    r"has|had|declined|refused|said)\b)|"
+    r"has|had|declined|refused|said|that (?:it|they|he|she|there))\b)|"
     r", and (?=(?:[\w’'-]+ ){1,4}(?:will|may|must|can|is|are|was|were|has|have)\b)"
 )
 

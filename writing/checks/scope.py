@@ -13,7 +13,13 @@ _GROUP = phrases(r"""users?, customers?, accounts?, subscribers?, members?, plan
     students?, pupils?, drivers?, households?, homes, families, voters?, respondents?, teachers?, nurses?,
     schools?, hospitals?, businesses, firms, companies, tenants?, passengers?, travell?ers?, volunteers?,
     individuals?, women, men, children, infants, teenagers, smokers, workspaces?, farmers, owners?,
-    applicants, borrowers, buyers, orders, subscriptions?, tickets, bookings, purchases, boys, girls""")
+    applicants, borrowers, buyers, orders, subscriptions?, tickets, bookings, purchases, boys, girls,
+    landlords?,
+    employers?, parents?, guests?, shoppers?, visitors?, administrators?, admins?, hosts?, sellers?,
+    retailers?,
+    vehicles?, cars, vans, properties, buildings?, stores, flights?, claimants?, pensioners?, officers?,
+    doctors?,
+    mothers, babies, adolescents, athletes, survivors?, carriers, devices?, organi[sz]ations?, teams?""")
 _NARROWING = re.compile(
     r"(?<![\w-])(?:free|paid|paying|premium|pro|basic|business|enterprise|corporate|"
     r"personal|trial|inactive|dormant|"
@@ -24,7 +30,7 @@ _NARROWING = re.compile(
     r"monthly|yearly|(?:low|high|full|part|first|non|middle)-\w+|\w+-(?:tier|plan|based|"
     r"aged)|hospitali[sz]ed|premature|"
     r"(?:un)?vaccinated|primary|secondary|permanent|temporary|domestic|international|"
-    r"salaried|hourly|consumer|"
+    r"salaried|hourly|consumer|(?:north|south|east|west)ern|coastal|diesel|electric|disabled|"
     r"(?<=\w )(?-i:[A-Z]\w+)|(?-i:[A-Z]{2,})|\w+(?:ian|ean|ish))(?: plan| tier)? $",
     re.IGNORECASE,
 )
@@ -33,7 +39,8 @@ _NARROWED_BY = re.compile(
     r"(?:(?:in|on)(?! the (?:district|city|area|study|trial|survey|poll)\b)|"
     r"of(?= (?:the )?[A-Z])|"
     r"outside|aged|over|under|"
-    r"older than|younger than|who|whose|that (?:have|are|use)|with|earning|using)(?: (?:the|an?|our))?"
+    r"older than|younger than|who(?: are| were| ha(?:ve|d|s)| do)?|whose|that (?:have|are|use)|with|"
+    r"earning|using)(?: (?:the|an?|our))?"
     r"(?: (?!(?:may|can|will|must|are|is|was|were|have|has|had|do|get|need|to|for|and|"
     r"but)\b)[\w$£€’'-]+){1,5}"
 )
@@ -55,6 +62,16 @@ _CIRCUMSTANCE = re.compile(
     r"higher|lower|mild|severe|ideal) "
     r"(?!purposes|reasons)\w+s\b"
 )
+_WHERE_IT_HOLDS = re.compile(
+    r"\b(?:available|offered|appl(?:y|ies)|valid|legal|illegal|banned|blocked|allowed|permitted|required|"
+    r"launch\w*|roll\w* out|in (?:force|effect))\b(?: \w+){0,3}? "
+    r"(?P<limit>(?:in|to|for|on) (?:the )?[A-Z]\w+(?: (?:and )?[A-Z]\w+)*)"
+)
+_KIND_OF_CASE = re.compile(
+    r"\b(?:in|on|at|under) (?:(?:the )?(?:north|south|east|west)ern \w+|"
+    r"(?!the |all |any |such |these |both )[\w-]+ (?:settings|conditions|environments|areas|regions|markets))"
+)
+_SURROUNDINGS = stems("settings conditions environments areas regions markets")
 _SHARE_OF = re.compile(
     r"\b(?P<limit>(?:[\d.]+ ?(?:%|per ?cent)?|two|three|four|five|six|seven|eight|nine|ten|"
     r"half|a third|a quarter) of)"
@@ -119,12 +136,16 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
     yield from _IN_SOME.findall(text) if not re.search(r"\b(?:may|can|might|could)\b", reading.told) else []
     if reading.is_excerpt:
         yield from _AMONG.findall(text)
+        yield from _WHERE_IT_HOLDS.findall(text)
+        if len(clause.shared) >= 2:
+            yield from _KIND_OF_CASE.findall(text)
     if reading.is_excerpt and len(reading.new_words) <= 1:
         # The sentence is the source's own words cut down, so whatever narrows one of them is simply gone.
         yield from (x["limit"] for x in _NARROWED_THING.finditer(text) if stem(x["thing"]) in clause.shared)
         yield from _CIRCUMSTANCE.findall(text)
         yield from (x["limit"] for x in _SHARE_OF.finditer(text) if stems(x["whole"]) & clause.shared)
-        yield from _alternatives(clause)
+    if reading.is_excerpt and not re.search(r"\b(?:or|either)\b", reading.told):
+        yield from _alternatives(clause, reading)
     if (trial := _TRIAL.search(text)) and _is_made_timeless(clause, reading):
         yield trial[0]
     for start, end in _narrowed_groups(text):
@@ -136,11 +157,12 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
             yield text[start:end]
 
 
-def _alternatives(clause: Restated) -> Iterator[str]:
+def _alternatives(clause: Restated, reading: Reading) -> Iterator[str]:
     """ "We will return or destroy it" promises neither. "We may not" and "we may" cover both."""
     for either in _EITHER.finditer(clause.text):
         kept = [bool(stems(word) & clause.shared) for word in either.groups()]
-        if any(kept) and not all(kept) and not _COVERS_BOTH.search(clause.text[: either.end()]):
+        is_cut = any(kept) and not all(kept) and len(reading.new_words) <= 3
+        if is_cut and not _COVERS_BOTH.search(clause.text[: either.end()]):
             yield f"{either[1]} or" if kept[1] else f"or {either[2]}"
 
 
@@ -171,10 +193,15 @@ def _is_kept(limit: str, reading: Reading) -> bool:
         return False
     if reading.new_words and re.match(r"(?:When|If|Where|While) ", told):
         return True
-    words = (stems(_GROUP.sub(" ", limit)) or stems(limit)) - stems(" ".join(reading.speakers))
+    words = stems(_GROUP.sub(" ", limit)) - _SURROUNDINGS or stems(limit)
+    words -= stems(" ".join(reading.speakers))
     if not words or flat(limit).removeprefix(" among") in flat(told):
         return True
-    if {word[:5] for word in words} & {word[:5] for word in stems(told)}:
+    if any(
+        word[:5] == own[:5] or (len(own) > 2 and word.startswith(own))
+        for word in words
+        for own in stems(told)
+    ):
         return True
     if any(one.same_amount(other) for one in find_quantities(limit) for other in find_quantities(told)):
         return True

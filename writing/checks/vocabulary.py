@@ -13,7 +13,7 @@ _OPEN = r"""may, might, could, can, possib\w+, perhaps, maybe, potential\w*, (?:
     appears?, appeared, seem\w*, apparent\w*, suggest\w*, hint\w*, indicat\w+, points? to, pointed to,
     thought, thinks?, believ\w+, suspect\w*, chances?, risks? of, leaves? open,
     leaves? (?:the door|room|itself), rules? out, ruled out, not (?:necessarily|always|guaranteed?),
-    no guarantee, signs?, conceivabl\w+, tentative\w*"""
+    no guarantee, signs?, conceivabl\w+, tentative\w*, upper end, at (?:most|worst), looms?"""
 _PERMITTED = r"""allow\w*, permit\w*, permission, lets?, rights?, reserves?, options?, optional\w*, able,
     ability, free to, entitle\w+, discretion, choose, chooses, authori[sz]\w+, eligible, enables?, open to,
     liberty, licen[cs]e, qualif\w+, face, faces, risks?, liable"""
@@ -24,11 +24,13 @@ _USUAL = r"""usual\w*, typical\w*, general\w*, normal\w*, ordinar\w+, often, com
 _AT_TIMES = r"""sometimes, occasion\w+, at times, from time to time, now and (?:then|again), rare\w*, seldom,
     infrequent\w*, uncommon, periodic\w*,
     (?:some|certain|limited|few) (?:cases|circumstances|situations|instances)"""
-_INTENDED = r"""aim\w*, tr(?:y|ies|ied|ying), attempt\w*, endeavou?r\w*, striv\w+, seek\w*, sought, efforts?,
-    plan\w*, inten[dt]\w*, expect\w*, hop(?:e|es|ed|ing), goal, targets?, propos\w+, would, designed, meant,
+_TRIED = r"""aim\w*, tr(?:y|ies|ied|ying), attempt\w*, endeavou?r\w*, striv\w+, seek\w*, sought, efforts?,
+    inten[dt]\w*, hop(?:e|es|ed|ing), goal, targets?, designed, meant, wants?, work(?:s|ing)? to,
+    (?:its|their) best, what it (?:reasonably )?can, steps"""
+_INTENDED = rf"""{_TRIED}, plan\w*, expect\w*, propos\w+, would, reckon\w*,
     supposed, due to, set to, slated, schedul\w+, on (?:track|course), forecast\w*, project(?:ed|s|ions?),
     predict\w*, anticipat\w+, estimat\w+, consider\w*, weigh\w*, mull\w*, explor\w+, looking (?:at|into|to),
-    wants?, work(?:s|ing)? to, (?:its|their) best, steps, pledg\w+, promis\w+, should, draft, bill, talks"""
+    pledg\w+, promis\w+, should, draft, bill, talks"""
 _PART = r"""some, a lot, lots, plenty, certain, several, few, parts?, partl?y, partial\w*, portion,
     many, most, majority, minority,
     a number of, handful, subset, select\w*, specific, particular, limited, various, not (?:all|every), share,
@@ -58,7 +60,7 @@ HEDGES = (
             reserves? the right, it is possible, (?:the|a) possibility that,
             (?:limited|weak|some|early|tentative|low-\w+|mixed) evidence, (?<=we )can(?! not|'t),
             (?:is|are|was|were|signals?|signs?|patterns?) consistent with, hints? at, a trend towards?,
-            plausibl[ey], conceivably,
+            plausibl[ey], conceivably, subject to(?= \w+ion\b| removal| (?:change|review|an? \w*\s?fee)),
             (?:a )?possible(?= (?:link|cause|role|effect|sign))"""),
         phrases(
             f"""{_OPEN}, {_PERMITTED}, {_AT_TIMES}, expect\\w*, should, would, some, fits?, consistent,
@@ -73,7 +75,7 @@ HEDGES = (
     Hedge(
         phrases(r"""usually, typically, generally, normally, ordinarily, often, commonly, mostly, mainly,
             largely, primarily, tend(?:s|ed)? to, in (?:most|many) cases, as a (?:general )?rule, in general,
-            on average, an average of"""),
+            on average, an average of(?= \W?\d)"""),
         phrases(
             f"""{_USUAL}, {_AT_TIMES}, {_OPEN}, some, link\\w*, associat\\w+, hand in hand, about, around,
             roughly, expect\\w*, should"""
@@ -92,16 +94,38 @@ HEDGES = (
         ),
     ),
     Hedge(
-        phrases(r"""(?:aim|attempt|endeavou?r|strive|seek|intend|expect|hope|plan)(?:s|ed|ned|ning|ing)? to,
-            tr(?:y|ies) to, (?:reasonable|best|every) efforts?, (?:reasonable|takes?) steps,
-            reasonable (?:measures|precautions), propos(?:ed|es|al),
+        phrases(r"""(?:aim|attempt|endeavou?r|seek|hope)(?:s|ed|ing)? to, striv(?:e|es|ing) to,
+            tr(?:y|ies|ied|ying) to, (?:reasonable|best|every|good[- ]faith) efforts?, do (?:our|its) best,
+            (?:reasonable|appropriate|takes?) steps, reasonable (?:measures|precautions),
+            (?<=we )work to, (?:goal|aim|target) is"""),
+        phrases(
+            f"{_TRIED}, {_OPEN}, {_USUAL}, expect\\w*, plan\\w*, should, measures, precautions, safeguards"
+        ),
+    ),
+    Hedge(
+        phrases(r"(?<=into )whether, (?:investigat|examin|assess|review|consider|decid|determin)\w+ whether"),
+        phrases(
+            f"""{_OPEN}, {_ALLEGED}, whether, if, not, \\w+n't, question\\w*, undecided, yet, decid\\w+,
+                weigh\\w*"""
+        ),
+    ),
+    Hedge(
+        phrases(r"(?:begins?|starts?|initiates?)(?= (?:to |the process|deletion|\w+ing\b))"),
+        phrases(
+            r"beg[iau]n\w*, start\w*, initiat\w+, launch\w*, under ?way, process, kick\w*, sets?, from, will"
+        ),
+        reach=3,
+    ),
+    Hedge(
+        phrases(r"""(?:intend|expect|plan)(?:s|ed|ned|ning|ing)? to, propos(?:ed|es|al),
+            draft (?:bill|law|rules?),
             (?:is|are|was|were) (?:considering|weighing|exploring|in talks|preparing to|open to),
             (?:would|will|to) consider, threaten(?:s|ed|ing)? to,
             (?:projected|forecast|predicted|scheduled|slated) to, on (?:track|course) to,
             (?:is|are) (?:designed|intended|meant) to, (?:has|have|had) (?:promised|pledged|vowed)"""),
         phrases(f"""{_INTENDED}, {_OPEN}, commit\\w*, vow\\w*, undert\\w+, says? .{{1,80}} will, threat\\w*,
             warn\\w*, prepar\\w+, read(?:y|ying), poised, measures, precautions, safeguards, open to, willing,
-            (?:is|are) to, set for, think\\w*"""),
+            (?:is|are) to, set for, think\\w*, undecided"""),
     ),
     Hedge(
         phrases(r"""expects, expected(?= to), forecasts, predicts, projects(?= that), anticipates,
@@ -157,12 +181,14 @@ SOURCING_KEPT = phrases(rf"""{_ALLEGED}, {_OPEN}, {_INTENDED},
 
 EXCEPTION = phrases(r"""unless, except(?:ing)?, with the exception of, other than, apart from, aside from,
     excluding, save (?:for|where|as), barring, but not(?! limited),
-    subject to(?= (?:applicable|legal|any|our|the|regulatory)), without(?= (?:your|their|(?:the )?\w+'s?|
-    prior|explicit|express|first)\b[\w ]{0,30}?(?:consent|permission|approval|authori[sz]ation))""")
+    subject to(?= (?:applicable|legal|any|our|the|regulatory)),
+    without(?= [\w'’ ]{0,40}?(?:consent|permission|
+    approval|authori[sz]ation|opt-in|agreement|warrant|court order|asking|say-so)\b)""")
 EXCEPTION_KEPT = phrases(r"""unless, except\w*, other than, apart, aside, exclu\w+, save, bar, barring, but,
     though, although, only, if, without, subject to, exempt\w*, carve\w*, outside, besides, beyond, provided,
-    as long as, until, where, when, absent, caveats?, general\w*, usual\w*, normal\w*, most\w*, default,
+    as long as, until, where, when, absent, caveats?, default,
     however, pending, consent\w*, permission, agree\w*, approv\w+, authori[sz]\w+, opt\w* in""")
+USUALLY = phrases(_USUAL)
 EXCEPTION_FOLLOWS = re.compile(
     r"(?:However,? )?(?:(?:This|That|These|It)\b[\w ]{0,30}? (?:(?:does|do|"
     r"will) not (?:apply|include|cover|extend)"
@@ -171,10 +197,13 @@ EXCEPTION_FOLLOWS = re.compile(
 
 CONDITION = phrases(r"""(?<!even )(?<!as )(?:only )?if(?! any| not\b),
     provided(?= that| you| they| the| it| we), (?:as|so) long as, on (?:the )?condition,
-    in the event(?: that| of)?, to the extent, only (?:when|where|after|with|in|for|to|upon|on|as), (?:when|
-    where|as)(?= (?:legally |reasonably )?(?:required|necessary|permitted|possible|feasible|needed|allowed|
-    practica\w+|appropriate|available)),
-    (?:when|where)(?= (?:you|we|the law|an?|your|\w+ed)\b), depending on,
+    in the event(?: that| of)?, to the extent, only (?:when|where|after|with|in|for|to|upon|on|as|through|by|
+    during|while|once|from|at), \w+ permitting, contingent (?:up)?on, conditional on, in cases? (?:of|where),
+    during (?:periods|times) of, for reasons,
+    (?:when|where|whenever|wherever|as)(?= (?:legally |reasonably )?(?:required|necessary|permitted|
+    possible|feasible|needed|allowed|practica\w+|appropriate|available)),
+    (?<!ticularly )(?<!especially )(?:when|where)(?= (?:you|we|the|an?|your|both|all|there|it|they|\w+ed)\b),
+    depending on,
     (?:up)?on(?= (?:your |written |a )?request), at(?= (?:your|their) request),
     with(?= (?:your|their|parental|the \w+'s) (?:\w+ )?(?:consent|permission)),
     once(?= (?:you|your|the|an?|it|we)\b), pending(?= \w+ approval| approval), (?:up)?on approval,
@@ -183,7 +212,7 @@ CONDITION_KEPT = phrases(r"""if, when\w*, where\w*, provid(?:ed|ing), (?:as|so) 
     in the event, in case, extent, once, after, upon, unless, should, subject to, depend\w*, contingent,
     pending, assuming, who, whose, until, only, request\w*, ask\w*, consent\w*, permission, agree\w*, opt\w*,
     requir\w+, need\w*, must, necessary, following, (?:some|certain) \w+, compel\w*, legal\w*, law, choos\w+,
-    approv\w+, while""")
+    approv\w+, while, hinges?, at \w+ times""")
 
 SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet |\w+ly )?(?:been )?(?:say|said|state[d]?|specif(?:y|ied)|
     mention(?:ed)?|address(?:ed)?|explain(?:ed)?|establish(?:ed)?|known?|clear|confirm(?:ed)?|determined?|
@@ -195,12 +224,13 @@ SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet |\w+ly )?(?:been )?(?:say|said
     (?:is|are|was|were|remains?|still) unknown, unaware, silent, says nothing, insufficient evidence""")
 SILENCE_KEPT = phrases(r"""evidence, indicat\w+, signs?, mention\w*, silent, silence, unclear, unknown,
     unaware, aware, know\w*, clear, declin\w+, refus\w+, whether, open, un\w+ed, unproven, uncertain\w*,
-    report\w*, proof, yet, nothing (?:about|on|to), found no\w*, turned up, leaves? out, left out, omit\w*,
+    report\w*, proof, yet, nothing (?:about|on|to|points|suggests|shows), found no\w*, turned up,
+    leaves? out, left out, omit\w*,
     outside, lack\w*, withh\w+, (?:not|never|no one|nobody|\w+n't) (?:\w+ ){0,2}(?:say|said|stat|specif|
     address|explain|establish|confirm|determin|stud|examin|assess|test|measur|evaluat|investigat|show|prov|
     identif|announc|find|found|look|track|disclos|reveal|giv|nam|spell|seen|see|detect|check|tell|cover|
     includ|comment|set|receiv|heard|releas|respond|repl|answer)\w*,
-    (?:gives?|gave|sets?|names?|offers?|has|have|seen|saw) no""")
+    (?:gives?|gave|got|sets?|names?|offers?|has|have|seen|saw) no""")
 
 ASSOCIATION = phrases(
     r"""associated with, association, linked (?:to|with), correlat\w+, a link, tied to, (?:more|less) likely,
@@ -214,7 +244,9 @@ ASSOCIATION_KEPT = phrases(r"""associat\w+, link\w*, correlat\w+, coincid\w+, ti
 EFFECT = phrases(r"""caus(?:e|es|ed|ing), (?:lead|leads|led) to, results? in, prevent(?:s|ed)?,
     protect(?:s|ed)?, reduces?, lowers, raises?, increases, decreases, improves?, boosts?, cuts, makes?,
     harms, damages, triggers?, drives, drove, extends, shortens, worsens, slows, wards off,
-    keeps?(?= \w+ from), gives?, impairs, helps?, (?:reduced|lowered|raised|increased|improved|boosted|cut|
+    shields?, guards?, fuels?, staves? off, curbs?, eases?, speeds?(?= up), sharpens, weakens, strengthens,
+    (?:is|are|was|were) behind, puts?(?= \w+ at), keeps?(?= \w+ from), gives?, impairs, helps?,
+    (?:reduced|lowered|raised|increased|improved|boosted|cut|
     worsened)(?= the| their| \w+'s?| (?:\w+ ){1,3}by)""")
 
 
@@ -241,6 +273,7 @@ _SUPERLATIVE = r"""(?:larg|bigg|small|high|low|long|short|fast|slow|strong|weak|
 _CAUSE = r"""because, caus(?:e|es|ed|ing), due to(?! be| open| start| begin| end| take),
     (?:led|leads?|leading) to, as a result, result(?:s|ed|ing)? (?:in|from), thanks to, owing to,
     trigger(?:s|ed)?, prompt(?:ed|ing), responsible for, therefore, consequently, blamed?, driven by,
+    (?:is|are|was|were) behind(?= the| an?\b),
     in response to, to blame, which is why, sparked"""
 
 CAUSE = phrases(_CAUSE)
@@ -255,30 +288,32 @@ ADDITIONS = (
         phrases(r"""(?<!not )(?<!at )(?<!after )(?<!nearly )(?<!almost )all, everyone, everybody, everything,
             (?<!not )every(?! \d| (?:year|month|week|day|hour|quarter|two|three|four|five|six|ten|other)),
             anyone, entire, entirely, any (?:user|member|customer|employee|one), completely, fully, totally,
-            wholly, worldwide, nationwide, everywhere, universally"""),
+            wholly, across the board, no trace, worldwide, nationwide, everywhere, universally"""),
         phrases(f"{_TOTAL}, {_LASTING}, global\\w*, world\\w*, nation\\w*, countr\\w+, international\\w*"),
     ),
     Addition(
         phrases(r"""(?<!not )always, invariably, regularly, routinely, constantly, without exception,
             in (?:all|every) cases?, at all times, no matter, regardless, unconditionally,
+            around the clock, whenever (?:they|it|you) (?:likes?|wants?), at any time,
             under any circumstances, for any (?:reason|purpose)"""),
         phrases(r"""always, invariabl\w+, regular\w*, routine\w*, often, frequent\w*, periodic\w*, daily, all,
             every\w*, each, any\w*, never, when?ever, whatever, regardless, irrespective, no matter, whether,
             even, constant\w*, continuous\w*, without exception, under no"""),
     ),
     Addition(
-        phrases(r"never, no one, nobody, impossible"),
+        phrases(r"never, (?:no one|nobody)(?! (?:yet )?knows), impossible"),
         phrases(r"""never, ever, no, none, nobody, nothing, neither, impossible, cannot, can't, unable,
             (?:not|\w+n't)(?: \S+){0,12} (?:any\w*|at all), (?:will|would) not, won't, yet, always"""),
     ),
     Addition(
-        phrases(r"permanently, forever, for good, irreversibly, irrevocably, indefinitely, in perpetuity"),
+        phrases(r"""permanently, forever, for good, irreversibly, irrevocably, indefinitely, in perpetuity,
+            no (?:end date|time limit)"""),
         phrases(_LASTING),
     ),
     Addition(
         phrases(
             r"""immediately, instantly, at once, right away, straight away, the (?:moment|instant),
-            on the spot"""
+            as soon as(?! (?:possible|practic)), on the spot"""
         ),
         phrases(r"""immediate\w*, instant\w*, at once, (?:right|straight) (?:away|after), the moment,
             as soon as, without delay, forthwith, real[- ]time, on the spot, seconds"""),
@@ -326,7 +361,7 @@ ADDITIONS = (
     Addition(
         CAUSE,
         phrases(rf"""{_CAUSE}, due, since, as(?= (?:a|an|the|it|they|we|he|she|there)\b), so, thus, hence,
-            reasons?, why, result\w*, effects?, attribut\w+, cit(?:ed|ing|es), stem\w*, induc\w+,
+            caus\w+, reasons?, why, result\w*, effects?, attribut\w+, cit(?:ed|ing|es), stem\w*, induc\w+,
             produc(?:es|ed|ing), forc\w+, dr[io]v\w+, fuel\w*, ma[kd]\w+, contribut\w+, in order to,
             to (?:comply|protect|prevent|avoid|meet|ensure), for(?= \w+ing| legal| security),
             (?:died|dies|death|suffer\w*) (?:of|from), killed, brought, creat\w+, responsib\w+, increases,
@@ -336,9 +371,25 @@ ADDITIONS = (
     Addition(
         phrases(r"den(?:y|ies|ied), rule[sd] out, disprov\w+, refut\w+, debunk\w*"),
         phrases(r"""den(?:y|ies|ied|ial), rul\w+ out, dispro\w+, refut\w+, reject\w*, disput\w+, dismiss\w*,
-            false, untrue, exclud\w+, refus\w+, impossible, never,
+            not guilty, false, untrue, exclud\w+, refus\w+, impossible, never,
             (?:said|says|insist\w+) .{1,80}(?:not|no|\w+n't), (?:will|would|do|does) not,
             (?:not|no|\w+n't) .{1,120} (?:said|says)"""),
+    ),
+    Addition(
+        phrases(r"""plung(?:e|es|ed), plummet(?:s|ed)?, soar(?:s|ed)?, skyrocket(?:s|ed)?,
+            overwhelming(?:ly)?,
+            (?<!so )(?<!as )(?<!how )far(?= (?:more|less|fewer|\w+er)\b), vastly, hugely, landslide,
+            well (?:over|above|below|under), widespread, rampant, the norm"""),
+        phrases(r"""plung\w+, plummet\w*, soar\w*, \w*rocket\w*, overwhelm\w+, far, much, vast\w*, huge\w*,
+            sharp\w*, steep\w*, surg\w+, tumbl\w+, collaps\w+, slump\w*, jump\w*, substantial\w*, dramatic\w*,
+            significant\w*, large\w*, well, wide\w*, common\w*, most, majority, doubl\w+, tripl\w+, halved,
+            twice, times, unanimous\w*, (?:[2-9]\d|\d{3,})(?:\.\d+)? ?(?:%|per ?cent)"""),
+    ),
+    Addition(
+        phrases(r"(?:is|are|was|were) likely to"),
+        phrases(
+            r"(?<!more )(?<!less )(?<!as )likely, probabl\w+, expect\w*, will, would, most, usual\w*, set"
+        ),
     ),
     Addition(
         phrases(r"""secretly, covertly, quietly, illegally, unlawfully, deliberately, knowingly, falsely,
@@ -354,5 +405,7 @@ ADVICE = phrases(
     r"""should, recommend\w*, encourag\w+, advis(?:e|es|ed), urg(?:e|es|ed), voluntar\w+, optional"""
 )
 DUTY = phrases(
-    r"""must, requir(?:e|es|ed), mandatory, compulsory, obliged, (?:has|have|had) to, shall, order(?:s|ed)"""
+    r"""must, requir(?:e|es|ed), mandat(?:ory|es|ed), compulsory, oblig(?:es|ed), (?:has|have|had) to, shall,
+    order(?:s|ed), forc(?:es|ed), compels?, makes(?= \w+s \w+), bans?, banned, forbids?, prohibits?,
+    insists"""
 )

@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from common.errors import ProofdeskError
 from common.urls import is_web
-from editorial.management.base import DeskCommand
+from editorial.management.base import DeskCommand, named_file
 from research.capturing import capture_anywhere
 from research.documents import Miss
 
@@ -17,8 +16,7 @@ class Command(DeskCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         source = options["source"]
-        is_url = is_web(source) or source.startswith("file:")
-        [capture] = capture_anywhere([source if is_url else Path(source).expanduser().absolute().as_uri()])
+        [capture] = capture_anywhere([source if is_web(source) else named_file(source).as_uri()])
         if isinstance(capture, Miss):
             raise ProofdeskError(f"{source}: {capture.reason}")
         document = capture.document

@@ -9,6 +9,7 @@ from editorial.exporting import write_files
 from editorial.management.base import DeskCommand, prepare_desk, prepare_folder
 from editorial.models import Piece
 from editorial.revisions import fresh_piece
+from research.models import Assignment
 
 
 class Command(DeskCommand):
@@ -25,7 +26,8 @@ class Command(DeskCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         prepare_desk()
-        pieces = Piece.objects.filter(assignment=options["assignment"]).order_by("pk")
+        assignment = Assignment.objects.filter(pk=options["assignment"]).first()
+        pieces = Piece.objects.filter(assignment=assignment).order_by("pk")
         piece = (pieces.filter(pk=options["piece"]) if options["piece"] else pieces).first()
         if piece is None or piece.current is None:
             raise ProofdeskError(f"This desk has no draft for assignment {options['assignment']}.")

@@ -1,8 +1,6 @@
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from common.brief import Brief
 from common.files import read_file
@@ -10,7 +8,7 @@ from common.local_models import download_models
 from common.urls import is_web
 from editorial.actions.assignments import file_assignment
 from editorial.exporting import write_files
-from editorial.management.base import DeskCommand, prepare_desk, prepare_folder
+from editorial.management.base import DeskCommand, named_file, prepare_desk, prepare_folder
 from editorial.orders import MAX_UPLOAD_BYTES, Attachment, Order, check_order, check_text
 from editorial.pasted import distinct
 from editorial.revisions import fresh_piece
@@ -66,5 +64,5 @@ class Command(DeskCommand):
 
 
 def _attachment(source: str) -> Attachment:
-    path = Path(url2pathname(urlsplit(source).path) if source.startswith("file:") else source).expanduser()
-    return Attachment(path.name, read_file(path, MAX_UPLOAD_BYTES), url=path.absolute().as_uri())
+    path = named_file(source)
+    return Attachment(path.name, read_file(path, MAX_UPLOAD_BYTES), url=path.as_uri())
