@@ -118,7 +118,10 @@ _BOUND_AFTER = re.compile(
 )
 
 _WORD = "|".join(sorted(_NUMBER_WORDS, key=len, reverse=True))
-_AFTER_SHARE = r" (?:of|in|on|more|less|fewer|higher|lower|since|over|to|from|and)\b|[,.;]|$"
+_AFTER_SHARE = (
+    r" (?:of|in|on|more|less|fewer|higher|lower|since|over|to|from|and|ha(?:d|ve)|were|are|said|say|did)\b"
+    r"|[,.;]|$"
+)
 _SCALE = "|".join(_SCALES)
 _NUMBER = re.compile(
     rf"(?<![\w.])(?:(?P<currency>(?:US)?[$€£¥₹]|(?:USD|EUR|GBP) ?)|(?P<minus>(?<![^ (])[-−]))?(?:"
@@ -126,14 +129,16 @@ _NUMBER = re.compile(
     rf"|\d{{1,18}}(?!\d)(?:\.\d{{1,9}})?|\.\d{{1,9}})"
     rf"(?:[ -]?(?P<scale>{_SCALE})\b|(?P<short>bn|mn|tn|[kmb])\b|st\b|nd\b|rd\b|th\b)?"
     rf"|(?P<share>(?:(?:an?|{_WORD})[ -](?:third|quarter|fourth|fifth|tenth)s?(?={_AFTER_SHARE})|"
-    rf"(?:two|three|four)[ -](?:third|quarter|fifth)s|(?<!first )(?<!second )half(?![ -](?:an? |time))))\b"
-    rf"|(?P<spelt>(?:half an?|an?|{_WORD})(?:(?:[ -]|(?<=hundred) and |"
+    rf"(?:two|three|four)[ -](?:third|quarter|fifth)s|(?<!first )(?<!second )half(?![ -](?:an? |time|year|hour))))\b"
+    rf"|(?P<spelt>(?:half an?|half|an?|{_WORD})(?:(?:[ -]|(?<=hundred) and |"
     rf"(?<=thousand) and )(?:{_WORD}|{_SCALE})\b)"
     rf"{{0,8}})\b)(?P<half> and a half)?(?: ?\((?P<repeat>[\d,.]{{1,12}}|(?:{_WORD})[a-z -]{{0,30}})\))?",
     re.IGNORECASE,
 )
 _RATIO = re.compile(
-    rf" (?:in|out of)(?: every)? (\d{{1,3}}|10{{0,2}},000|{_WORD})\b(?![,.]\d)", re.IGNORECASE
+    rf"(?: [a-z]+(?= in (?:every |10{{0,2}},000)| out of))? (?:in|out of)(?: every)? "
+    rf"(\d{{1,3}}|10{{0,2}},000|{_WORD})\b(?![,.]\d)",
+    re.IGNORECASE,
 )
 _RANGE = re.compile(r" ?(?:[-–—]|to|and|or) ?", re.IGNORECASE)
 _AND_A_HALF = re.compile(r" and a half\b", re.IGNORECASE)
@@ -163,7 +168,7 @@ def _measure(text: str, match: re.Match[str]) -> tuple[float, str, int] | None:
     if match["share"]:
         return value, "percent", end
     spelt = (match["spelt"] or "").lower()
-    article = spelt in ("a", "an", "half a", "half an")
+    article = spelt in ("a", "an", "half", "half a", "half an")
     if not article and (ratio := _RATIO.match(text, end)):
         whole = _NUMBER_WORDS.get(ratio[1].lower()) or float(re.sub(r"\D", "", ratio[1]) or 0)
         if value < whole:
@@ -217,7 +222,9 @@ def _value(match: re.Match[str]) -> float:
                 total, group = total + group, 0
         else:
             group += _NUMBER_WORDS.get(word, word in ("a", "an"))
-    return (total + group) / (2 if words[0] == "half" else 1) + (0.5 if match["half"] else 0)
+    if words[0] == "half":
+        return (total + group or 1) / 2
+    return total + group + (0.5 if match["half"] else 0)
 
 
 def _bounded(text: str, plain: str, start: int, value: float, unit: str, end: int) -> Quantity:

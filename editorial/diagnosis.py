@@ -120,7 +120,13 @@ def _local_models() -> Verdict:
             f"Not on this machine yet: {', '.join(missing)}. A worker downloads them when it starts. "
             "With no network, set each model to a folder that holds it."
         )
-    return "ok", "All three are on this machine."
+    larger = settings.PROOFDESK_CLOSE_READING_MODEL
+    if larger.lower() != "off" and not _is_here(larger):
+        return "warning", (
+            f"Not on this machine yet: {larger}. Until it is, the checks miss more overstatements. "
+            "Run `proofdesk download_models`, or accept that with PROOFDESK_CLOSE_READING_MODEL=off."
+        )
+    return "ok", "All are on this machine."
 
 
 def _is_here(name: str) -> bool:

@@ -67,8 +67,8 @@ def entail(pairs: Sequence[tuple[str, str]], cache: Cache | None = None, model: 
 
 def close_reading_model() -> str:
     """The larger entailment model, for short passages. Empty if it is off, or is not on this machine."""
-    name = getattr(settings, "PROOFDESK_CLOSE_READING_MODEL", "off")
-    return name if name != "off" and folder_here(name) else ""
+    name = settings.PROOFDESK_CLOSE_READING_MODEL
+    return name if name.lower() != "off" and folder_here(name) else ""
 
 
 def embed(texts: Sequence[str]) -> "np.ndarray":
@@ -96,7 +96,7 @@ def download_models() -> None:
     model_folder(settings.PROOFDESK_RANKING_MODEL)
     model_folder(settings.PROOFDESK_EMBEDDING_MODEL)
     model_folder(settings.PROOFDESK_ENTAILMENT_MODEL)
-    if getattr(settings, "PROOFDESK_CLOSE_READING_MODEL", "off") != "off":
+    if settings.PROOFDESK_CLOSE_READING_MODEL.lower() != "off":
         try:
             model_folder(settings.PROOFDESK_CLOSE_READING_MODEL)
         except ProofdeskError as error:

@@ -41,6 +41,9 @@ PROOFDESK_EMBEDDING_MODEL = env.text("PROOFDESK_EMBEDDING_MODEL", "sentence-tran
 PROOFDESK_ENTAILMENT_MODEL = env.text(
     "PROOFDESK_ENTAILMENT_MODEL", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 )
+PROOFDESK_CLOSE_READING_MODEL = env.text(  # or "off"
+    "PROOFDESK_CLOSE_READING_MODEL", "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+)
 
 PROOFDESK_SEARCH = env.items("PROOFDESK_SEARCH")  # names, or "off"; empty: by what is configured
 SEARXNG_URL = env.text("SEARXNG_URL")

@@ -7,7 +7,7 @@ import torch
 import transformers
 from django.conf import settings
 
-from common.local_models import Entailment, entail, load_models
+from common.local_models import Entailment, close_reading_model, entail, load_models
 from tests.benchmarks.harness import table
 from tests.benchmarks.support_data import HELD_OUT, public, rewordings
 from writing.checks import verify_pairs
@@ -38,11 +38,14 @@ def share_alike(ones, others, verdict):
 
 def main():
     load_models()
-    entailer = plain_model(settings.PROOFDESK_ENTAILMENT_MODEL)
+    entailers = {"": plain_model(settings.PROOFDESK_ENTAILMENT_MODEL)}
+    if larger := close_reading_model():
+        entailers[larger] = plain_model(larger)
+        entail([("Warm up.", "Warm up.")], model=larger)
     ranker = plain_model(settings.PROOFDESK_RANKING_MODEL)
 
-    def plain_entail(pairs, cache=None):
-        return [Entailment(*entailer(pair).softmax(-1).tolist()) for pair in pairs]
+    def plain_entail(pairs, cache=None, model=""):
+        return [Entailment(*entailers[model](pair).softmax(-1).tolist()) for pair in pairs]
 
     def plain_rank(pairs, cache=None):
         return [ranker(pair).item() for pair in pairs]

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from django.test import override_settings
+
 from tests.benchmarks.harness import table
 from tests.benchmarks.support_data import HELD_OUT, TUNING, checkers, rates, rewordings
 
@@ -11,11 +13,12 @@ def main(cache=None):
     body = []
     for part in (HELD_OUT, TUNING):
         examples = rewordings(part)
-        body.append(
-            [part, len(examples), *(f"{x:.1f}%" for x in rates(examples, plain) + rates(examples, ours))]
-        )
-    header = ["Part", "Pairs", "Plain: caught", "Plain: passed", "Proofdesk: caught", "Proofdesk: passed"]
-    table("Overstatement (targets: 95% caught, 90% passed)", header, body)
+        with override_settings(PROOFDESK_CLOSE_READING_MODEL="off"):
+            smaller = rates(examples, ours)
+        results = rates(examples, plain), smaller, rates(examples, ours)
+        body.append([part, len(examples), *("{:.1f}%, {:.1f}%".format(*result) for result in results)])
+    header = ["Part", "Pairs", "Plain model", "Without close reading", "Proofdesk"]
+    table("Overstatements caught, and rewordings passed (targets: 95%, 90%)", header, body)
 
     wrong = [example for example in rewordings(HELD_OUT) if not example.supported]
     passed = ours([example.pairs[0] for example in wrong])

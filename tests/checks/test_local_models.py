@@ -8,6 +8,7 @@ from common.errors import ProofdeskError
 from common.local_models import download_models, embed, entail, rank
 from common.local_models.deberta import PackedDeberta
 from tests.checks.pieces import Memory
+from writing.checks import Pair, verify_pairs
 
 PAIRS = [
     ("The shop shuts at six.", text)
@@ -82,3 +83,20 @@ def test_a_ranking_model_is_refused_for_checking(settings):
     settings.PROOFDESK_ENTAILMENT_MODEL = settings.PROOFDESK_RANKING_MODEL
     with pytest.raises(ProofdeskError, match="cannot check sentences"):
         entail(PAIRS)
+
+
+def test_without_the_larger_model_the_checks_go_on_and_say_so(settings, tmp_path, capsys):
+    settings.PROOFDESK_CLOSE_READING_MODEL = str(tmp_path / "missing")
+    download_models()
+    assert "checked by the smaller model" in capsys.readouterr().err
+    verdicts = verify_pairs([Pair(claim, evidence) for evidence, claim in PAIRS[:2]])
+    assert [found.verdict == "supported" for found in verdicts] == [True, False]
+
+
+def test_the_larger_model_reads_short_excerpts_only(settings, tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    settings.PROOFDESK_CLOSE_READING_MODEL = str(tmp_path)
+    evidence, claim = PAIRS[0]
+    verify_pairs([Pair(claim, evidence + " Hats and coats of many kinds are sold there." * 12)])
+    with pytest.raises(ProofdeskError, match="could not be loaded"):
+        verify_pairs([Pair(claim, evidence)])

@@ -50,6 +50,8 @@ _LOOSELY_BOUND = {
         r"""estimat\w+, approximate\w*, rough\w*, near\w*, or so, in the region, put\w*, thought, just"""
     ),
 }
+_ON_OFFER = phrases("available, you (?:can|may), entitled, eligible, accept")
+_OR_BEYOND = phrases("(?:may|can|could|might) (?:take|be|last|cost) (?:longer|more|later|higher)(?! than)")
 _MONTHS = [name for name in calendar.month_name if name]
 MONTH = re.compile(rf"\b(?:{'|'.join(m for m in _MONTHS if m != 'May')}|(?<=\w )May)\b")
 
@@ -142,6 +144,8 @@ def _changed_bound(
             ends = (other_end.words, source.words)
             yield Fault(f"Gives one end of the range between {in_quotes(list(ends))}.", (figure.words,), ends)
         return
+    if _is_outer_bound(figure, source, near, reading) or _is_a_window(figure, source, reading):
+        return
     if any(_bound(other) == _bound(figure) for other in same) or _is_year(figure):
         return
     said = f"Says {in_quotes([figure.words])} where the passage says {in_quotes([source.words])}."
@@ -155,11 +159,24 @@ def _changed_bound(
     elif _is_denied(figure, reading.statement) or any(_is_denied(source, x.text) for x in reading.basis):
         return
     elif {_bound(figure), _bound(source)} == {"at_most", "at_least"}:
-        yield Fault(said, (figure.words,), (source.words,), contradicts=True)
+        if not any(_OR_BEYOND.search(line.text) for line in reading.basis):
+            yield Fault(said, (figure.words,), (source.words,), contradicts=True)
     elif _bound(figure) == "at_least" and not any(
         _LOOSELY_BOUND["at_least"].search(line.text) for line in reading.basis
     ):
         yield Fault(said, (figure.words,), (source.words,))
+
+
+def _is_outer_bound(figure: Quantity, source: Quantity, near: list[Quantity], reading: Reading) -> bool:
+    """ "At least five" for "between five and nine"."""
+    other_end = _range_partner(source, near, reading)
+    return bool(other_end and figure.bound == ("at_least" if figure.value < other_end.value else "at_most"))
+
+
+def _is_a_window(figure: Quantity, source: Quantity, reading: Reading) -> bool:
+    """What is on offer "within 14 days" is on offer "for 14 days"."""
+    on_offer = any(_ON_OFFER.search(line.text) for line in reading.basis)
+    return on_offer and source.bound_words.lower() == "within" and f"for {figure.words}" in reading.statement
 
 
 def _bound(quantity: Quantity) -> str:

@@ -18,6 +18,8 @@ _INTERJECTION = re.compile(r"^,[^,]{1,80},")
 _BACKGROUND = re.compile(r"\b(?:before|after) \w+ing\b[^,;]*", re.IGNORECASE)
 _SHORT_CONDITION = re.compile(r"\w+ (?:reasonably )?(?:possible|feasible|practica\w+|appropriate)\b")
 _CONDITIONAL_LEAVE = re.compile(r"(?<![Ww]e )\bmay (?!be\b)(?:\w+ ){0,4}only\b")
+_DESCRIBED_TELLER = re.compile(r"[^,;]+, (?:who|whose|an?|the) [^,;]+, ")
+_CONTRAST = re.compile(r"but not (?:in|for|on|among|those|other)\b")
 _LINKS = phrases("if, when, whenever, once, after, upon, following, while, who, whose")
 _END_OF_NOUN = re.compile(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b")
 _SIDE_REMARK = re.compile(
@@ -37,7 +39,8 @@ def _hedges(clause: Restated, reading: Reading) -> Iterator[Fault]:
     counterpart = _counterpart(clause, reading)
     for hedge in vocabulary.HEDGES:
         for match in hedge.said.finditer(clause.text):
-            kept = _keeps(hedge.kept, counterpart, clause.text.replace(match[0], "_"), modal=not hedge.reach)
+            wording = reading.told if hedge.reach else counterpart
+            kept = _keeps(hedge.kept, wording, clause.text.replace(match[0], "_"), modal=not hedge.reach)
             if (
                 not kept
                 and not _is_conditional_leave(match, counterpart)
@@ -48,7 +51,7 @@ def _hedges(clause: Restated, reading: Reading) -> Iterator[Fault]:
 
 def _is_conditional_leave(match: re.Match[str], sentence: str) -> bool:
     """ "Children may join only with a parent" gives leave. It doubts nothing, so its condition is enough."""
-    has_condition = re.search(r"\b(?:only|if|unless|must)\b", sentence)
+    has_condition = re.search(r"\b(?:only|if|unless|must|requires?|needs?)\b", sentence)
     return bool(has_condition and _CONDITIONAL_LEAVE.search(match.string, 0, match.end() + 60))
 
 
@@ -95,7 +98,7 @@ def _governs(match: re.Match[str], reach: int, clause: Restated, reading: Readin
         return stands_alone or bool(stems(counted) & asserted)
     if match[0].endswith(" of") and not find_quantities(reading.statement):
         return False  # "An average of" qualifies its figure alone.
-    if _is_aside(match, clause) or (clause.shared and not asserted):
+    if _is_aside(match, clause) or _is_in_an_exception(before, reading) or (clause.shared and not asserted):
         return False
     governed = [stem(word) for word in words_outside(_INTERJECTION.sub("", after), frozenset())] or list(
         stems(before)
@@ -107,6 +110,12 @@ def _governs(match: re.Match[str], reach: int, clause: Restated, reading: Readin
     draws_on_another = (reading.stems & reading.known) - stems(clause.text) - reading.origin
     shares_its_end = len(asserted.intersection(governed) - stems(before)) > bool(draws_on_another)
     return bool(reading.new_words and (shares_its_end or (is_main and not draws_on_another)))
+
+
+def _is_in_an_exception(before: str, reading: Reading) -> bool:
+    """ "Except that you may sue" is kept by any wording of the exception."""
+    in_one = re.search(r"\b(?:except|unless)\b[^,;]*$", before)
+    return bool(in_one and re.search(r"(?i)\b(?:except|unless|apart|aside|other than|bar)", reading.told))
 
 
 def _is_aside(match: re.Match[str], clause: Restated) -> bool:
@@ -127,6 +136,8 @@ def _sourcing(clause: Restated, reading: Reading) -> Iterator[Fault]:
     if not sourced or vocabulary.SOURCING_KEPT.search(reading.case.sentence):
         return
     teller = stems(re.split(r"[,;]", clause.text[: sourced.start()])[-1])
+    if _DESCRIBED_TELLER.fullmatch(clause.text, 0, sourced.start()):
+        teller = stems(clause.text[: sourced.start()])
     hearsay = sourced.re is vocabulary.HEARSAY
     if hearsay and (teller & stems(reading.case.sentence) or not clause.shared - teller):
         return
@@ -156,7 +167,7 @@ def _exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
         exception = phrase_at(clause.text, match.start())
         # "In girls but not in boys" is kept by saying "in girls".
         only_group = stems(" ".join(clause.text[: match.start()].split()[-1:]))
-        if match[0].lower() == "but not" and only_group & reading.stems and exception.split()[2:3] == ["in"]:
+        if only_group & reading.stems and _CONTRAST.match(exception):
             continue
         # "Usually" makes room for an exception, unless the passage has both.
         is_loosened = vocabulary.USUALLY.search(reading.told) and not vocabulary.USUALLY.search(clause.text)

@@ -117,6 +117,10 @@ class Reading:
             for text in clauses(line.text)
         ]
         drawn_on = cover(self.stems, parts, _MAX_BASIS, least_gain=2)
+        if self.is_excerpt:
+            # "…and is not uploaded unless you ask" is restated by its one word.
+            missing = self.stems.difference(*(part.stems for part in drawn_on))
+            drawn_on += [x for x in parts if frozenset() < _before_its_condition(x.text) <= missing]
         found = []
         for part in drawn_on:
             shared = (self.stems & part.stems).difference(*(x.stems for x in drawn_on if x is not part))
@@ -140,6 +144,10 @@ class Reading:
                 chosen.add(line)
                 room -= length
         return [line for line in self.lines if line in chosen]
+
+
+def _before_its_condition(clause: str) -> frozenset[str]:
+    return stems(re.split(r"\b(?:unless|except|if)\b", clause)[0])
 
 
 def _lines(passage: Passage) -> Iterator[Line]:

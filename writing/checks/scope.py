@@ -92,6 +92,7 @@ _COVERS_BOTH = phrases(r"may, can, not, never, no, right, if, when, you, able, u
 _NAMES_RESEARCH = phrases(
     r"""trials?, experiments?, tests?, stud(?:y|ies), research\w*, found, suggest\w*, may, can"""
 )
+_SAMPLE = phrases("studied, surveyed, polled, enrolled, tested, interviewed")
 _PART = phrases("most, majority, many, few, minority, several, half, not all")
 _IN_SOME = phrases(r"(?:in|on|for) (?:some|certain|select(?:ed)?|participating|supported|eligible) \w+")
 _SOME = phrases(
@@ -132,16 +133,18 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
         and not any(x.search(setting[0]) for x in (_NOT_A_SETTING, _NOT_PEOPLE))
     ):
         is_date = not _GROUP.search(setting["phrase"]) and re.search(r"\d", setting["phrase"])
-        yield from [] if is_date else [setting["phrase"]]
+        is_the_sample = _SAMPLE.search(setting["phrase"]) and _NAMES_RESEARCH.search(reading.case.sentence)
+        yield from [] if is_date or is_the_sample else [setting["phrase"]]
     yield from _IN_SOME.findall(text) if not re.search(r"\b(?:may|can|might|could)\b", reading.told) else []
     if reading.is_excerpt:
-        yield from _AMONG.findall(text)
+        yield from (group for group in _AMONG.findall(text) if not re.search(r"(?i)the \d", group))
         yield from _WHERE_IT_HOLDS.findall(text)
         if len(clause.shared) >= 2:
-            yield from _KIND_OF_CASE.findall(text)
+            yield from [] if _KIND_OF_CASE.search(reading.told) else _KIND_OF_CASE.findall(text)
     if reading.is_excerpt and len(reading.new_words) <= 1:
         # The sentence is the source's own words cut down, so whatever narrows one of them is simply gone.
-        yield from (x["limit"] for x in _NARROWED_THING.finditer(text) if stem(x["thing"]) in clause.shared)
+        narrowed = (x["limit"] for x in _NARROWED_THING.finditer(text) if stem(x["thing"]) in clause.shared)
+        yield from (limit for limit in narrowed if not _PART.search(limit))
         yield from _CIRCUMSTANCE.findall(text)
         yield from (x["limit"] for x in _SHARE_OF.finditer(text) if stems(x["whole"]) & clause.shared)
     if reading.is_excerpt and not re.search(r"\b(?:or|either)\b", reading.told):

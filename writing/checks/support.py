@@ -14,11 +14,10 @@ _ENOUGH = 0.7
 _ENOUGH_FOR_A_COPY = 0.9
 _ENOUGH_FOR_A_CLAUSE = 0.1
 
-# The larger model takes three times as long. It earns that where a sentence keeps close to a short passage,
-# as the smaller one then passes almost anything.
-_ENOUGH_WHEN_READ_CLOSELY = 0.95
+# The larger model takes three to five times as long. It earns that on a short excerpt, where it misses half
+# as many overstatements, but not on a long passage.
+_ENOUGH_WHEN_READ_CLOSELY = 0.97
 _CLOSE_READING_WORDS = 80
-_CLOSE_SHARE = 0.5
 
 # On a long passage the model hesitates, so its score is weighed with others, and a sum of zero passes.
 # The weights come from `python -m tests.benchmarks.fit_support`.
@@ -57,12 +56,8 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
 
 
 def _is_close(reading: Reading) -> bool:
-    return (
-        reading.english
-        and reading.is_excerpt
-        and sum(len(line.text.split()) for line in reading.lines if line.cited) <= _CLOSE_READING_WORDS
-        and len(reading.stems & reading.known) >= _CLOSE_SHARE * len(reading.stems)
-    )
+    words = sum(len(line.text.split()) for line in reading.lines if line.cited)
+    return reading.english and reading.is_excerpt and words <= _CLOSE_READING_WORDS
 
 
 def measure(readings: list[Reading], cache: Cache | None) -> list[tuple[Entailment, Features | None]]:

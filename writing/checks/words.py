@@ -8,7 +8,7 @@ import snowballstemmer
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)?")
 
-_PAUSE = re.compile(r"[,;:.](?!\d)|[()—–]| (?=(?:we|then) (?:will|may|can)\b)")
+_PAUSE = re.compile(r"[,;:.](?!\d)|\((?!\d+\))|(?<!\d)\)|[—–]| (?=(?:we|then) (?:will|may|can)\b)")
 
 _FUNCTION_WORDS = """a an the this that these those it its itself they them their theirs he him his she her
     hers we us our ours you your yours i me my who whom whose which what when where why how there here and or
