@@ -129,7 +129,8 @@ _NUMBER = re.compile(
     rf"|\d{{1,18}}(?!\d)(?:\.\d{{1,9}})?|\.\d{{1,9}})"
     rf"(?:[ -]?(?P<scale>{_SCALE})\b|(?P<short>bn|mn|tn|[kmb])\b|st\b|nd\b|rd\b|th\b)?"
     rf"|(?P<share>(?:(?:an?|{_WORD})[ -](?:third|quarter|fourth|fifth|tenth)s?(?={_AFTER_SHARE})|"
-    rf"(?:two|three|four)[ -](?:third|quarter|fifth)s|(?<!first )(?<!second )half(?![ -](?:an? |time|year|hour))))\b"
+    rf"(?:two|three|four)[ -](?:third|quarter|fifth)s|"
+    r"(?<!first )(?<!second )half(?![ -](?:an? |time|year|hour))))\b"
     rf"|(?P<spelt>(?:half an?|half|an?|{_WORD})(?:(?:[ -]|(?<=hundred) and |"
     rf"(?<=thousand) and )(?:{_WORD}|{_SCALE})\b)"
     rf"{{0,8}})\b)(?P<half> and a half)?(?: ?\((?P<repeat>[\d,.]{{1,12}}|(?:{_WORD})[a-z -]{{0,30}})\))?",

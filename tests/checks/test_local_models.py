@@ -97,6 +97,8 @@ def test_the_larger_model_reads_short_excerpts_only(settings, tmp_path):
     (tmp_path / "config.json").write_text("{}")
     settings.PROOFDESK_CLOSE_READING_MODEL = str(tmp_path)
     evidence, claim = PAIRS[0]
-    verify_pairs([Pair(claim, evidence + " Hats and coats of many kinds are sold there." * 12)])
+    verify_pairs(
+        [Pair(claim, evidence + "".join(f" Hats and coats are sold in aisle {n}." for n in range(12)))]
+    )
     with pytest.raises(ProofdeskError, match="could not be loaded"):
         verify_pairs([Pair(claim, evidence)])

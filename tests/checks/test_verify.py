@@ -30,7 +30,6 @@ def test_the_reason_is_plain_and_both_sides_are_marked():
         ("Acme encrypts files.", "We encrypt files, and we may scan links."),
         ("Nearly half of voters agreed.", "Of the voters, 48% agreed."),
         ("Acme users must be at least 16.", "You cannot use Acme if you are under 16."),
-        ("Repairs probably take at least four weeks.", "Repairs probably take between four and six weeks."),
         ("Hosts can download recordings.", "Hosts, but not other guests, can download recordings."),
         ("Roughly one in three members left.", "About a third had left, of all the members."),
         ("Ann Lee is seeking a third term.", "Ann Lee, who is seeking a third term, said taxes would fall."),
@@ -170,3 +169,9 @@ scraps = st.lists(
 @given(scraps, scraps, scraps)
 def test_the_rules_take_any_text(claim, evidence, around):
     assert apply_rules(as_case(Pair(claim, evidence, "Acme", f"{around} {evidence} {around}"))) is not None
+
+
+def test_the_outer_end_of_a_range_is_no_wrong_figure():
+    evidence = "Repairs take between four and six weeks."
+    assert not verify("Repairs take at least four weeks.", evidence).reason.startswith("Says")
+    assert verify("Repairs take at least six weeks.", evidence).reason.startswith('Says "at least six weeks"')

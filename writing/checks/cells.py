@@ -9,6 +9,7 @@ _QUESTION = re.compile(
     r"(?P<subject>(?:\w+ ){1,4}?(?=\w+ed\b|kept|sold|held)|\w+ ))(?P<rest>.+)",
     re.IGNORECASE,
 )
+_ACT = re.compile(r"(?P<verb>\w{3,}[^si])s (?P<rest>(?!\w+ed\b|kept|sold|held).+)")
 
 
 def read_cell(text: str, row: str, column: str) -> tuple[str, str]:
@@ -26,5 +27,7 @@ def _answered(row: str, column: str, *, denied: bool) -> str:
     if asked := _QUESTION.fullmatch(column):
         subject = f"At {row}, {asked['subject'].strip()}" if asked["subject"] else row
         return f"{subject} {asked['verb'].lower()}{' not' if denied else ''} {asked['rest']}"
+    if denied and (act := _ACT.fullmatch(column)):
+        return f"{row} does not {act['verb'].lower()} {act['rest']}"
     statement = f"{row} {column[:1].lower()}{column[1:]}"
     return f"It is not true that {statement}" if denied else statement

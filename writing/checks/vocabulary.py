@@ -266,7 +266,8 @@ _LASTING = r"""permanent\w*, irreversibl\w+, irrevocabl\w+, irretrievabl\w+, unr
     reactiv)\w*"""
 _SUPERLATIVE = r"""(?:larg|bigg|small|high|low|long|short|fast|slow|strong|weak|saf|cheap|strict|old|young|
     rich|poor|deadli|hott|cold|warm|dri|wett|great|tall|deep|steep|tough|busi|earli|costli|sharp|heavi|clean|
-    few)est, (?<!at )best(?! efforts?| practices?| known), worst, (?:the|\w+'s) (?:most|least) (?!that\b|it\b|an?\b|(?-i:[A-Z]))\w+,
+    few)est, (?<!at )best(?! efforts?| practices?| known), worst,
+    (?:the|\w+'s) (?:most|least) (?!that\b|it\b|an?\b|(?-i:[A-Z]))\w+,
     unprecedented, unmatched, unparalleled, unrivall?ed, (?:industry|world|market)-leading,
     record[- ](?:high|low|breaking|number), (?:a|new) record(?! of),
     the first(?= \w+ (?:to|ever|in)\b| to| ever| time| of its), first-ever"""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from common.brief import Brief
 from common.local_models import Cache, rank_pairs
+from common.quantities import find_quantities
 from common.sentences import split_sentences
 from research.handoff import Claim
 from writing.checks import Pair, verify_pairs
@@ -20,7 +21,7 @@ MAX_COLUMNS = 3
 MAX_CELL_WORDS = 32
 _FEWEST_CELL_WORDS = 6
 _CLAIMS_TRIED = 2
-# A passage's first sentence usually states its rule, and the rest the details.
+# A passage's rule is usually in its first sentence with a figure, or else in its first.
 _HEAD_START = 3.0
 # With fewer words than this for each cited cell, beyond its opening and closing, a piece is mostly table.
 _PIECE_WORDS_A_CELL = 80
@@ -91,7 +92,7 @@ class Comparison:
                 else self.brief.question
             )
             scores = rank_pairs([(question, sentence) for sentence in sentences], self.cache)
-            scores[0] += _HEAD_START
+            scores[next((n for n, text in enumerate(sentences) if find_quantities(text)), 0)] += _HEAD_START
             sentences = [sentences[scores.index(max(scores))]]
         gist = next(_short_forms(sentences[0]), "")
         if gist and gist != stopped(words):
