@@ -10,6 +10,7 @@ from writing.draft import Draft, Sentence
 from writing.evidence import Evidence
 from writing.findings import Finding
 from writing.framing.labels import pointer_cell
+from writing.framing.limitations import is_limitation, passages_before, reworded
 from writing.phrases import capitalised
 from writing.writer import add_claims
 
@@ -43,8 +44,19 @@ def reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff)
             draft = patches.edit(draft, sentence.id, plain)
     if doomed:
         draft = without(draft, [sentence.id for sentence in doomed], handoff)
+    draft = _without_limits_of(dropped, draft, Evidence(handoff))
     after = next((f for f in conflict_findings(draft, handoff) if set(f.claim_ids) == sides), finding)
     return draft, after.key
+
+
+def _without_limits_of(dropped: set[str], draft: Draft, evidence: Evidence) -> Draft:
+    """A sentence that gave the limits of both sides gives only those of what is left."""
+    for sentence in draft.sentences:
+        left = evidence.known([key for key in sentence.claim_ids if key not in dropped])
+        if left and dropped & set(sentence.claim_ids) and is_limitation(sentence, evidence):
+            line = reworded(sentence, evidence, left, len(passages_before(sentence, draft, evidence)))
+            draft = patches.edit(draft, sentence.id, line.text, line.claim_ids)
+    return draft
 
 
 def _answers(sentence: Sentence, claim_ids: set[str], draft: Draft) -> bool:

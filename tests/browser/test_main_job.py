@@ -61,6 +61,7 @@ def test_from_the_form_through_reject_research_and_patch_to_approval_and_export(
 
         sign_in(page, editor)
         page.locator(".queue a.headline").click()
+        page.wait_for_url("**/pieces/**")  # And for its load event, which is not to be counted.
         loads = []
         page.on("load", loads.append)
         card = page.locator(".card.inference")

@@ -9,7 +9,9 @@ from writing.checks.quotations import QUOTATION
 from writing.checks.verify import as_written
 from writing.checks.words import phrases
 from writing.draft import Draft, Sentence
+from writing.evidence import Evidence
 from writing.findings import Finding, Kind, finding_key
+from writing.framing.limitations import is_limitation
 
 _SET_APART = phrases(r"""but, yet, however, though, although, while, whereas, despite, except, unless,
     elsewhere, conflict\w*, contradict\w*, disagree\w*, differ\w*, at odds, contrast, passages?, wording""")
@@ -87,10 +89,13 @@ def _what_changed(source: Source) -> Fault:
 
 
 def conflict_findings(draft: Draft, handoff: Handoff) -> list[Finding]:
-    """One for each conflict of which the draft cites a side."""
-    records = Records(handoff)
+    """One for each conflict of which the draft cites a side. A note on a passage's limits reports neither."""
+    records, evidence = Records(handoff), Evidence(handoff)
+    disputed = {key for conflict in handoff.conflicts for key in conflict.claim_ids}
     citing: dict[str, list[int]] = {}
     for position, sentence in enumerate(draft.sentences):
+        if disputed.isdisjoint(sentence.claim_ids) or is_limitation(sentence, evidence):
+            continue
         for key in sentence.claim_ids:
             citing.setdefault(key, []).append(position)
     findings = {}
@@ -112,7 +117,9 @@ def _disagreement(reason: str) -> Fault:
 
 def _treatment(sides: list[Claim], sentences: list[Sentence]) -> Fault:
     keys = {side.claim_id for side in sides}
-    if left_out := keys.difference(*(sentence.claim_ids for sentence in sentences)):
+    # A cell that cites both only points at the text.
+    telling = [s for s in sentences if s.role != "cell" or not keys.issubset(s.claim_ids)] or sentences
+    if left_out := keys.difference(*(sentence.claim_ids for sentence in telling)):
         return Fault(f"The draft reports only one side, and leaves out {' and '.join(sorted(left_out))}.")
     for sentence in sentences:
         on_both = len(keys.intersection(sentence.claim_ids)) > 1 and sentence.role != "cell"

@@ -27,6 +27,8 @@ def opening_sentences(brief: Brief, handoff: Handoff) -> list[str]:
     )
     records = Counter(plural(document_kind(source)) for source in handoff.sources if not source.confidential)
     common = [kind for kind, count in records.most_common() if count > 1 and kind != "documents"]
+    if len(common) == 1 < len(records):
+        common = []  # One kind alone would read as the only kind.
     kinds = listed([kind for kind in common if not any(other.endswith(f" {kind}") for other in common)][:3])
     if not (days := _days(handoff)):
         return [scope, f"The material includes {kinds}."] if kinds else [scope]

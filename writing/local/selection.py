@@ -32,6 +32,9 @@ def by_priority(evidence: Evidence) -> list[Unit]:
 
 def units(claims: list[Claim], evidence: Evidence) -> list[Unit]:
     waiting = {claim.claim_id: claim for claim in claims}
+    # A conflict names its rule before the exception.
+    sides = dict.fromkeys(key for conflict in evidence.handoff.conflicts for key in conflict.claim_ids)
+    places = {key: place for place, key in enumerate(sides)}
     found = []
     for claim in claims:
         if waiting.pop(claim.claim_id, None):
@@ -40,7 +43,7 @@ def units(claims: list[Claim], evidence: Evidence) -> list[Unit]:
                 unit += [
                     waiting.pop(key) for key in evidence.opponents.get(side.claim_id, []) if key in waiting
                 ]
-            found.append(unit)
+            found.append(sorted(unit, key=lambda side: places.get(side.claim_id, 0)))
     return found
 
 

@@ -26,11 +26,15 @@ def quotation(claim: Claim, evidence: Evidence) -> str:
     claimed, said = utils.default_process(claim.claim_text), utils.default_process(excerpt)
     if len(claimed) < 0.9 * len(said) or fuzz.partial_ratio(said, claimed) < _SAME_WORDS:
         return ""
-    words = _LIST_TAIL.sub("", _LIST_MARK.sub("", excerpt))
+    words = _LIST_TAIL.sub("", unnumbered(excerpt))
     lead_in = _lead_in(source, excerpt, claimed)
     if not lead_in and _introduces_it(claim.claim_text, excerpt):
         return ""
     return f"{lead_in} {words}".strip() if len(lead_in.split()) + len(words.split()) >= 4 else ""
+
+
+def unnumbered(words: str) -> str:
+    return _LIST_MARK.sub("", words)
 
 
 def _introduces_it(claim_text: str, excerpt: str) -> bool:
@@ -49,7 +53,7 @@ def _lead_in(source: Source, excerpt: str, claimed: str) -> str:
         lead_in = lead_in.partition(": ")[2]
     is_claimed = utils.default_process(lead_in)[-30:] in claimed
     needed = excerpt[0].islower() or is_claimed or (_QUALIFIES.search(lead_in) and not between.strip())
-    return f"{_LIST_MARK.sub('', lead_in)}{' …' if between.strip() else ''}" if needed else ""
+    return f"{unnumbered(lead_in)}{' …' if between.strip() else ''}" if needed else ""
 
 
 def statement(claim: Claim, evidence: Evidence) -> str:

@@ -12,7 +12,7 @@ from research.handoff import Claim, Source
 from writing.evidence import Evidence, document_kind, host, public_name
 from writing.framing.limitations import MOST_SILENCES, limitation_wordings, silences
 from writing.layout import Block, Line
-from writing.local.statements import quotation, statement
+from writing.local.statements import quotation, statement, unnumbered
 from writing.phrases import capitalised, indefinite, is_plural, listed, possessive, quoted, run_on, stopped
 
 _ATTRIBUTED = re.compile(
@@ -186,6 +186,7 @@ class Narrator:
         conclusion, _, words = inference.partition(": “")
         if not words.endswith("”"):
             return inference
+        words = unnumbered(words)
         if words[:-1] not in self._quoted or "this statement" not in conclusion:
             return f"{conclusion}: {quoted(words[:-1])}"
         passage = "the passage just quoted" if words[:-1] == self._quoted[-1] else "a passage quoted above"
