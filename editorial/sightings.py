@@ -1,7 +1,7 @@
 """Which cited passages this desk has itself seen on their pages."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 from research.handoff import Source
 from research.models import Assignment, Snapshot
@@ -17,12 +17,12 @@ def sighted(assignment: Assignment, sources: Iterable[Source]) -> dict[str, Sour
     if assignment.mode != Assignment.Mode.IMPORT:
         return {source.source_id: source for source in sources if assignment.snapshot_of(source)}
 
-    @cache
+    @lru_cache(maxsize=4)
     def comparer(snapshot: Snapshot) -> Comparer:
         return Comparer(snapshot.document)
 
     seen = {}
-    for source in sources:
+    for source in sorted(sources, key=lambda source: source.url):
         captures = assignment.snapshots.filter(url=source.url).defer("document_json").order_by("pk")
         for snapshot in sorted(captures, key=lambda capture: capture.blob_id != source.snapshot_hash):
             found = comparer(snapshot).compare(source.excerpt, source.context, locator=source.locator)

@@ -4,6 +4,7 @@ Only an exact match of the wording clears a passage. Likeness is used to find wh
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from research.documents import Document, Passage
@@ -45,12 +46,28 @@ class Comparer:
 
     def __init__(self, document: Document, *, earlier: Document | None = None) -> None:
         self._document = document
-        self._current = Current(document)
-        self._text = self._current.text
+        self._by_place = {(passage.locator, passage.full_text): passage for passage in document.passages}
         self._earlier = Wording(*(passage.text for passage in earlier.passages)) if earlier else None
+
+    @cached_property
+    def _current(self) -> Current:
+        return Current(self._document)
+
+    @property
+    def _text(self) -> Wording:
+        return self._current.text
 
     def compare(self, excerpt: str, context: str | None, *, locator: str | None = None) -> Comparison:
         """`context` is the excerpt's paragraph as it was. It and `locator` tell twin passages apart."""
+        unmoved = self._by_place.get((locator or "", context or ""))
+        if unmoved and self._earlier is None:
+            # The rest of the document cannot change a verdict of "same" here, so it is left unprepared.
+            alone = Comparer(self._document.model_copy(update={"passages": [unmoved]}))
+            if (found := alone._search(excerpt, context, locator)).state == "same":
+                return found
+        return self._search(excerpt, context, locator)
+
+    def _search(self, excerpt: str, context: str | None, locator: str | None) -> Comparison:
         cited = Citation(excerpt, self._current.paragraphs_of(context or ""), locator or "")
         places = self._current.occurrences(cited)
         if not places:
