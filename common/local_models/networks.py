@@ -49,7 +49,9 @@ class _Network:
         return torch.stack([rows[index] for index in range(len(rows))])
 
     def _padded(self, batch: list[Encoding]) -> Any:
-        return self.tokenizer.pad(batch, pad_to_multiple_of=8, return_tensors="pt")
+        # bfloat16 prepares a kernel for each new shape. In float32, padding doubles the cost of a word.
+        multiple = 8 if self.model.dtype == torch.bfloat16 else None
+        return self.tokenizer.pad(batch, pad_to_multiple_of=multiple, return_tensors="pt")
 
 
 def _batches(lengths: list[int]) -> Iterator[list[int]]:

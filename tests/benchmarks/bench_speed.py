@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from statistics import median
 from unittest import mock
 
+from django.conf import settings
 from django.test import override_settings
 
 from common.brief import Brief
@@ -124,7 +125,7 @@ def one_sentence_edit(assignment):
 
 def model_engine():
     results = []
-    for name, concurrency in (("8 calls at once", 8), ("One after another", 1)):
+    for name, concurrency in (("As shipped", settings.PROOFDESK_MODEL_CONCURRENCY), ("One after another", 1)):
         with ExitStack() as stack:
             model = stack.enter_context(ChatServer(answer, delay=CALL_DELAY))
             pages = [{f"/{path.name}": path.read_bytes() for path in documents_of(s)} for s in SUBJECTS]
