@@ -115,6 +115,13 @@ else:
     _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 DATABASES = {"default": {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True, **_database}}
 
+_IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _IN_MEMORY},
+    # Apart, so that the review screen's cards do not push out the API's rate counts.
+    "template_fragments": {"BACKEND": _IN_MEMORY, "LOCATION": "cards", "OPTIONS": {"MAX_ENTRIES": 1500}},
+}
+
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parents[1]
 _assets = _package if (_package / "templates").is_dir() else _package.parent

@@ -22,7 +22,7 @@ from tests.operations.services import PostgreSQL, Redis
 
 ASSIGNMENTS, EDITORS = 10_000, 20
 # The pause between an editor's clicks, and how many seconds the run lasts.
-PACES = [("3 to 9 s", (3, 9), 60), ("1 to 3 s", (1, 3), 30), ("None", (0, 0), 10)]
+PACES = [("3 to 9 s", (3, 9), 120), ("1 to 3 s", (1, 3), 30), ("None", (0, 0), 10)]
 STEPS = ["queue", "review", *["approve"] * 4, "cut"]
 KINDS = ("Queue", "Review", "Decision")
 

@@ -1,0 +1,31 @@
+import re
+
+from django.test import Client
+
+from tests.support.desk import person
+
+
+def browser_of(user):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(user)
+    return client
+
+
+def card_seen_by(client, piece):
+    return re.search(r"<article.*</article>", client.get(f"/pieces/{piece.pk}/").text, re.DOTALL)[0]
+
+
+def test_a_card_that_one_editor_has_seen_still_works_for_another(piece, editor):
+    card_seen_by(browser_of(editor), piece)
+    colleague = browser_of(person("colleague", "Editor"))
+    card = card_seen_by(colleague, piece)
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', card)[1]
+    colleague.post(re.search(r'action="(\S+)"', card)[1], {"action": "cut", "csrfmiddlewaretoken": token})
+    assert piece.decisions.get().by.username == "colleague"
+
+
+def test_a_card_seen_before_loses_its_choices_when_the_piece_is_spiked(piece, editor):
+    client = browser_of(editor)
+    assert "<form" in card_seen_by(client, piece)
+    piece.assignment.pieces.update(state="spiked")
+    assert "<form" not in card_seen_by(client, piece)
