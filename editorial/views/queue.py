@@ -33,7 +33,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     waiting_count = visible.filter(waiting).count()
     view = asked.get("view") if asked.get("view") in VIEWS else "waiting" if waiting_count else "all"
 
-    pieces = visible.filter({"waiting": waiting, "mine": mine}.get(view or "", Q()))
+    pieces = unfiltered = visible.filter({"waiting": waiting, "mine": mine}.get(view or "", Q()))
     if asked.get("state") in Piece.State.values:
         pieces = pieces.filter(state=asked["state"])
     if asked.get("kind") in KINDS:
@@ -44,7 +44,10 @@ def queue(request: HttpRequest) -> HttpResponse:
     by_deadline = [F("assignment__deadline").asc(nulls_last=True)] if view == "waiting" else []
     # Sort bare ids, then load one page of rows: sorting whole rows is what grows slow.
     ordered = pieces.order_by(*by_deadline, "-updated_at").values_list("pk", flat=True)
-    page = Paginator(ordered, PAGE_SIZE).get_page(asked.get("page"))
+    paginator = Paginator(ordered, PAGE_SIZE)
+    if view == "waiting" and pieces is unfiltered:
+        paginator.count = waiting_count
+    page = paginator.get_page(asked.get("page"))
     ids = list(page)
     loaded = Piece.objects.select_related("assignment__reporter").in_bulk(ids)
     assignments = [piece.assignment_id for piece in loaded.values()]
