@@ -119,17 +119,30 @@ def _pursue(tools: Tools, chat: Chat, inquiries: list[Inquiry], *, capped: bool)
                 inquiry.subject,
             )
             inquiry.done = step.tool == "stop"
-        steps = [(inquiry, step) for inquiry, step in steps if not inquiry.done]
-        take_steps(tools, steps)
-
-        asks = [(inquiry, _outcome(tools, inquiry, step)) for inquiry, step in steps]
-        reflections = _ask_each(
-            chat, "reflect on a step", prompts.REFLECTION, ResearchReflection, asks, failures
-        )
-        for inquiry, reflection in reflections:
-            _take_reflection(tools, inquiry, reflection)
+        _act_and_reflect(tools, chat, [(i, step) for i, step in steps if not i.done], failures)
     if failures:
         raise failures[0]
+
+
+def _act_and_reflect(
+    tools: Tools, chat: Chat, steps: list[tuple[Inquiry, ResearchStep]], failures: list[BadReply]
+) -> None:
+    """A search whose passages the model never read is forgotten, or a retry would take it for fruitless.
+
+    A web search stays, as its leads are kept.
+    """
+    ws, before = tools.ws, len(tools.ws.searches)
+    read: set[str] = set()
+    try:
+        take_steps(tools, steps)
+        asks = [(inquiry, _outcome(tools, inquiry, step)) for inquiry, step in steps]
+        for inquiry, reflection in _ask_each(
+            chat, "reflect on a step", prompts.REFLECTION, ResearchReflection, asks, failures
+        ):
+            _take_reflection(tools, inquiry, reflection)
+            read.add(inquiry.subject)
+    finally:
+        ws.searches[before:] = [s for s in ws.searches[before:] if s.on_web or s.subject in read]
 
 
 def _ask_each(

@@ -1,5 +1,6 @@
 import json
 from contextlib import contextmanager
+from itertools import count
 
 import pytest
 from django.test import override_settings
@@ -14,12 +15,13 @@ from tests.research.gyms import (
     BIRCH,
     QUESTION,
     excerpts,
+    finish,
     handed_over,
     research,
     shelf_with,
 )
 from tests.support import scripted_researcher as scripted
-from tests.support.chat_server import ChatServer
+from tests.support.chat_server import ChatServer, Reply
 
 
 @pytest.fixture
@@ -112,6 +114,24 @@ def test_one_subjects_bad_replies_fail_clearly_and_keep_the_rest(agent):
     with agent(script) as (kit, _), pytest.raises(ResearchStopped, match="Birch") as failure:
         research(kit)
     assert failure.value.workspace.claims_about("Alder") and not failure.value.workspace.finished
+
+
+@pytest.mark.parametrize("fault", [Reply(status=401, error={"message": "Bad key."}), "I cannot."])
+@pytest.mark.parametrize("good_calls", range(5))
+def test_a_retry_finds_what_an_unbroken_run_would(agent, fault, good_calls):
+    with agent(scripted.competent) as (kit, _):
+        unbroken = research(kit)
+    calls = count()
+
+    def failing(request):
+        return scripted.competent(request) if next(calls) < good_calls else fault
+
+    with agent(failing, kit.shelf) as (kit, _), pytest.raises(ResearchStopped) as failure:
+        research(kit)
+    with agent(scripted.competent, kit.shelf) as (kit, _):
+        retried = finish(failure.value.workspace, kit)
+    for subject in ("Alder", "Birch"):
+        assert excerpts(retried, subject) == excerpts(unbroken, subject) != ""
 
 
 def test_the_cap_on_calls_stops_research_and_says_so(agent):
