@@ -30,11 +30,16 @@ from tests.support.site_server import SiteServer
 from writing.framing import is_framing
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-RETRIES = 2
-CHATML = """{{ range .Messages }}<|im_start|>{{ .Role }}
+RETRIES = 1
+# The model often repeats itself until the window is full. The penalty and a small window keep that short.
+MODELFILE = '''FROM ./weights
+PARAMETER stop <|im_end|>
+PARAMETER repeat_penalty 1.2
+TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
 """
+'''
 
 
 def main():
@@ -57,13 +62,11 @@ def ollama(weights):
     """A server of our own, with its own home and port."""
     host = f"127.0.0.1:{free_port()}"
     with tempfile.TemporaryDirectory(prefix="proofdesk-ollama-") as home:
-        own = {"HOME": home, "OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1", "OLLAMA_CONTEXT_LENGTH": "4096"}
+        own = {"HOME": home, "OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1", "OLLAMA_CONTEXT_LENGTH": "2560"}
         quietly = {"env": own | {"PATH": os.environ["PATH"]}, "cwd": home}
         quietly |= {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         shutil.copytree(weights, Path(home, "weights"))  # Ollama refuses the cache's symbolic links.
-        Path(home, "Modelfile").write_text(
-            f'FROM ./weights\nTEMPLATE """{CHATML}"""\nPARAMETER stop <|im_end|>\nPARAMETER num_thread 1\n'
-        )
+        Path(home, "Modelfile").write_text(MODELFILE)
         with subprocess.Popen(["ollama", "serve"], **quietly) as server:
             try:
                 wait_for(lambda: subprocess.call(["ollama", "list"], **quietly) == 0, what="Ollama")
