@@ -1,7 +1,9 @@
 """Which cited passages this desk has itself seen on their pages."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
+from itertools import groupby
+from operator import attrgetter
 
 from research.handoff import Source
 from research.models import Assignment, Snapshot
@@ -17,13 +19,21 @@ def sighted(assignment: Assignment, sources: Iterable[Source]) -> dict[str, Sour
     if assignment.mode != Assignment.Mode.IMPORT:
         return {source.source_id: source for source in sources if assignment.snapshot_of(source)}
 
-    @lru_cache(maxsize=4)
+    seen = {}
+    by_url = attrgetter("url")
+    for url, cited in groupby(sorted(sources, key=by_url), by_url):
+        captures = list(assignment.snapshots.filter(url=url).defer("document_json").order_by("pk"))
+        seen.update(_sighted_on_page(cited, captures))
+    return seen
+
+
+def _sighted_on_page(sources: Iterable[Source], captures: list[Snapshot]) -> dict[str, Source]:
+    @cache
     def comparer(snapshot: Snapshot) -> Comparer:
         return Comparer(snapshot.document)
 
     seen = {}
-    for source in sorted(sources, key=lambda source: source.url):
-        captures = assignment.snapshots.filter(url=source.url).defer("document_json").order_by("pk")
+    for source in sources:
         for snapshot in sorted(captures, key=lambda capture: capture.blob_id != source.snapshot_hash):
             found = comparer(snapshot).compare(source.excerpt, source.context, locator=source.locator)
             if found.state == "same" and found.passage:
