@@ -192,7 +192,6 @@ def test_every_route(people, role, confidential):
 def test_no_page_takes_a_post_from_another_site(people):
     record = whole_record(people)
     record.invitation, _ = invite("", ["Editor"], by=people.administrator)
-    client = Client(enforce_csrf_checks=True)
-    client.force_login(people.administrator)
+    client = client_for(people.administrator, enforce_csrf_checks=True)
     urls = [address(name, pattern, record, people) for name, pattern in routes() if "v1/" not in pattern]
     assert [url for url in urls if client.post(url).status_code != 403] == []

@@ -1,14 +1,7 @@
 import re
 
-from django.test import Client
-
 from tests.support.desk import person
-
-
-def browser_of(user):
-    client = Client(enforce_csrf_checks=True)
-    client.force_login(user)
-    return client
+from tests.support.record import client_for
 
 
 def card_seen_by(client, piece):
@@ -16,8 +9,8 @@ def card_seen_by(client, piece):
 
 
 def test_a_card_that_one_editor_has_seen_still_works_for_another(piece, editor):
-    card_seen_by(browser_of(editor), piece)
-    colleague = browser_of(person("colleague", "Editor"))
+    card_seen_by(client_for(editor), piece)
+    colleague = client_for(person("colleague", "Editor"), enforce_csrf_checks=True)
     card = card_seen_by(colleague, piece)
     token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', card)[1]
     colleague.post(re.search(r'action="(\S+)"', card)[1], {"action": "cut", "csrfmiddlewaretoken": token})
@@ -25,7 +18,7 @@ def test_a_card_that_one_editor_has_seen_still_works_for_another(piece, editor):
 
 
 def test_a_card_seen_before_loses_its_choices_when_the_piece_is_spiked(piece, editor):
-    client = browser_of(editor)
+    client = client_for(editor)
     assert "<form" in card_seen_by(client, piece)
     piece.assignment.pieces.update(state="spiked")
     assert "<form" not in card_seen_by(client, piece)

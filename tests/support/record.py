@@ -37,8 +37,8 @@ def hire_people():
     return SimpleNamespace(**hired)
 
 
-def client_for(person):
-    client = Client()
+def client_for(person, **options):
+    client = Client(**options)
     if person:
         client.force_login(person)
     return client
