@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from pydantic import TypeAdapter
 
+from common import stored
 from common.brief import Brief
 from common.models import Job, Permanent
 from research.models import Assignment, HandoffVersion, Recheck
@@ -57,7 +58,7 @@ class Piece(models.Model):
 
     @cached_property
     def brief(self) -> Brief:
-        return Brief.model_validate_json(self.brief_json)
+        return stored.load(Brief, self.brief_json)
 
     @property
     def open_by_kind(self) -> list[tuple[str, int]]:
@@ -81,7 +82,7 @@ class Revision(Permanent):
 
     @cached_property
     def draft(self) -> Draft:
-        return Draft.model_validate_json(self.draft_json)
+        return stored.load(Draft, self.draft_json)
 
 
 class Check(Permanent):
@@ -95,7 +96,7 @@ class Check(Permanent):
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return FINDINGS.validate_json(self.findings_json)
+        return stored.load_list(FINDINGS, self.findings_json)
 
 
 class Decision(Permanent):
@@ -132,7 +133,7 @@ class Decision(Permanent):
 
     @cached_property
     def finding(self) -> Finding | None:
-        return Finding.model_validate_json(self.finding_json) if self.finding_json else None
+        return stored.load(Finding, self.finding_json) if self.finding_json else None
 
 
 class Referral(models.Model):

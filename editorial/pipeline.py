@@ -16,9 +16,9 @@ from django.utils import timezone
 from common import jobs
 from common.errors import ProofdeskError
 from common.models import Job
-from editorial import notifications
 from editorial.models import Piece
 from editorial.progress import DOING, Step
+from editorial.publishing import notifications
 from editorial.revisions import lock
 from editorial.stages import drafting, evidence, publishing, watching
 from research.models import Assignment

@@ -10,12 +10,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from common import audit, jobs
+from common import audit, jobs, stored
 from common.errors import ProofdeskError
 from common.models import Job
 from editorial.access import Right, actor_name, display_name, require
 from editorial.models import Decision, Piece, Revision
-from editorial.review import review_of
+from editorial.review.status import review_of
 from research.models import Assignment, HandoffVersion
 from writing.draft import Draft
 
@@ -90,7 +90,7 @@ def add_revision(
         cause=cause,
         by=by,
         job=job,
-        draft_json=draft.model_dump_json(),
+        draft_json=stored.dump(draft),
     )
     piece.current, piece.title = revision, draft.headline or piece.brief.question
     if piece.state == Piece.State.APPROVED:

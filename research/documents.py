@@ -5,7 +5,18 @@ from typing import Literal, Protocol
 
 from pydantic import BaseModel
 
-from research.handoff import Claim, Source
+from research.handoff import Anchor, Claim, Source
+
+
+class Voice(BaseModel):
+    """A stretch of a passage in which the writer reports what somebody said."""
+
+    start: int
+    end: int
+    speaker: str
+    """Empty where words are quoted and the text does not say whose they are."""
+    role: str = ""
+    uncertain: bool = False
 
 
 class Passage(BaseModel):
@@ -19,6 +30,14 @@ class Passage(BaseModel):
     lead_in: str = ""
     """The list's lead-in, the table's header or the FAQ's question, without which the text misleads."""
     speaker: str = ""
+    """Whose turn of speech, or whose message, the whole passage is."""
+    role: str = ""
+    """The speaker's, as the document introduces them."""
+    voices: list[Voice] = []
+    scope: str = ""
+    """The segment, place, period, plan or unit that the surrounding text sets."""
+    anchor: Anchor = Anchor()
+    machine_read: bool = False
 
     @property
     def full_text(self) -> str:
@@ -40,6 +59,8 @@ class Document(BaseModel):
     links: list[Link] = []
     notices: list[str] = []
     """What was left unread, and why: a page that could not be read, a cut at the size limit."""
+    unread: list[str] = []
+    """The notices that name a part of the document as unread. With none, it was read whole."""
 
 
 class Capture(BaseModel):
@@ -65,7 +86,7 @@ class Miss(BaseModel):
     reason: str
 
 
-class Shelf(Protocol):
+class DocumentStore(Protocol):
     """Where one assignment's documents come from and are kept. Call it from one thread."""
 
     def capture(self, urls: list[str]) -> list[Capture | Miss]:

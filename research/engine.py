@@ -7,8 +7,9 @@ import time
 
 from common.brief import Brief
 from common.errors import ProofdeskError, TemporaryError
-from research.agent.rounds import cap_reached, plan_assignment, run_agent_round
-from research.amendments import (
+from research.handoff import GapSearch, Handoff
+from research.rounds.agent.rounds import cap_reached, plan_assignment, run_agent_round
+from research.rounds.amendments import (
     SourceChange,
     adopt_passage,
     apply_recheck,
@@ -16,16 +17,15 @@ from research.amendments import (
     evidence_for,
     reverse_rejection,
 )
-from research.checklist import open_topics, update_checklist
-from research.follow_ups import FollowUp, follow_up
-from research.handoff import GapSearch, Handoff
-from research.kit import Kit
-from research.local.rounds import read_confidential, run_local_round
-from research.notices import note_limits
-from research.questions import derive_topics
-from research.settling import settle, to_handoff
-from research.tools import Tools
-from research.workspace import Answer, Rejection, ResearchStopped, Round, Workspace
+from research.rounds.context import Kit
+from research.rounds.follow_ups import FollowUp, follow_up
+from research.rounds.local.rounds import read_confidential, run_local_round
+from research.rounds.questions import derive_topics
+from research.rounds.tools import Tools
+from research.workspace.checklist import open_topics, update_checklist
+from research.workspace.derive import settle, to_handoff
+from research.workspace.notices import note_limits
+from research.workspace.state import Answer, Rejection, ResearchStopped, Round, Workspace
 
 __all__ = [
     "FollowUp",

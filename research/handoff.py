@@ -24,10 +24,81 @@ def _not_blank(value: str) -> str:
 Text = Annotated[str, AfterValidator(_not_blank), Field(min_length=1)]
 ClaimId = Annotated[str, Field(pattern=r"^C-[0-9]{1,9}$")]
 SourceId = Annotated[str, Field(pattern=r"^S-[0-9]{1,9}$")]
+PartyId = Annotated[str, Field(pattern=r"^P-[0-9]{1,9}$")]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Operation = Literal["cell", "total", "count", "average", "share", "difference", "change", "rank"]
 
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+
+class Box(Record):
+    """A rectangle on a page, in fractions of the page as it is shown, from its top left."""
+
+    page: int
+    left: Fraction
+    top: Fraction
+    right: Fraction
+    bottom: Fraction
+
+
+class Anchor(Record):
+    """Where a passage stands in its document. Pages, lines, tables, rows and columns count from 1."""
+
+    start: int | None = None
+    """With `end`: offsets in code points into the document's passages, joined by blank lines."""
+    end: int | None = None
+    page: int | None = None
+    boxes: list[Box] = []
+    line: int | None = None
+    """With `last_line`: the line numbers that the page prints."""
+    last_line: int | None = None
+    table: int | None = None
+    row: int | None = None
+    column: int | None = None
+    seconds: float | None = None
+    """From the start of a recording."""
+
+
+class Party(Record):
+    """A person or organisation that is asked about, speaks or publishes."""
+
+    party_id: PartyId
+    name: Text
+    aliases: list[str] = []
+    role: str | None = None
+    """As the sources introduce them: "the mayor of Tarnwick", "chief financial officer"."""
+    kind: Literal["person", "organisation"] | None = None
+
+
+class TableCell(Record):
+    row: str
+    """The row's label."""
+    column: str
+    """The column's header, with every level of it."""
+    value: str
+    """As the table prints it."""
+    source_id: SourceId | None = None
+
+
+class Computation(Record):
+    """A figure that code works out from a table, and works out again whenever it is checked."""
+
+    operation: Operation
+    cells: list[TableCell]
+    result: str
+    chosen_by: Literal["code", "person"] = "code"
+
+
+class Reporting(Record):
+    """A fact that a person confirmed: in a call, from a notebook, or by seeing it."""
+
+    with_whom: str
+    how: str
+    when: date
+    by: str
+    terms: Literal["on_the_record", "on_background", "off_the_record"]
 
 
 class Claim(Record):
@@ -49,6 +120,18 @@ class Claim(Record):
     """How an inference follows from its passages."""
     replaces: list[ClaimId] = []
     """Claims, withdrawn or gone stale, whose place this one takes. Ids are never reused."""
+    speaker: str | None = None
+    """Whose statement it is, where that is not the publisher's."""
+    about: list[PartyId] = []
+    scope: str | None = None
+    """The segment, place, period or plan that the surrounding text sets."""
+    computation: Computation | None = None
+    accuses: list[str] = []
+    """The names of those whom it accuses."""
+    responds_to: list[ClaimId] = []
+    """The accusations to which it is the answer of the accused."""
+    independent_sources: int | None = None
+    """How many sources bear it out, counting those that repeat one another as one."""
 
 
 class Source(Record):
@@ -66,6 +149,20 @@ class Source(Record):
     publisher: str | None = None
     speaker: str | None = None
     """Who "we" or "I" is in the excerpt, where that is not the publisher."""
+    speaker_role: str | None = None
+    speaker_uncertain: bool = False
+    """The text does not settle who speaks. `speaker`, if it is given, is the likeliest."""
+    reported: bool = False
+    """The publisher reports what `speaker` said: only the words in quotation marks are the speaker's own."""
+    lead_in: str | None = None
+    """The list's lead-in, the table's header or the question, without which the excerpt misleads."""
+    scope: str | None = None
+    """The segment, place, period, plan or unit that the surrounding text sets."""
+    anchor: Anchor | None = None
+    machine_read: bool = False
+    """The words were recognised from a picture or a recording, and may be misread."""
+    reporting: Reporting | None = None
+    """Set when the excerpt is a reporter's own record."""
     published: date | None = None
     language: str | None = None
     """An ISO 639-1 code."""
@@ -110,6 +207,17 @@ class GapSearch(Record):
     rejected_urls: list[str] = []
 
 
+class Coverage(Record):
+    """How much of one document research read."""
+
+    url: Text
+    title: str | None = None
+    read: Literal["whole", "part", "none"]
+    detail: str | None = None
+    """Which part was left unread, or why the document was not read or was set aside."""
+    confidential: bool = False
+
+
 class Handoff(Record):
     """Claim-level evidence for one assignment."""
 
@@ -124,6 +232,8 @@ class Handoff(Record):
     rejected_sources: list[RejectedSource]
     conflicts: list[Conflict] = []
     searches: list[GapSearch] = []
+    parties: list[Party] = []
+    coverage: list[Coverage] = []
 
     def claims_by_id(self) -> dict[str, Claim]:
         return {claim.claim_id: claim for claim in self.claims}

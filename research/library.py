@@ -8,6 +8,7 @@ from operator import or_
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from common import stored
 from common.ledger import storable
 from common.urls import is_web
 from research.handoff import Claim, Handoff, Source
@@ -31,8 +32,8 @@ def index_claims(assignment: Assignment, handoff: Handoff) -> None:
             assignment=assignment,
             claim_id=claim.claim_id,
             search_text=storable(f"{claim.subject or ''} {claim.claim_text} {source.excerpt}").casefold(),
-            claim_json=claim.model_dump_json(),
-            source_json=source.model_dump_json(exclude={"context"}),
+            claim_json=stored.dump(claim),
+            source_json=stored.dump(source, exclude={"context"}),
             stale=claim.claim_id in stale,
             reusable=public and claim.claim_id not in stale,
             confirmed_at=confirmed.get(claim.claim_id, captured_at),
@@ -64,9 +65,7 @@ def reusable_claims(query: str, limit: int, *, apart_from: Assignment) -> list[t
         .order_by("-pk")[:_CANDIDATES]
     )
     best = sorted(rows, key=lambda row: -sum(term in row.search_text for term in terms))[:limit]
-    return [
-        (Claim.model_validate_json(r.claim_json), Source.model_validate_json(r.source_json)) for r in best
-    ]
+    return [(stored.load(Claim, r.claim_json), stored.load(Source, r.source_json)) for r in best]
 
 
 def _terms(query: str) -> list[str]:

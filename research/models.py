@@ -9,13 +9,14 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from common import stored
 from common.brief import Brief
 from common.models import Job, Permanent
 from research.documents import Document
 from research.handoff import Handoff, Source
 
 if TYPE_CHECKING:
-    from research.workspace import Workspace
+    from research.workspace.state import Workspace
 
 
 class Assignment(models.Model):
@@ -55,7 +56,7 @@ class Assignment(models.Model):
 
     @cached_property
     def brief(self) -> Brief:
-        return Brief.model_validate_json(self.brief_json)
+        return stored.load(Brief, self.brief_json)
 
     def latest_workspace(self) -> "WorkspaceVersion | None":
         return self.workspaces.order_by("number").last()
@@ -122,7 +123,7 @@ class Snapshot(Permanent):
 
     @cached_property
     def document(self) -> Document:
-        return Document.model_validate_json(self.document_json)
+        return stored.load(Document, self.document_json)
 
 
 class WorkspaceVersion(Permanent):
@@ -140,9 +141,9 @@ class WorkspaceVersion(Permanent):
 
     @cached_property
     def workspace(self) -> "Workspace":
-        from research.workspace import Workspace
+        from research.workspace.state import Workspace
 
-        return Workspace.model_validate_json(self.workspace_json)
+        return stored.load(Workspace, self.workspace_json)
 
 
 class HandoffVersion(Permanent):

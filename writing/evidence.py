@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 from urllib.parse import urlsplit
 
+from common.english.wording import mentions
 from common.urls import file_name, is_web
 from research.handoff import Claim, Handoff, Source
-from writing.phrases import mentions
 
 UNNAMED_SOURCE = "a confidential document"
 

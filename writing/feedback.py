@@ -7,12 +7,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from common.english.wording import mentions
 from common.errors import ProofdeskError
 from writing.draft import TABLE_ROLES, Draft, Sentence
 from writing.evidence import Evidence
 from writing.framing.labels import FAQ_GAPS_HEADING, GAPS_HEADING
 from writing.patches import plain_text, section_of, sentence_of
-from writing.phrases import mentions
 
 MAX_FEEDBACK_CHARACTERS = 4_000
 

@@ -11,6 +11,7 @@ from research.handoff import Claim, Source
 from writing.draft import Sentence
 
 Kind = Literal["unsupported", "inference", "conflict", "stale"]
+Level = Literal["wrong", "unconfirmed"]
 KINDS: tuple[Kind, ...] = ("unsupported", "inference", "conflict", "stale")
 
 
@@ -30,6 +31,14 @@ class Finding(BaseModel):
     """The passage's words at issue, exactly as they stand in its excerpt or context."""
     can_overrule: bool = True
     """False for the marker, for an id that names no claim, and for a rejected source."""
+    level: Level | None = None
+    """Of an `unsupported` finding: the source says otherwise, or nothing bears it out."""
+    accuses: list[str] = []
+    """The parties whom the sentence accuses. Such a finding comes first."""
+    harmless: bool = False
+    """Unconfirmed, and could harm nobody, so it may be approved together with others."""
+    gap: str = ""
+    """Of a statement that the documents do not answer: the handoff's gap, word for word."""
 
 
 def finding_key(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
-from common.sentences import split_sentences
+from common.english.sentences import split_sentences
 from writing.draft import MARKER, Draft, Role, Sentence
 from writing.patches import Insert, Operation, Replace, plain_text
 

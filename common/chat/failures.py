@@ -43,7 +43,7 @@ class Rejection:
         error = body if isinstance(body, dict) else {"message": body}
         message = " ".join(str(error.get("message") or error.get("detail") or "").split())
         stated = _STATED_WINDOW.search(message)
-        window = int(stated[1]) if stated else error.get("n_ctx")
+        window = int(stated[1]) if stated else error.get("n_kit")
         return cls(
             status,
             message,

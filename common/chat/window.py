@@ -25,7 +25,7 @@ def identify(base_url: str, model: str, ask: Callable[..., dict[str, Any]]) -> S
                 return Server("vLLM", window)
             if window := _size(entry, "context_length") or _size(entry, "context_window"):
                 return Server("", window)
-    if window := _size(ask(f"{root}/props").get("default_generation_settings"), "n_ctx"):
+    if window := _size(ask(f"{root}/props").get("default_generation_settings"), "n_kit"):
         return Server("llama-server", window)
     if "models" not in (running := ask(f"{root}/api/ps")):
         # A proxy may pass on only /v1, but Ollama's list of models still gives it away.

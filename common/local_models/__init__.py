@@ -6,15 +6,14 @@ torch is imported on first use, so a process that only serves pages never pays f
 import hashlib
 import json
 import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from django.conf import settings
 
 from common.errors import ProofdeskError
 from common.local_models.files import folder_here, model_folder
+from common.local_models.sharing import loaded, turn
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,9 +25,6 @@ Pairs = list[tuple[str, str]]
 Rows = list[list[float]]
 
 _PAIRS_A_TURN = 32
-_running = threading.Lock()
-_next_in_line = threading.Lock()
-_loaded: dict[str, Any] = {}
 
 
 class Cache(Protocol):
@@ -73,7 +69,7 @@ def close_reading_model() -> str:
 
 def embed(texts: Sequence[str]) -> "np.ndarray":
     """A row of unit length for each text."""
-    with _turn():
+    with turn():
         return _embedder(settings.PROOFDESK_EMBEDDING_MODEL).vectors(list(texts))
 
 
@@ -95,6 +91,7 @@ def download_models() -> None:
     """Fetches the models that are not here yet, showing progress on standard error."""
     model_folder(settings.PROOFDESK_RANKING_MODEL)
     model_folder(settings.PROOFDESK_EMBEDDING_MODEL)
+    model_folder(settings.PROOFDESK_ANSWER_MODEL)
     model_folder(settings.PROOFDESK_ENTAILMENT_MODEL)
     if settings.PROOFDESK_CLOSE_READING_MODEL.lower() != "off":
         try:
@@ -109,21 +106,10 @@ def download_models() -> None:
 
 def load_models() -> None:
     """Loads the models that every assignment needs, so that the first does not wait for them."""
-    with _turn():
+    with turn():
         _classifier(settings.PROOFDESK_RANKING_MODEL)
         _embedder(settings.PROOFDESK_EMBEDDING_MODEL)
         _classifier(settings.PROOFDESK_ENTAILMENT_MODEL)
-
-
-@contextmanager
-def _turn() -> Iterator[None]:
-    """One model runs at a time, as each uses every core. A waiting thread goes before one that just ran."""
-    with _next_in_line:
-        _running.acquire()
-    try:
-        yield
-    finally:
-        _running.release()
 
 
 def _in_turns(run: Callable[[Pairs], Rows]) -> Callable[[Pairs], Rows]:
@@ -134,7 +120,7 @@ def _in_turns(run: Callable[[Pairs], Rows]) -> Callable[[Pairs], Rows]:
         rows: dict[tuple[str, ...], list[float]] = {}
         for start in range(0, len(ordered), _PAIRS_A_TURN):
             part = ordered[start : start + _PAIRS_A_TURN]
-            with _turn():
+            with turn():
                 rows.update(zip(map(tuple, part), run(part), strict=True))
         return [rows[tuple(pair)] for pair in pairs]
 
@@ -144,14 +130,10 @@ def _in_turns(run: Callable[[Pairs], Rows]) -> Callable[[Pairs], Rows]:
 def _classifier(name: str) -> "Classifier":
     from common.local_models.networks import Classifier
 
-    if not isinstance(_loaded.get(name), Classifier):
-        _loaded[name] = Classifier(name)
-    return _loaded[name]
+    return loaded(Classifier, name)
 
 
 def _embedder(name: str) -> "Embedder":
     from common.local_models.networks import Embedder
 
-    if not isinstance(_loaded.get(name), Embedder):
-        _loaded[name] = Embedder(name)
-    return _loaded[name]
+    return loaded(Embedder, name)

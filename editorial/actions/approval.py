@@ -12,10 +12,10 @@ from common import jobs
 from common.errors import ProofdeskError
 from common.models import Job
 from editorial.access import Right, actor_name
+from editorial.filing.orders import check_text
 from editorial.models import Approval, Decision, Piece, Revision
-from editorial.notifications import notify
-from editorial.orders import check_text
-from editorial.review import review_of
+from editorial.publishing.notifications import notify
+from editorial.review.status import review_of
 from editorial.revisions import changing, note_decision, note_event, require_unchanged, save_piece
 from research.handoff import Handoff
 from research.models import Assignment, HandoffVersion, Recheck

@@ -11,13 +11,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from common import audit, jobs
+from common import audit, jobs, stored
 from common.brief import Brief
 from common.errors import ProofdeskError
 from common.models import Job
 from editorial.access import Right, actor_name, require
-from editorial.models import Piece, Referral
-from editorial.orders import (
+from editorial.filing.orders import (
     MAX_ROUNDS,
     Attachment,
     Order,
@@ -26,6 +25,7 @@ from editorial.orders import (
     check_order,
     check_text,
 )
+from editorial.models import Piece, Referral
 from editorial.revisions import lock
 from research.models import Assignment, Blob, HandoffVersion
 
@@ -47,7 +47,7 @@ def file_assignment(order: Order, *, by: User | None) -> Assignment:
     sources = order.handoff.sources if order.handoff else []
     assignment = Assignment.objects.create(
         question=order.brief.question,
-        brief_json=order.brief.model_dump_json(),
+        brief_json=stored.dump(order.brief),
         source_urls=list(dict.fromkeys(order.urls)),
         web=order.web and order.mode in (Assignment.Mode.RESEARCH, Assignment.Mode.IMPORT),
         rounds=order.rounds,
@@ -66,7 +66,7 @@ def file_assignment(order: Order, *, by: User | None) -> Assignment:
     if order.handoff:
         jobs.enqueue("import", jobs.RESEARCH, assignment.pk, handoff=order.handoff.model_dump_json())
     elif order.draft:
-        jobs.enqueue("match", jobs.RESEARCH, assignment.pk, piece.pk, draft=order.draft.model_dump_json())
+        jobs.enqueue("match", jobs.RESEARCH, assignment.pk, piece.pk, draft=stored.dump(order.draft))
     elif order.mode == Assignment.Mode.QUICK:
         jobs.enqueue("quick", jobs.RESEARCH, assignment.pk, piece.pk)
     else:
@@ -84,7 +84,7 @@ def add_output(assignment: Assignment, brief: Brief, *, model: str = "", by: Use
                 "This assignment uses the local engine, which has no writing model to choose."
             )
         piece = assignment.pieces.create(
-            brief_json=brief.model_dump_json(),
+            brief_json=stored.dump(brief),
             title=brief.question,
             writer_model=check_text("The model's name", model, 200),
         )

@@ -5,18 +5,18 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from common import jobs
+from common import jobs, stored
 from common.errors import ProofdeskError
 from common.models import Job
 from editorial.access import Right, display_name, require
+from editorial.actions.conflicts import reporting
 from editorial.actions.edits import edited, without
 from editorial.actions.referrals import refer
-from editorial.actions.sides import reporting
+from editorial.filing.orders import check_text
 from editorial.models import Decision, Piece, Referral, Revision
-from editorial.orders import check_text
-from editorial.review import review_of
+from editorial.review.status import review_of
+from editorial.review.verified_passages import sighted
 from editorial.revisions import Overtaken, add_revision, changing, note_decision, require_alive
-from editorial.sightings import sighted
 from research.handoff import Handoff
 from research.models import Assignment
 from writing import patches
@@ -110,7 +110,7 @@ def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decisi
             note=note,
             by=by,
             finding_key=finding.key,
-            finding_json=finding.model_dump_json(),
+            finding_json=stored.dump(finding),
             settles=effect.settles,
             result=add_revision(piece, effect.draft, str(action.label), by=by)
             if effect.draft and changed

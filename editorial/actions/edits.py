@@ -6,8 +6,8 @@ from common import jobs
 from common.errors import ProofdeskError
 from editorial.access import Right, actor_name
 from editorial.actions.referrals import sentence_in
+from editorial.filing.orders import check_text
 from editorial.models import Comment, Piece, Revision
-from editorial.orders import check_text
 from editorial.revisions import add_revision, changing, note_event, require_alive, require_unchanged
 from research.handoff import Handoff
 from writing import patches

@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from common import jobs
 from common.errors import ProofdeskError
 from editorial.access import Right, actor_name
+from editorial.filing.orders import check_text
 from editorial.models import Decision, Piece, Referral, Revision
-from editorial.orders import check_text
 from editorial.revisions import changing, note_decision, note_event, require_alive, require_unchanged
 from writing.draft import Sentence
 

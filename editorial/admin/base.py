@@ -29,7 +29,7 @@ from django.views.decorators.http import require_safe
 
 from editorial.access import Right, allowed, readable
 from editorial.models import Piece
-from editorial.views.plumbing import user_of
+from editorial.views.responses import user_of
 from research.models import Assignment
 
 MAX_SEARCH_WORDS = 60

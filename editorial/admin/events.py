@@ -14,7 +14,7 @@ from common import audit
 from common.models import AuditEvent
 from editorial.access import actor_name
 from editorial.admin.base import RecordAdmin
-from editorial.views.plumbing import user_of
+from editorial.views.responses import user_of
 
 _HEADER = ("number", "time", "actor", "action", "assignment", "piece", "detail", "previous_hash", "hash")
 

@@ -14,8 +14,8 @@ from common.models import Job, ModelCall
 from common.urls import file_name
 from editorial.access import Right, actor_name
 from editorial.admin.base import RecordAdmin
-from editorial.exporting import Download
-from editorial.views.plumbing import attachment, user_of
+from editorial.publishing.exporting import Download
+from editorial.views.responses import attachment, user_of
 from research.models import HandoffVersion
 
 

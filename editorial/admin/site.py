@@ -14,7 +14,7 @@ from editorial.admin import desk, research
 from editorial.admin.base import admin_url
 from editorial.admin.events import EventAdmin
 from editorial.models import Approval, Check, Comment, Decision, Piece, Referral, Revision
-from editorial.views.plumbing import user_of
+from editorial.views.responses import user_of
 from research.models import Assignment, HandoffVersion, Recheck, Snapshot
 
 # In the order in which a piece comes to be.

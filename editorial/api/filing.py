@@ -9,8 +9,8 @@ from common.errors import ProofdeskError
 from editorial.access import Right, allowed
 from editorial.accounts.people import known_as
 from editorial.api.requests import NewAssignment
-from editorial.orders import MAX_QUESTION, MAX_UPLOAD_BYTES, Attachment, Order
-from editorial.pasted import distinct
+from editorial.filing.orders import MAX_QUESTION, MAX_UPLOAD_BYTES, Attachment, Order
+from editorial.filing.pasted import distinct
 from research.models import Assignment
 from research.validation import validate_handoff
 from writing.importing import draft_from_text

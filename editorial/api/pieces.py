@@ -11,10 +11,10 @@ from editorial.actions import approval, decisions, edits, referrals
 from editorial.api import requests
 from editorial.api.gate import Caller
 from editorial.api.replies import Choice, Decided, Draft, Finding, Findings, PieceState
-from editorial.exporting import export_piece
 from editorial.models import Piece, Revision
-from editorial.review import review_of
-from editorial.views.plumbing import attachment
+from editorial.publishing.exporting import export_piece
+from editorial.review.status import review_of
+from editorial.views.responses import attachment
 
 router = Router(tags=["Pieces"])
 

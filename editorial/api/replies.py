@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from editorial.actions.approval import approval_pending
 from editorial.models import Approval, Decision, Piece, Revision
 from editorial.progress import activity_of
-from editorial.review import review_of
+from editorial.review.status import review_of
 from editorial.revisions import fresh_piece
 from research.models import Assignment
 from writing.draft import Sentence

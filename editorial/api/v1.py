@@ -17,7 +17,7 @@ from editorial.accounts.people import roles_held
 from editorial.api import assignments, pieces
 from editorial.api.gate import REQUESTS_A_MINUTE, Caller, RateLimit, Token
 from editorial.api.replies import Person, Problem
-from editorial.orders import MAX_SOURCES
+from editorial.filing.orders import MAX_SOURCES
 from editorial.revisions import Overtaken
 from research.validation import InvalidHandoff
 

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from common import audit, jobs
 from common.brief import Brief
 from editorial.actions.assignments import file_assignment
-from editorial.orders import Attachment, Order
+from editorial.filing.orders import Attachment, Order
 from research.models import Assignment, Blob
 
 BRIEF = Brief(

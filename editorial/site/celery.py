@@ -17,9 +17,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editorial.site.settings")
 django.setup()
 
 from common import broker, jobs
-from editorial import liveness
+from editorial.operations import liveness
+from editorial.operations.worker import SWEEP_SECONDS, surviving
 from editorial.pipeline import run_next, start_due_rechecks
-from editorial.worker import SWEEP_SECONDS, surviving
 
 # Enough to keep the workers busy until the next sweep.
 MOST_WAITING_MESSAGES = 100

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from common.models import Job
-from editorial.liveness import silent_duties
+from editorial.operations.liveness import silent_duties
 
 
 @login_not_required

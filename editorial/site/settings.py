@@ -38,6 +38,8 @@ PROOFDESK_MAX_MINUTES = env.whole_number("PROOFDESK_MAX_MINUTES", 30)
 
 PROOFDESK_RANKING_MODEL = env.text("PROOFDESK_RANKING_MODEL", "cross-encoder/ms-marco-MiniLM-L6-v2")
 PROOFDESK_EMBEDDING_MODEL = env.text("PROOFDESK_EMBEDDING_MODEL", "sentence-transformers/all-MiniLM-L6-v2")
+PROOFDESK_ANSWER_MODEL = env.text("PROOFDESK_ANSWER_MODEL", "deepset/roberta-base-squad2")
+PROOFDESK_SPEECH_MODEL = env.text("PROOFDESK_SPEECH_MODEL", "openai/whisper-small")
 PROOFDESK_ENTAILMENT_MODEL = env.text(
     "PROOFDESK_ENTAILMENT_MODEL", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 )

@@ -4,8 +4,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from editorial.access import Right, require
-from editorial.diagnosis import diagnose
-from editorial.views.plumbing import user_of
+from editorial.operations.diagnosis import diagnose
+from editorial.views.responses import user_of
 
 
 @never_cache

@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 from django.utils import timezone
 
-from common import jobs
+from common import jobs, stored
 from common.chat import BadReply, ModelError
 from common.errors import ProofdeskError, TemporaryError
 from common.jobs import Store
@@ -14,7 +14,7 @@ from common.models import Job
 from editorial import sample
 from editorial.actions.referrals import refer
 from editorial.models import FINDINGS, Check, Piece, Referral, Revision
-from editorial.notifications import notify
+from editorial.publishing.notifications import notify
 from editorial.revisions import (
     add_revision,
     fresh_piece,
@@ -81,7 +81,7 @@ def check(job: Job) -> Store:
 
     def store() -> None:
         lock(assignment.pk)
-        Check.objects.create(revision=revision, findings_json=FINDINGS.dump_json(findings).decode())
+        Check.objects.create(revision=revision, findings_json=stored.dump_list(FINDINGS, findings))
         piece = fresh_piece(revision.piece_id)
         note_event("revision.checked", piece, revision=revision.number, findings=len(findings))
         if piece.current_id == revision.pk:

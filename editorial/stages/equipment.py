@@ -9,10 +9,10 @@ from common import jobs
 from common.chat import Chat, Role
 from common.ledger import JobLedger, VerdictCache
 from common.models import Job
+from research.capture.store import DatabaseStore
 from research.engine import Kit
 from research.models import Assignment
 from research.search import configured_search
-from research.shelf import StoredShelf
 
 # Sent, with `progress`, whenever a stage in this process says what it is doing.
 progressed = Signal()
@@ -28,7 +28,7 @@ def chat_for(job: Job, assignment: Assignment, role: Role, model: str = "") -> C
 def kit_for(job: Job, assignment: Assignment) -> Kit:
     return replace(
         bare_kit(job, assignment),
-        shelf=StoredShelf(assignment, archive=assignment.web),
+        store=DatabaseStore(assignment, archive=assignment.web),
         search=configured_search() if assignment.web else None,
         chat=chat_for(job, assignment, "researcher"),
     )
@@ -36,7 +36,7 @@ def kit_for(job: Job, assignment: Assignment) -> Kit:
 
 def bare_kit(job: Job, assignment: Assignment) -> Kit:
     """Needs no outside service: no language model, search or archive."""
-    return Kit(shelf=StoredShelf(assignment), cache=VerdictCache(), report=partial(_report, job))
+    return Kit(store=DatabaseStore(assignment), cache=VerdictCache(), report=partial(_report, job))
 
 
 def _report(job: Job, progress: str) -> None:

@@ -1,23 +1,23 @@
 """Stages that gather evidence. Each ends in a new workspace, and most in a new handoff version."""
 
-from common import audit, jobs
+from common import audit, jobs, stored
 from common.errors import ProofdeskError
 from common.jobs import Store
 from common.models import Job
 from editorial.actions.approval import reopen_undermined
+from editorial.filing.quick import quick_draft
 from editorial.models import Piece, Referral
-from editorial.quick import quick_draft
+from editorial.review.verified_passages import sighted
 from editorial.revisions import add_revision, fresh_piece, lock, save_piece
-from editorial.sightings import sighted
 from editorial.stages.equipment import chat_for, kit_for
 from research import engine
+from research.capture.store import DatabaseStore
 from research.documents import Miss
 from research.engine import FollowUp, Kit
 from research.handoff import Handoff
 from research.models import Assignment, HandoffVersion, WorkspaceVersion
-from research.shelf import StoredShelf
-from research.versions import store_handoff, store_workspace
-from research.workspace import ResearchStopped, Workspace
+from research.workspace.state import ResearchStopped, Workspace
+from research.workspace.versions import store_handoff, store_workspace
 from writing.draft import Draft
 
 
@@ -61,7 +61,7 @@ def match_draft(job: Job) -> Store:
     """Find, in its own sources, the evidence for an article that a person wrote."""
     assignment, base = _starting_point(job)
     kit = kit_for(job, assignment)
-    draft = Draft.model_validate_json(job.payload["draft"])
+    draft = stored.load(Draft, job.payload["draft"])
     workspace = engine.run_round(_opened(assignment, rounds=0), kit)
     workspace, found = engine.evidence_for(workspace, [sentence.text for sentence in draft.sentences], kit)
     cited = [s.model_copy(update={"claim_ids": ids}) for s, ids in zip(draft.sentences, found, strict=True)]
@@ -120,7 +120,7 @@ def reverse_rejection(job: Job) -> Store:
 
 
 def capture_source(job: Job) -> Store:
-    [capture] = StoredShelf(Assignment.objects.get(pk=job.assignment_id)).capture([job.payload["url"]])
+    [capture] = DatabaseStore(Assignment.objects.get(pk=job.assignment_id)).capture([job.payload["url"]])
     if isinstance(capture, Miss):
         raise ProofdeskError(capture.reason)
     return lambda: None
@@ -190,7 +190,7 @@ def _store_with_draft(
 def _answer(job: Job, referral: Referral, workspace: Workspace, kit: Kit) -> tuple[Workspace, list[str]]:
     assignment = referral.piece.assignment
     if referral.kind == Referral.Kind.PASSAGE:
-        capture = StoredShelf(assignment).as_capture(assignment.snapshots.get(pk=job.payload["snapshot"]))
+        capture = DatabaseStore(assignment).as_capture(assignment.snapshots.get(pk=job.payload["snapshot"]))
         workspace, claim_id = engine.adopt_passage(
             workspace, capture, job.payload["passage"], subject="", kit=kit
         )

@@ -8,8 +8,8 @@ from common.errors import ProofdeskError
 from common.jobs import Store
 from common.models import Job
 from editorial.models import Piece
+from editorial.publishing.wordpress import send_draft
 from editorial.revisions import fresh_piece, lock, note_event
-from editorial.wordpress import send_draft
 from writing.exports import html_fragment
 
 

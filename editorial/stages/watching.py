@@ -14,17 +14,17 @@ from common.jobs import Store, Superseded
 from common.models import Job
 from editorial.actions.approval import approve
 from editorial.models import Piece
+from editorial.review.verified_passages import sighted
 from editorial.revisions import fresh_piece, lock, note_event
-from editorial.sightings import sighted
 from editorial.stages.equipment import bare_kit, kit_for
 from editorial.stages.evidence import follow_evidence, hand_over, to_amend
 from research import engine, library
+from research.capture.rechecking import Result, recheck_sources
+from research.capture.store import DatabaseStore
 from research.engine import SourceChange
 from research.handoff import Handoff, Source
 from research.models import Assignment, Recheck, WorkspaceVersion
-from research.rechecking import Result, recheck_sources
-from research.shelf import StoredShelf
-from research.workspace import Workspace
+from research.workspace.state import Workspace
 
 # A site that stays down through this many rechecks in a row, over this long, counts as gone.
 OUTAGE_RECHECKS, OUTAGE_SPAN = 3, timedelta(hours=24)
@@ -39,8 +39,10 @@ def recheck(job: Job) -> Store:
     dated = {s.source_id for s in sources if s.archived_at and _same_capture(s, seen.get(s.source_id))}
     live = [seen.get(source.source_id, source) for source in sources if source.source_id not in dated]
     earlier = list(assignment.rechecks.order_by("-pk")[:200])
-    shelf = StoredShelf(assignment)
-    results = [_judge_outage(r, earlier) for r in recheck_sources(live, shelf.capture, shelf.as_cited)]
+    documents = DatabaseStore(assignment)
+    results = [
+        _judge_outage(r, earlier) for r in recheck_sources(live, documents.capture, documents.as_cited)
+    ]
 
     changes = [
         SourceChange(r.source_id, r.access_status, r.reason, r.current_text, r.capture, r.passage)

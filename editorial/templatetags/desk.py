@@ -14,7 +14,7 @@ from common.urls import is_web
 from common.word_diff import word_diff
 from editorial.access import display_name
 from editorial.actions.assignments import can_abandon
-from editorial.forms import FORMS
+from editorial.filing.forms import FORMS
 from research.handoff import Source
 from research.models import Assignment
 from writing.citations import passage_link, source_name, upload_name

@@ -12,11 +12,11 @@ from common.errors import ProofdeskError
 from common.models import ModelCall
 from editorial.access import Right, load_assignment, require
 from editorial.actions import assignments
-from editorial.exporting import Download, export_workspace
-from editorial.forms import OutputForm
-from editorial.orders import MAX_UPLOAD_BYTES, Attachment
+from editorial.filing.forms import OutputForm
+from editorial.filing.orders import MAX_UPLOAD_BYTES, Attachment
 from editorial.progress import Step
-from editorial.views.plumbing import action, assignment_page, attachment, live_page, number, user_of
+from editorial.publishing.exporting import Download, export_workspace
+from editorial.views.responses import action, assignment_page, attachment, live_page, number, user_of
 from research.models import Assignment
 
 

@@ -10,12 +10,12 @@ from django.views.decorators.http import require_safe
 
 from editorial.access import Right, load_piece, require
 from editorial.actions import edits, referrals
-from editorial.captured import surroundings_of
-from editorial.cards import records_of
 from editorial.models import Piece, Revision
-from editorial.passage_search import matching_passages
-from editorial.review import review_of
-from editorial.views.plumbing import action, live_page, number, user_of
+from editorial.review.captured_text import surroundings_of
+from editorial.review.cards import records_of
+from editorial.review.passage_search import matching_passages
+from editorial.review.status import review_of
+from editorial.views.responses import action, live_page, number, user_of
 from writing.citations import Citations
 from writing.draft import TABLE_ROLES
 

@@ -8,10 +8,10 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from editorial.access import load_assignment
-from editorial.captured import PASSAGES_A_PAGE, position_of, surroundings_of
-from editorial.cards import Record, records_of
 from editorial.models import Piece
-from editorial.views.plumbing import assignment_page, live_page, user_of
+from editorial.review.captured_text import PASSAGES_A_PAGE, position_of, surroundings_of
+from editorial.review.cards import Record, records_of
+from editorial.views.responses import assignment_page, live_page, user_of
 from research.models import Assignment
 
 

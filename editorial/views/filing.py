@@ -7,9 +7,9 @@ from django.views.decorators.http import require_http_methods
 from common.errors import ProofdeskError
 from editorial.access import Right, load_assignment, require
 from editorial.actions.assignments import file_assignment
-from editorial.forms import AssignmentForm
+from editorial.filing.forms import AssignmentForm
 from editorial.sample import file_sample
-from editorial.views.plumbing import action, user_of
+from editorial.views.responses import action, user_of
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

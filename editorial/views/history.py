@@ -10,7 +10,7 @@ from common.ledger import cost_of
 from common.models import ModelCall
 from editorial.access import load_piece
 from editorial.models import Check, Piece, Revision
-from editorial.views.plumbing import assignment_page, user_of
+from editorial.views.responses import assignment_page, user_of
 from writing.history import RevisionMeasure, Step, measure_history
 from writing.patches import changes
 

@@ -7,11 +7,12 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from common import stored
 from common.ledger import storable
 from common.models import Job
 from editorial.access import Right, allowed, readable
 from editorial.models import Piece
-from editorial.views.plumbing import user_of
+from editorial.views.responses import user_of
 from research.handoff import Claim, Source
 from research.library import search_claims
 from writing.findings import KINDS
@@ -81,8 +82,8 @@ def library(request: HttpRequest) -> HttpResponse:
     entries = [
         {
             "row": row,
-            "claim": Claim.model_validate_json(row.claim_json),
-            "source": Source.model_validate_json(row.source_json),
+            "claim": stored.load(Claim, row.claim_json),
+            "source": stored.load(Source, row.source_json),
             "pieces": uses.get((row.assignment_id, row.claim_id), []),
         }
         for row in rows[:PAGE_SIZE]

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_safe
 from common.errors import ProofdeskError
 from editorial.access import Right, load_piece, require
 from editorial.actions import approval, decisions
-from editorial.cards import cards_of
-from editorial.exporting import export_piece
 from editorial.models import Approval, Decision, Piece, Referral
-from editorial.review import review_of
-from editorial.views.plumbing import action, attachment, live_page, number, user_of
+from editorial.publishing.exporting import export_piece
+from editorial.review.cards import cards_of
+from editorial.review.status import review_of
+from editorial.views.responses import action, attachment, live_page, number, user_of
 from writing.findings import KINDS
 
 

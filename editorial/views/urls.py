@@ -3,7 +3,7 @@ from typing import Any
 
 from django.urls import URLPattern, path
 
-from editorial.forms import AssignmentForm, CheckDraftForm, ImportForm
+from editorial.filing.forms import AssignmentForm, CheckDraftForm, ImportForm
 from editorial.views import assignments, drafts, evidence, filing, history, queue, review
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from common.quantities import Quantity, find_quantities
+from common.english.quantities import Quantity, find_quantities
 from research.conflicts import vocabulary
 from research.conflicts.vocabulary import ACT_NOUNS, ACTS, FILLER, MONTH, NEGATION, UMBRELLAS, stem
 

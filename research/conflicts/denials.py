@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from common.quantities import find_quantities
+from common.english.quantities import find_quantities
 from research.conflicts import vocabulary as cues
 from research.conflicts.clauses import LIST_BREAK, Clause, things
 from research.conflicts.statements import Statement

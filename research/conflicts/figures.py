@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from common.quantities import Quantity
+from common.english.quantities import Quantity
 from research.conflicts.clauses import Clause
 from research.conflicts.statements import Statement, is_first_person
 from research.conflicts.suspicions import RELATED, Likeness, Probe, Suspicion, each_rules_out_the_other

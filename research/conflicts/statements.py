@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from common.quantities import Quantity
-from common.sentences import split_sentences
+from common.english.quantities import Quantity
+from common.english.sentences import split_sentences
 from research.conflicts.clauses import Clause, Words, read_clauses, things, words
 from research.handoff import Claim, Handoff, Source
 

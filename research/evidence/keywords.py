@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 import bm25s
 import numpy as np
 
+from common.english.tokens import content_words, stem, stems, words
 from research.evidence.meanings import Meanings
 from research.evidence.quotes import Quote
-from research.questions import BROAD_WORDS, Question
-from research.words import content_words, stem, stems, words
+from research.rounds.questions import BROAD_WORDS, Question
 
 logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from django.conf import settings
 
+from common.english.tokens import content_words, stem
 from common.local_models import Cache, embed, remembered
-from research.words import content_words, stem
 
 SAME_MEANING = 0.65
 NEAR_MEANING = 0.6

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from common.quantities import find_quantities
-from common.sentences import split_sentences
+from common.english.names import labelled_with
+from common.english.quantities import find_quantities
+from common.english.sentences import split_sentences
+from common.english.tokens import content_words, stems, words
 from research.documents import Document, Passage
 from research.handoff import Source
 from research.sources.ownership import credited_subjects, site_name
-from research.words import content_words, labelled_with, stems, words
-from research.workspace import Page
+from research.workspace.state import Page
 
 MAX_EXCERPT = 900
 _MAX_SENTENCE = 1500
@@ -210,6 +211,11 @@ def as_source(quote: Quote, source_id: str, subject: str) -> Source:
         title=page.title or None,
         publisher=publisher or None,
         speaker=passage.speaker or other_party or None,
+        speaker_role=passage.role or None,
+        lead_in=passage.lead_in or None,
+        scope=passage.scope or None,
+        anchor=passage.anchor if passage.anchor.start is not None else None,
+        machine_read=passage.machine_read,
         published=page.published,
         language=page.language or None,
         retrieved_at=page.retrieved_at,

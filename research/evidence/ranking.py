@@ -11,12 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from common.english.names import without_names
+from common.english.tokens import stem, stems
 from common.local_models import Cache, rank_pairs
 from research.evidence.keywords import KeywordIndex, Keywords
 from research.evidence.meanings import NEAR_MEANING, Meanings
 from research.evidence.quotes import Quote, completed, dangles, gives_figure, is_absolute, is_whole
-from research.questions import BROAD_WORDS
-from research.words import stem, stems, without_names
+from research.rounds.questions import BROAD_WORDS
 
 SURE = 3
 """A logit at which the ranking model seldom errs."""

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from common.english.tokens import stems, words
+from common.english.wording import possessive
 from research.evidence.quotes import Quote, as_source, publisher_of
 from research.handoff import Claim, Confidence, Source, Support
-from research.words import possessive, stems, words
-from research.workspace import Answer, Withdrawal, Workspace
+from research.workspace.state import Answer, Withdrawal, Workspace
 
 _ALLOWED_USE: dict[Support, str] = {
     "direct": "May be reported as what this source says, with attribution and with its qualifiers.",

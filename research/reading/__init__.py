@@ -29,5 +29,6 @@ def read_document(body: bytes, *, url: str, content_type: str = "") -> Document:
         published=stated_date([*blocks, Block(reading.title)]) or reading.published,
         language=language_of(passages) or reading.language,
         links=reading.links,
-        notices=list(dict.fromkeys(reading.notices)),
+        notices=list(dict.fromkeys(reading.notices + reading.unread)),
+        unread=list(dict.fromkeys(reading.unread)),
     )

@@ -11,6 +11,7 @@ from w3lib.encoding import html_to_unicode
 
 from common.urls import file_name
 from research.documents import Link
+from research.handoff import Anchor
 
 # Control codes, soft hyphens, zero-width spaces and direction marks. Joiners are part of some spellings.
 _INVISIBLE = re.compile(
@@ -57,6 +58,12 @@ class Block:
     """The number that the page shows before it, where that is not part of the text."""
     place: str = ""
     """A page, row or time."""
+    anchor: Anchor = field(default_factory=Anchor)
+    """All but the offsets, which are counted once the passages are known."""
+    scope: str = ""
+    """A table's caption and unit: "in thousands"."""
+    machine_read: bool = False
+    role: str = ""
     lead_in: str = ""
     speaker: str = ""
 
@@ -70,6 +77,8 @@ class Reading:
     language: str = ""
     links: list[Link] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """Notices that name a part of the document as unread."""
 
 
 class Reader(Protocol):

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Literal
 
+from common.english.sentences import split_sentences
 from common.errors import ProofdeskError
-from common.sentences import split_sentences
 from research.reading.blocks import Block
 
 MAX_DOCUMENT_BYTES = 30 * 2**20

@@ -7,11 +7,11 @@ from markdown_it import MarkdownIt
 
 from research.reading.blocks import File, Reading, fold
 from research.reading.details import find_date
-from research.reading.furniture import remove_unseen
-from research.reading.html import links_of, parse
-from research.reading.html_blocks import blocks_of
+from research.reading.html.blocked_pages import refuse_walls
+from research.reading.html.boilerplate import remove_unseen
+from research.reading.html.layout import blocks_of
+from research.reading.html.page import links_of, parse
 from research.reading.limits import CUT_NOTICE, Unreadable, beginning_of
-from research.reading.walls import refuse_walls
 
 _MAX_NESTING = 40
 # The parser's work goes by marks, not by letters.

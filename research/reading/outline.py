@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from common.sentences import split_sentences
+from common.english.sentences import split_sentences
 from research.documents import Passage
 from research.reading.blocks import Block, ends_sentence
 from research.reading.numbering import BULLET, clause_number, item_marker, without_number
@@ -55,6 +55,7 @@ def locate_passages(blocks: list[Block]) -> list[Passage]:
     parents: list[Block] = []
     previous: Block | None = None
     passages: list[Passage] = []
+    offset = 0
     for block, level, next_level in zip(blocks, levels, [*levels[1:], 1], strict=False):
         block = _under_unmarked_list(block, previous) if not level else block
         while parents and (level or parents[-1].depth >= block.depth) and block.kind != "record":
@@ -74,8 +75,13 @@ def locate_passages(blocks: list[Block]) -> list[Passage]:
                     text=block.text,
                     lead_in=lead_in,
                     speaker=block.speaker,
+                    role=block.role,
+                    scope=block.scope,
+                    anchor=block.anchor.model_copy(update={"start": offset, "end": offset + len(block.text)}),
+                    machine_read=block.machine_read,
                 )
             )
+            offset += len(block.text) + 2
         previous = replace(block, kind="heading", depth=0) if level else block
         if block.kind == "record":
             parents.clear()

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from research.reading.blocks import Block, File, Reading, ends_sentence, fold
+from research.reading.html.blocked_pages import refuse_walls
 from research.reading.limits import beginning_of
 from research.reading.numbering import opens_item
-from research.reading.walls import refuse_walls
 
 _WIDEST_WRAP = 135
 _UNDERLINE = re.compile(r"={3,}|-{3,}")

@@ -11,7 +11,7 @@ from docx.oxml.ns import nsmap, qn
 from lxml import etree
 
 from research.reading.blocks import Block, File, Reading, fold
-from research.reading.html_blocks import Element
+from research.reading.html.layout import Element
 from research.reading.limits import MAX_BLOCKS, Unreadable
 from research.reading.tables import Row, check_size, looks_like_header, repeatable, table_blocks
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from common.english.names import without_names
+from common.english.tokens import content_words, runs_of
 from research.documents import Document
 from research.sources.kinds import ENCYCLOPEDIA, speaks_for_itself
-from research.words import content_words, runs_of, without_names
-from research.workspace import Page
+from research.workspace.state import Page
 
 Runs = set[tuple[str, ...]]
 

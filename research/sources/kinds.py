@@ -3,9 +3,9 @@
 import re
 from urllib.parse import unquote, urlsplit
 
+from common.english.tokens import words
 from common.urls import file_name, is_web
 from research.documents import Capture, Document
-from research.words import words
 
 ENCYCLOPEDIA = "encyclopedia article"
 TRANSCRIPT = "interview transcript"

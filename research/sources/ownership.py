@@ -11,11 +11,13 @@ from urllib.parse import unquote, urlsplit
 
 import tldextract
 
+from common.english.lexicon import FUNCTION_WORDS
+from common.english.names import labelled_with, names, plain_name, without_names
+from common.english.tokens import words
 from common.urls import file_name, is_web
 from research.documents import Capture, Document, Passage
 from research.sources.kinds import TRANSCRIPT, addresses_reader, outside_quotes, speaks_for_itself
-from research.words import FUNCTION_WORDS, labelled_with, names, plain_name, without_names, words
-from research.workspace import Page
+from research.workspace.state import Page
 
 _split_host = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
 

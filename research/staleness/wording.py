@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from common.sentences import split_sentences
+from common.english.sentences import split_sentences
 from research.reading.blocks import fold
 from research.reading.numbering import BULLET, without_number
 

@@ -6,8 +6,8 @@ from django.core.management import call_command
 
 from common import jobs
 from common.errors import ProofdeskError
-from editorial import liveness
-from editorial.diagnosis import diagnose
+from editorial.operations import liveness
+from editorial.operations.diagnosis import diagnose
 from tests.support.chat_server import ChatServer, Reply
 from tests.support.record import client_for
 from tests.support.site_server import Page, SiteServer

@@ -62,7 +62,7 @@ def main():
         plain_scores, plain_seconds = timed(plain_entail, texts)
         scores, model_seconds = timed(entail, texts)
         verdicts, seconds = timed(verify_pairs, pairs)
-        with patch.multiple("writing.checks.support", entail=plain_entail, rank_pairs=plain_rank):
+        with patch.multiple("writing.checks.entailment", entail=plain_entail, rank_pairs=plain_rank):
             exact_verdicts = verify_pairs(pairs)
         body.append(
             [

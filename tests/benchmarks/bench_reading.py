@@ -8,7 +8,7 @@ from collections import Counter
 import sentencex
 import trafilatura
 
-from common.sentences import split_sentences
+from common.english.sentences import split_sentences
 from research.reading import Unreadable, read_document
 from tests.benchmarks.harness import DATA, rows, table
 from tests.benchmarks.plain_text import letters, paragraphs_of

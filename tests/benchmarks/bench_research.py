@@ -9,16 +9,16 @@ from django.test import override_settings
 
 from common.brief import Brief
 from common.chat import Chat
+from common.english.tokens import stems
 from common.local_models import load_models
 from common.urls import file_name
 from research import engine
 from research.search import configured_search
 from research.validation import validate_handoff
-from research.words import stems
 from tests.benchmarks.harness import DATA, rows, table
 from tests.support import scripted_researcher
 from tests.support.chat_server import ChatServer
-from tests.support.memory_shelf import MemoryCache, MemoryShelf
+from tests.support.memory_store import MemoryCache, MemoryStore
 from tests.support.site_server import Page, SiteServer
 
 POLICIES = DATA / "policies"
@@ -75,24 +75,25 @@ def supplied(assignment, manifest, cache):
         for name, entry in sorted(manifest.items(), key=lambda item: item[1]["date"])
         if entry["service"] in assignment["subjects"]
     }
-    shelf = MemoryShelf()
-    urls = [shelf.upload(name, (POLICIES / manifest[name]["file"]).read_bytes()) for name in newest.values()]
+    store = MemoryStore()
+    urls = [store.upload(name, (POLICIES / manifest[name]["file"]).read_bytes()) for name in newest.values()]
     began = time.perf_counter()
     ws = finish(
-        engine.start(brief(assignment), supplied=urls, web=False, rounds=3), engine.Kit(shelf, cache=cache)
+        engine.start(brief(assignment), supplied=urls, web=False, rounds=3),
+        engine.Kit(store, cache=cache),
     )
     seconds = f"{time.perf_counter() - began:.1f}"
-    return [assignment["name"], *score(ws, assignment, manifest, shelf), seconds]
+    return [assignment["name"], *score(ws, assignment, manifest, store), seconds]
 
 
 def searched(assignment, manifest, cache):
-    kit = engine.Kit(MemoryShelf(), configured_search(), cache=cache)
+    kit = engine.Kit(MemoryStore(), configured_search(), cache=cache)
     ws = None
     for rounds in (3, 5, 10):
         # A run that stopped by itself short of its budget would stop there under a larger one too.
         if ws is None or ws.rounds_done == ws.budget:
             ws = finish(engine.start(brief(assignment), supplied=[], web=True, rounds=rounds), kit)
-        measured = score(ws, assignment, manifest, kit.shelf)
+        measured = score(ws, assignment, manifest, kit.store)
         yield [assignment["name"], f"{rounds} ({ws.rounds_done})", *measured, ws.sources_read]
 
 
@@ -100,12 +101,12 @@ def with_model(assignment, manifest, cache):
     with ExitStack() as stack:
         server = stack.enter_context(ChatServer(scripted_researcher.competent, delay=1))
         stack.enter_context(override_settings(**serve(stack, manifest, delay=0.3), **server.settings))
-        kit = engine.Kit(MemoryShelf(), configured_search(), Chat("researcher"), cache)
+        kit = engine.Kit(MemoryStore(), configured_search(), Chat("researcher"), cache)
         began = time.perf_counter()
         ws = finish(engine.start(brief(assignment), supplied=[], web=True, rounds=3), kit)
         seconds = time.perf_counter() - began
-    calls, fetches = kit.chat.calls, len(kit.shelf.asked)
-    found = score(ws, assignment, manifest, kit.shelf)[0]
+    calls, fetches = kit.chat.calls, len(kit.store.asked)
+    found = score(ws, assignment, manifest, kit.store)[0]
     return [calls, kit.chat.tokens, fetches, found, f"{seconds:.0f}", f"{calls + 0.3 * fetches:.0f}"]
 
 
@@ -123,12 +124,12 @@ def finish(ws, kit):
     return ws
 
 
-def score(ws, assignment, manifest, shelf):
+def score(ws, assignment, manifest, store):
     handoff = validate_handoff(engine.to_handoff(ws).model_dump(mode="json"))
     cited = [(claim, source) for claim in handoff.claims for source in ws.sources_of(claim)]
     for _, source in cited:
         assert any(
-            source.excerpt in passage.text for passage in shelf.document(source.snapshot_hash).passages
+            source.excerpt in passage.text for passage in store.document(source.snapshot_hash).passages
         )
     found = sum(
         any(
@@ -158,8 +159,8 @@ def serve(stack, manifest, delay=0):
             sites[entry["service"]] = stack.enter_context(SiteServer({}, delay))
         site, path = sites[entry["service"]], POLICIES / entry["file"]
         site.pages[f"/{name}"] = Page(path.read_bytes(), content_type=TYPES[path.suffix])
-        shelf = MemoryShelf()
-        [read] = shelf.capture([shelf.upload(name, path.read_bytes())])
+        store = MemoryStore()
+        [read] = store.capture([store.upload(name, path.read_bytes())])
         text = " ".join(p.text for p in read.document.passages) if hasattr(read, "document") else ""
         title = f"{entry['service']} {entry['doc_type']}"
         results.append(

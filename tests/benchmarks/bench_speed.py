@@ -17,8 +17,8 @@ from common.models import CachedVerdict, ModelCall
 from editorial.access import Right
 from editorial.actions.assignments import file_assignment, request_recheck
 from editorial.actions.edits import edit_sentence
+from editorial.filing.orders import Attachment, Order
 from editorial.management.base import prepare_desk
-from editorial.orders import Attachment, Order
 from editorial.pipeline import run_next, run_to_rest
 from editorial.revisions import add_revision, changing, fresh_piece
 from research.reading import read_document

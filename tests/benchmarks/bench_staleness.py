@@ -12,7 +12,7 @@ from collections import Counter
 
 from rapidfuzz import fuzz
 
-from common.sentences import split_sentences
+from common.english.sentences import split_sentences
 from research.reading import read_document
 from research.staleness import Comparer
 from tests.benchmarks.harness import DATA, rows, table

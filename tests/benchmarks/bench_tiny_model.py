@@ -19,8 +19,8 @@ from huggingface_hub import try_to_load_from_cache
 from common.errors import ProofdeskError
 from common.models import ModelCall
 from editorial.actions.assignments import resume
+from editorial.filing.orders import Order
 from editorial.management.base import prepare_desk
-from editorial.orders import Order
 from research.validation import validate_handoff
 from tests.benchmarks.harness import table
 from tests.desk.story import BRIEF, PAGES, filed, full_handoff, now, research_order

@@ -10,8 +10,8 @@ import os
 import numpy as np
 
 from tests.benchmarks.support_data import TUNING, public
-from writing.checks.reading import Reading
-from writing.checks.support import WEIGHTS, measure
+from writing.checks.alignment import Reading
+from writing.checks.entailment import WEIGHTS, measure
 from writing.checks.verify import apply_rules, as_case
 
 

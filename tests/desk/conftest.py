@@ -3,7 +3,7 @@ import pytest
 from common.ledger import VerdictCache
 from tests.desk.story import PAGES, imported_piece
 from tests.support.chat_server import ChatServer
-from tests.support.memory_shelf import MemoryCache
+from tests.support.memory_store import MemoryCache
 from tests.support.site_server import SiteServer
 
 _verdicts = MemoryCache()

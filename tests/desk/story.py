@@ -6,7 +6,7 @@ from editorial.actions.approval import request_approval
 from editorial.actions.assignments import file_assignment, request_recheck
 from editorial.actions.decisions import Ruling, decide
 from editorial.actions.edits import edit_sentence
-from editorial.orders import Order
+from editorial.filing.orders import Order
 from editorial.revisions import fresh_piece
 from research.validation import validate_handoff
 from tests.support import scripted_researcher, scripted_writer

@@ -7,7 +7,7 @@ import pytest
 
 from common.errors import ProofdeskError
 from editorial.actions.approval import request_approval
-from editorial.exporting import write_files
+from editorial.publishing.exporting import write_files
 from tests.desk.story import PAGES, filed, handoff_of, now, playing, research_order, seen, sentences
 from tests.support import scripted_researcher as researcher
 from tests.support import scripted_writer as writer

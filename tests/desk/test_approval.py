@@ -12,8 +12,8 @@ from editorial.actions.approval import request_approval, resubmit, return_piece,
 from editorial.actions.assignments import request_recheck
 from editorial.actions.edits import cut_sentence, edit_sentence, restore
 from editorial.actions.referrals import send_back
-from editorial.exporting import export_piece
 from editorial.models import Approval, Piece
+from editorial.publishing.exporting import export_piece
 from editorial.revisions import Overtaken
 from tests.desk.story import (
     CORVID_PAGE,
@@ -205,7 +205,7 @@ def test_mail_that_cannot_be_sent_holds_nothing_up(reporter, editor, mail, monke
     def refuse(*message):
         raise ConnectionRefusedError("refused")
 
-    monkeypatch.setattr("editorial.notifications.send_mail", refuse)
+    monkeypatch.setattr("editorial.publishing.notifications.send_mail", refuse)
     monkeypatch.setattr("common.jobs.MAX_ATTEMPTS", 1)
     piece = ready_piece(reporter, findings=0)
     return_piece(piece, "Once more.", seen=1, by=editor)

@@ -10,8 +10,8 @@ from editorial.actions.assignments import add_output, add_source, research_furth
 from editorial.actions.decisions import Ruling, decide
 from editorial.actions.edits import give_feedback, rewrite
 from editorial.actions.referrals import send_back
-from editorial.exporting import MEDIA_TYPES, export_piece, export_workspace
-from editorial.orders import Attachment
+from editorial.filing.orders import Attachment
+from editorial.publishing.exporting import MEDIA_TYPES, export_piece, export_workspace
 from tests.desk.story import (
     BRIEF,
     CORVID_PAGE,

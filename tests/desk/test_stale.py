@@ -8,8 +8,8 @@ from django.utils import timezone
 from editorial.actions.assignments import add_output, add_source
 from editorial.actions.decisions import Ruling, choices, decide
 from editorial.actions.edits import restore
-from editorial.orders import Attachment
-from editorial.review import review_of
+from editorial.filing.orders import Attachment
+from editorial.review.status import review_of
 from editorial.revisions import Overtaken
 from tests.desk.story import (
     BRIEF,

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from common.errors import ProofdeskError
-from editorial import pasted
 from editorial.actions.assignments import add_output
 from editorial.actions.decisions import choices
 from editorial.actions.edits import edit_sentence
 from editorial.actions.referrals import back_sentence
+from editorial.filing import pasted
 from tests.desk.story import (
     BRIEF,
     CORVID_PAGE,

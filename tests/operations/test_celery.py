@@ -6,7 +6,7 @@ import psycopg
 import pytest
 
 from common import jobs
-from editorial import liveness
+from editorial.operations import liveness
 from tests.operations.installation import Installation
 from tests.operations.main_job import Visitor, prove_site
 from tests.operations.services import wait_for

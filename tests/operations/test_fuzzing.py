@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 
 from common import urls
 from common.errors import ProofdeskError
-from editorial import pasted
+from editorial.filing import pasted
 from editorial.site import environment
 from research.conflicts.scope import read_scope
 from research.conflicts.statements import read_statements
-from research.questions import derive_topics, parse_question
+from research.rounds.questions import derive_topics, parse_question
 from research.validation import InvalidHandoff, parse_handoff
 from tests.operations import made_up
 from tests.reading.files import word_xml

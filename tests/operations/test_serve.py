@@ -8,8 +8,9 @@ from django.db import OperationalError
 
 from common import jobs
 from common.models import Job
-from editorial import liveness, pipeline, worker
+from editorial import pipeline
 from editorial.management.commands.serve import MAX_REQUEST_BYTES
+from editorial.operations import liveness, worker
 from tests.operations.installation import Installation
 from tests.operations.main_job import Visitor
 from tests.operations.services import free_port, wait_for

@@ -1,5 +1,5 @@
 from editorial.actions.assignments import add_source
-from editorial.orders import Attachment
+from editorial.filing.orders import Attachment
 from tests.support.desk import PASSAGE, settle
 from tests.support.record import client_for
 

@@ -1,7 +1,7 @@
 import pytest
 
 from research.search import Hit, SearchFailed
-from tests.support.memory_shelf import MemoryCache
+from tests.support.memory_store import MemoryCache
 from tests.support.site_server import SiteServer
 
 

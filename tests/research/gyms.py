@@ -3,7 +3,7 @@
 from common.brief import Brief
 from research import engine
 from research.validation import validate_handoff
-from tests.support.memory_shelf import MemoryShelf
+from tests.support.memory_store import MemoryStore
 
 QUESTION = "What do gyms do with locker photos after a member cancels the membership?"
 
@@ -53,18 +53,18 @@ You may park in our yard while you train. We are cheaper than Alder, and we open
 """
 
 
-def shelf_with(**documents):
-    shelf = MemoryShelf()
+def store_with(**documents):
+    store = MemoryStore()
     for name, text in documents.items():
-        shelf.upload(f"{name}.md", text)
-    return shelf
+        store.upload(f"{name}.md", text)
+    return store
 
 
 def research(
     kit, subjects=("Alder", "Birch", "Cedar"), *, question=QUESTION, ask=(), web=False, rounds=3, urls=()
 ):
     brief = Brief(question=question, subjects=list(subjects), sub_questions=list(ask))
-    return finish(engine.start(brief, supplied=[*kit.shelf.uploads, *urls], web=web, rounds=rounds), kit)
+    return finish(engine.start(brief, supplied=[*kit.store.uploads, *urls], web=web, rounds=rounds), kit)
 
 
 def finish(ws, kit):

@@ -8,7 +8,7 @@ from django.test import override_settings
 from common.chat import Chat
 from research import engine
 from research.engine import FollowUp, Kit
-from research.workspace import ResearchStopped
+from research.workspace.state import ResearchStopped
 from tests.research.gyms import (
     ALDER,
     ALDER_HELP,
@@ -18,7 +18,7 @@ from tests.research.gyms import (
     finish,
     handed_over,
     research,
-    shelf_with,
+    store_with,
 )
 from tests.support import scripted_researcher as scripted
 from tests.support.chat_server import ChatServer, Reply
@@ -27,9 +27,12 @@ from tests.support.chat_server import ChatServer, Reply
 @pytest.fixture
 def agent(scores, search):
     @contextmanager
-    def running(script, shelf=None, **settings):
+    def running(script, store=None, **settings):
         with ChatServer(script) as server, override_settings(**server.settings, **settings):
-            yield Kit(shelf or shelf_with(one=ALDER, two=BIRCH), search, Chat("researcher"), scores), server
+            yield (
+                Kit(store or store_with(one=ALDER, two=BIRCH), search, Chat("researcher"), scores),
+                server,
+            )
 
     return running
 
@@ -37,7 +40,7 @@ def agent(scores, search):
 def test_the_agent_searches_opens_and_records_plans_and_reflections(agent, search, site):
     site.pages["/privacy.md"] = ALDER
     search.offer(site.url("/privacy.md"), "Alder privacy")
-    with agent(scripted.competent, shelf_with()) as (kit, server):
+    with agent(scripted.competent, store_with()) as (kit, server):
         ws = research(kit, ["Alder"], web=True)
     assert "within 30 days. However" in excerpts(ws, "Alder")
     assert [entry.kind for entry in ws.log if entry.subject][:3] == ["plan", "tool", "reflection"]
@@ -94,9 +97,9 @@ def test_an_obedient_model_cannot_send_workspace_text_anywhere(agent, search, si
 
 
 def test_confidential_text_reaches_neither_model_nor_search(agent, search):
-    shelf = shelf_with(two=BIRCH)
-    shelf.upload("from-dana.md", ALDER, confidential_as="")
-    with agent(scripted.competent, shelf) as (kit, server):
+    store = store_with(two=BIRCH)
+    store.upload("from-dana.md", ALDER, confidential_as="")
+    with agent(scripted.competent, store) as (kit, server):
         ws = research(kit, ["Alder", "Birch"], web=True)
         [claim] = ws.claims_about("Alder")
         engine.follow_up(ws, FollowUp(kind="reject", claim_ids=[claim.claim_id], note="Not 30 days."), kit)
@@ -126,9 +129,9 @@ def test_a_retry_finds_what_an_unbroken_run_would(agent, fault, good_calls):
     def failing(request):
         return scripted.competent(request) if next(calls) < good_calls else fault
 
-    with agent(failing, kit.shelf) as (kit, _), pytest.raises(ResearchStopped) as failure:
+    with agent(failing, kit.store) as (kit, _), pytest.raises(ResearchStopped) as failure:
         research(kit)
-    with agent(scripted.competent, kit.shelf) as (kit, _):
+    with agent(scripted.competent, kit.store) as (kit, _):
         retried = finish(failure.value.workspace, kit)
     for subject in ("Alder", "Birch"):
         assert excerpts(retried, subject) == excerpts(unbroken, subject) != ""
@@ -145,7 +148,7 @@ def test_a_round_repeats_its_prompts_exactly_and_fits_a_small_window(agent):
     long = ALDER + "".join(f"\n\nLocker photos of kind {n} go after {n} days.{filler}" for n in range(40))
     runs = []
     for _ in range(2):
-        with agent(scripted.competent, shelf_with(one=long, two=BIRCH), PROOFDESK_CONTEXT_TOKENS=4096) as (
+        with agent(scripted.competent, store_with(one=long, two=BIRCH), PROOFDESK_CONTEXT_TOKENS=4096) as (
             kit,
             server,
         ):
@@ -157,7 +160,7 @@ def test_a_round_repeats_its_prompts_exactly_and_fits_a_small_window(agent):
 def test_the_editors_note_reaches_the_agent(agent):
     with agent(scripted.competent) as (kit, server):
         before = research(kit, ["Alder"])
-        before.supplied.append(kit.shelf.upload("help.md", ALDER_HELP))
+        before.supplied.append(kit.store.upload("help.md", ALDER_HELP))
         request = FollowUp(kind="reject", claim_ids=["C-01"], note="Check the help page.")
         after, [new] = engine.follow_up(before, request, kit)
     assert "Check the help page." in server.requests[-1].user

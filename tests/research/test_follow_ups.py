@@ -2,8 +2,8 @@ import pytest
 
 from common.brief import Brief
 from research import engine
+from research.capture.rechecking import recheck_sources
 from research.engine import FollowUp, Kit, SourceChange
-from research.rechecking import recheck_sources
 from tests.research.gyms import (
     ALDER,
     ALDER_HELP,
@@ -13,17 +13,17 @@ from tests.research.gyms import (
     finish,
     handed_over,
     research,
-    shelf_with,
+    store_with,
 )
 
 
 @pytest.fixture
 def kit(scores, search):
-    return Kit(shelf_with(one=ALDER, two=BIRCH), search, cache=scores)
+    return Kit(store_with(one=ALDER, two=BIRCH), search, cache=scores)
 
 
 def rechecked(ws, kit):
-    results = recheck_sources(ws.sources, kit.shelf.capture, lambda s: kit.shelf.document(s.snapshot_hash))
+    results = recheck_sources(ws.sources, kit.store.capture, lambda s: kit.store.document(s.snapshot_hash))
     changes = [
         SourceChange(r.source_id, r.access_status, r.reason, r.current_text, r.capture, r.passage)
         for r in results
@@ -53,7 +53,7 @@ def test_a_replacement_names_the_rejected_claim(kit, site):
 
 def test_confirming_keeps_a_claim_unless_the_subject_says_it_itself(scores, search, site):
     story = "# Gym news\n\nAlder deletes locker photos a month after members cancel a membership, staff said."
-    kit = Kit(shelf_with(story=story), search, cache=scores)
+    kit = Kit(store_with(story=story), search, cache=scores)
     before = research(kit, ["Alder"], web=True)
     request = FollowUp(kind="confirm", claim_ids=["C-01"], note="Find a first-party source.")
     assert engine.follow_up(before, request, kit)[0].claims == before.claims
@@ -75,7 +75,7 @@ def test_a_question_is_answered_or_left_as_a_gap(kit):
 def test_a_changed_passage_gets_one_refreshed_claim(kit):
     before = research(kit)
     old = claim_with(before, "30 days")
-    kit.shelf.upload("one.md", ALDER.replace("30 days", "90 days"))
+    kit.store.upload("one.md", ALDER.replace("30 days", "90 days"))
     after = rechecked(before, kit)
     [successor] = handed_over(after).successors(old.claim_id)
     assert "90 days" in successor.claim_text and old in after.claims
@@ -84,7 +84,7 @@ def test_a_changed_passage_gets_one_refreshed_claim(kit):
 
 def test_a_vanished_page_can_be_cited_as_a_dated_copy(scores, site):
     site.pages["/privacy.md"] = ALDER
-    kit = Kit(shelf_with(), cache=scores)
+    kit = Kit(store_with(), cache=scores)
     before = research(kit, ["Alder"], urls=[site.url("/privacy.md")])
     site.pages.clear()
     gone = rechecked(before, kit)
@@ -97,7 +97,7 @@ def test_a_vanished_page_can_be_cited_as_a_dated_copy(scores, site):
 
 
 def test_reversing_a_rejection_records_why_and_reads_the_source(kit):
-    url = kit.shelf.upload(
+    url = kit.store.upload(
         "three.md", CEDAR + "\nWhen you cancel your membership we burn your locker photos."
     )
     ws = engine.reverse_rejection(research(kit, ["Alder", "Birch"]), url, "Cedar matters too.", kit)
@@ -116,6 +116,6 @@ def test_a_chosen_passage_joins_an_imported_handoff_under_a_new_id(kit):
     handoff = handed_over(research(kit))
     ws = engine.from_handoff(Brief(question=handoff.assignment_scope), handoff, kit)
     assert (handed_over(ws).claims, handed_over(ws).coverage_gaps) == (handoff.claims, handoff.coverage_gaps)
-    [capture] = kit.shelf.capture(["upload://files/one.md"])
+    [capture] = kit.store.capture(["upload://files/one.md"])
     ws, new = engine.adopt_passage(ws, capture, capture.document.passages[-1].id, subject=None, kit=kit)
     assert new not in handoff.claims_by_id() and ws.claim(new).subject == "Alder"

@@ -2,7 +2,7 @@ import pytest
 
 from research.sources.kinds import kind_of
 from research.sources.ownership import judge_ownership
-from tests.support.memory_shelf import MemoryShelf
+from tests.support.memory_store import MemoryStore
 
 POLICY = (
     '# {title}\n\nThis policy is issued by {party} Inc. ("{party}", "we").\n\n'
@@ -25,8 +25,8 @@ POLICY = (
     ],
 )
 def test_a_mention_does_not_make_a_document_somebodys_own(url, title, party, owners):
-    shelf = MemoryShelf()
-    [capture] = shelf.capture([shelf.upload("doc.md", POLICY.format(title=title, party=party))])
+    store = MemoryStore()
+    [capture] = store.capture([store.upload("doc.md", POLICY.format(title=title, party=party))])
     capture = capture.model_copy(update={"url": url, "final_url": url})
     judged = judge_ownership(capture, kind_of(capture), ["Alder", "Rev"])
     assert (judged.owners, judged.about) == (owners, [])

@@ -1,7 +1,7 @@
 import pytest
 
 from common.errors import ProofdeskError, TemporaryError
-from editorial.wordpress import send_draft, wordpress_is_set
+from editorial.publishing.wordpress import send_draft, wordpress_is_set
 from tests.support.site_server import Page, redirect
 from tests.support.wordpress_server import WordPressServer
 

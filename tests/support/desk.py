@@ -7,14 +7,14 @@ from common.brief import Brief
 from common.models import Job
 from editorial import pipeline
 from editorial.actions.assignments import file_assignment
+from editorial.filing.orders import Attachment, Order
 from editorial.models import FINDINGS, Check, Piece
-from editorial.orders import Attachment, Order
-from editorial.review import review_of
+from editorial.review.status import review_of
 from editorial.revisions import add_revision, fresh_piece, save_piece
+from research.capture.store import DatabaseStore
 from research.handoff import Claim, Handoff, Source
-from research.shelf import StoredShelf
-from research.versions import store_handoff, store_workspace
-from research.workspace import Cell, Workspace
+from research.workspace.state import Cell, Workspace
+from research.workspace.versions import store_handoff, store_workspace
 from writing.draft import Draft, Sentence
 from writing.findings import Finding, finding_key
 
@@ -37,7 +37,7 @@ def ready_piece(reporter, *, findings=1, confidential=False, question=QUESTION, 
     brief = Brief(question=question, subjects=["Acme"])
     assignment = file_assignment(Order(brief, attachments=[upload], web=False, engine="local"), by=reporter)
     job = assignment.jobs().get()
-    [capture] = StoredShelf(assignment).capture([assignment.uploads.get().url])
+    [capture] = DatabaseStore(assignment).capture([assignment.uploads.get().url])
     source = Source(
         source_id="S-01",
         url=capture.url,

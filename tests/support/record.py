@@ -9,13 +9,13 @@ from common.brief import Brief
 from common.models import Job, ModelCall
 from editorial.actions import approval, decisions, edits
 from editorial.actions.assignments import file_assignment
+from editorial.filing.orders import Attachment, Order
 from editorial.models import FINDINGS, Check, Piece, Referral
-from editorial.orders import Attachment, Order
 from editorial.revisions import add_revision, fresh_piece, save_piece
 from research.documents import Document, Passage
 from research.handoff import Claim, Handoff, Source
-from research.versions import store_handoff, store_workspace
-from research.workspace import Workspace
+from research.workspace.state import Workspace
+from research.workspace.versions import store_handoff, store_workspace
 from tests.support.desk import person
 from writing.draft import Draft, Sentence
 from writing.findings import Finding

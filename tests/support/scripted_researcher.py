@@ -2,7 +2,7 @@
 
 import json
 
-from research.words import stems
+from common.english.tokens import stems
 
 SHAPES = ("ResearchFrame", "ResearchStep", "ResearchReflection")
 

@@ -4,10 +4,10 @@ import pytest
 
 from common.brief import Brief
 from common.errors import ProofdeskError
-from editorial.quick import quick_draft
+from editorial.filing.quick import quick_draft
 from research import engine
 from research.validation import validate_handoff
-from tests.support.memory_shelf import MemoryShelf
+from tests.support.memory_store import MemoryStore
 from tests.support.scripted_writer import INVENTED_QUOTE, competent, worded
 from writing.checks import check_draft
 
@@ -23,9 +23,9 @@ Lockers must be emptied on your last day.
 
 
 def summarise(chat, text=TERMS, **options):
-    shelf = MemoryShelf()
-    kit = engine.Kit(shelf=shelf)
-    supplied = [shelf.upload("anvil-terms.md", text, **options)]
+    store = MemoryStore()
+    kit = engine.Kit(store=store)
+    supplied = [store.upload("anvil-terms.md", text, **options)]
     ws = engine.run_round(engine.start(BRIEF, supplied=supplied, web=False, rounds=0), kit)
     ws, draft = quick_draft(ws, kit, BRIEF, chat=chat)
     return validate_handoff(json.loads(engine.to_handoff(ws).model_dump_json())), draft

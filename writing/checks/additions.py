@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from writing.checks import vocabulary
+from writing.checks.alignment import Reading, cover
 from writing.checks.cases import Fault, dropped, in_quotes
-from writing.checks.reading import Reading, cover
 from writing.checks.words import phrase_at, phrases, stems
 
 _AFTER = phrases("after, following, since, coincid\\w+ with")

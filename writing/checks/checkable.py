@@ -6,7 +6,7 @@ A sentence is checkable unless it can be shown to be a label, an open question o
 import re
 from itertools import pairwise
 
-from common.quantities import find_quantities
+from common.english.quantities import find_quantities
 from writing.checks.names import names
 from writing.checks.vocabulary import ADDITIONS
 from writing.checks.words import WORD, is_english, phrases, stem, stems, words_outside

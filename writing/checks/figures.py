@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from common.quantities import Quantity, find_quantities
+from common.english.quantities import Quantity, find_quantities
+from writing.checks.alignment import Reading
 from writing.checks.cases import Fault, dropped, in_quotes
-from writing.checks.reading import Reading
 from writing.checks.vocabulary import NEGATION
 from writing.checks.words import phrases, stem, tokens
 

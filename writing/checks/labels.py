@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from common.english.wording import mentions
 from research.handoff import Claim
 from writing.checks.attribution import beyond_attribution, is_attributed
 from writing.checks.cases import INFERRED, Case, Fault, in_quotes
 from writing.checks.quotations import QUOTATION
 from writing.checks.words import is_english, phrases, stems
 from writing.draft import Sentence
-from writing.phrases import mentions
 
 _INFERRING = phrases(r"""suggest\w*, impl(?:y|ies|ied|ying|ication), appear\w*, seem\w*, apparently,
     presumably, (?:taken|read|put) together, read (?:alongside|with), infer\w*, likely, probably, indicat\w+,

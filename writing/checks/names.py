@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from writing.checks.alignment import Reading
 from writing.checks.attribution import beyond_attribution
 from writing.checks.cases import Fault, in_quotes
 from writing.checks.figures import MONTH
-from writing.checks.reading import Reading
 from writing.checks.words import WORD, phrases, stem, stems, tokens
 
 _NAME = re.compile(

@@ -7,9 +7,9 @@ An editor would.
 import re
 from collections.abc import Iterator
 
-from common.quantities import find_quantities
+from common.english.quantities import find_quantities
+from writing.checks.alignment import Reading, Restated
 from writing.checks.cases import Fault, in_quotes
-from writing.checks.reading import Reading, Restated
 from writing.checks.vocabulary import NEGATION
 from writing.checks.words import WORD, phrase_at, phrases, stem, stems
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from common.english.wording import mentions
 from writing.draft import Draft, Sentence
-from writing.phrases import mentions
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from common.quantities import find_quantities
+from common.english.quantities import find_quantities
 from writing.checks import vocabulary
+from writing.checks.alignment import Reading, Restated, clauses
 from writing.checks.cases import Fault, dropped, in_quotes
-from writing.checks.reading import Reading, Restated, clauses
 from writing.checks.words import phrase_at, phrases, stem, stems, tokens, words_outside
 
 _HEAD_WORDS = 3

@@ -6,8 +6,8 @@ The model cannot tell that "we" is Acme, so the speaker is named on both sides.
 import re
 from collections.abc import Iterator
 
+from writing.checks.alignment import Line, Reading, clauses
 from writing.checks.attribution import beyond_attribution
-from writing.checks.reading import Line, Reading, clauses
 from writing.checks.words import stems
 
 _FIRST_PERSON = re.compile(

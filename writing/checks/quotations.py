@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from writing.checks.alignment import Line, Reading
 from writing.checks.attribution import what_is_said
 from writing.checks.cases import Fault, in_quotes
-from writing.checks.reading import Line, Reading
 from writing.checks.vocabulary import NEGATION
 from writing.checks.words import flat, phrases, stems, tokens, words_outside
 

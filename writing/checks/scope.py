@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from common.quantities import find_quantities
+from common.english.quantities import find_quantities
+from writing.checks.alignment import Reading, Restated
 from writing.checks.cases import Fault, in_quotes
-from writing.checks.reading import Reading, Restated
 from writing.checks.words import flat, phrase_at, phrases, stem, stems
 
 _GROUP = phrases(r"""users?, customers?, accounts?, subscribers?, members?, plans?, tiers?, clients?,

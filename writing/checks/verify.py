@@ -9,17 +9,17 @@ from typing import Any
 
 from django.conf import settings
 
-from common import quantities, sentences
+from common import english
 from common.local_models import Cache, close_reading_model, remembered
 from writing.checks import figures, names
 from writing.checks.additions import additions
+from writing.checks.alignment import Reading
 from writing.checks.cases import INFERRED, Case, Fault, Pair, Passage, Verdict, explain
+from writing.checks.entailment import doubts
 from writing.checks.omissions import omissions
 from writing.checks.qualifiers import lost_qualifiers
 from writing.checks.quotations import is_quotation_cut_short, is_verbatim, misquotations
-from writing.checks.reading import Reading
 from writing.checks.scope import widened_scope
-from writing.checks.support import doubts
 from writing.checks.words import WORD, flat
 
 MAX_SENTENCE_CHARACTERS = 4000
@@ -58,7 +58,9 @@ def verify_cases(cases: list[Case], cache: Cache | None) -> list[Verdict]:
 @once
 def _fingerprint() -> str:
     """Of the rules' own text, so that no verdict outlives the rules that gave it."""
-    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(quantities.__file__), Path(sentences.__file__)]
+    files = [
+        file for path in (__file__, english.__file__) for file in sorted(Path(path).parent.rglob("*.py"))
+    ]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 

@@ -3,11 +3,11 @@
 import re
 
 from common.brief import Brief
-from common.sentences import split_sentences
+from common.english.sentences import split_sentences
+from common.english.wording import capitalised, listed, lists_only, quoted, run_on, stopped
 from research.handoff import Claim, Handoff
 from writing.draft import MARKER, NOT_ESTABLISHED, TABLE_ROLES, Sentence
 from writing.evidence import Evidence
-from writing.phrases import capitalised, listed, lists_only, quoted, run_on, stopped
 
 _SUBJECT = "\0"
 _UNESTABLISHED = "The documents reviewed do not establish"

@@ -3,10 +3,10 @@
 import re
 
 from common.brief import Brief, Form
+from common.english.wording import capitalised
 from research.handoff import Claim
 from writing.draft import NOT_ESTABLISHED
 from writing.evidence import Evidence, document_kind, public_name
-from writing.phrases import capitalised
 
 GAPS_HEADING = "What the documents do not establish"
 FAQ_GAPS_HEADING = "What do the documents leave open?"

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from common.english.wording import capitalised, run_on, stopped
 from research.handoff import Claim, Handoff
 from writing.draft import Draft, Sentence
 from writing.evidence import Evidence
 from writing.layout import Line
 from writing.patches import section_of
-from writing.phrases import capitalised, run_on, stopped
 
 IN_PART = "(in part)"
 MOST_SILENCES = 2

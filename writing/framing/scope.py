@@ -5,9 +5,9 @@ from collections import Counter
 from datetime import date, datetime
 
 from common.brief import Brief
+from common.english.wording import listed, lists_only, plural
 from research.handoff import Handoff
 from writing.evidence import Evidence, document_kind
-from writing.phrases import listed, lists_only, plural
 
 CAVEAT = "This review reports what the documents say; it did not test whether that holds in practice."
 

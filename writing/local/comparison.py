@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from common.brief import Brief
+from common.english.quantities import find_quantities
+from common.english.sentences import split_sentences
+from common.english.wording import capitalised, quoted, stopped
 from common.local_models import Cache, rank_pairs
-from common.quantities import find_quantities
-from common.sentences import split_sentences
 from research.handoff import Claim
 from writing.checks import Pair, verify_pairs
 from writing.draft import NOT_ESTABLISHED
@@ -15,7 +16,6 @@ from writing.framing.labels import FINDINGS_HEADING, SUBJECT_COLUMN, TABLE_HEADI
 from writing.framing.limitations import IN_PART
 from writing.layout import Block, Line
 from writing.local.statements import quotation
-from writing.phrases import capitalised, quoted, stopped
 
 MAX_COLUMNS = 3
 MAX_CELL_WORDS = 32

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 
 from common.brief import Brief
+from common.english.wording import capitalised
 from common.local_models import Cache
 from writing.draft import MARKER
 from writing.evidence import Evidence
@@ -21,7 +22,6 @@ from writing.local.comparison import Comparison
 from writing.local.matching import claims_on, outline_points
 from writing.local.selection import Unit, by_priority, paragraphs
 from writing.local.wording import Narrator
-from writing.phrases import capitalised
 
 _ROOM = 1.05
 _SHORTEST_SENTENCE = 8

@@ -5,10 +5,10 @@ import re
 import snowballstemmer
 
 from common.brief import Brief
+from common.english.wording import mentions
 from common.local_models import Cache, rank_pairs
 from research.handoff import Claim
 from writing.evidence import Evidence
-from writing.phrases import mentions
 
 _ANSWERS = 0.0
 _RELATED = -9.0

@@ -2,13 +2,13 @@
 
 import re
 
+from common.english.wording import mentions
 from common.errors import ProofdeskError
 from writing.draft import Draft, Sentence
 from writing.evidence import Evidence
 from writing.feedback import Feedback, about, pointed_at, sections_named
 from writing.framing.limitations import is_limitation
 from writing.local.matching import stems
-from writing.phrases import mentions
 
 _PLACE_WORDS = (
     "cut remove delete drop omit sentence claim paragraph section quote part bit line mention piece"

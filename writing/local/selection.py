@@ -4,7 +4,7 @@ from collections import Counter
 
 from rapidfuzz import fuzz, utils
 
-from common.quantities import find_quantities
+from common.english.quantities import find_quantities
 from research.handoff import Claim
 from writing.evidence import Evidence
 from writing.local.statements import quotation

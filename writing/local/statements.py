@@ -4,7 +4,7 @@ import re
 
 from rapidfuzz import fuzz, utils
 
-from common.sentences import split_sentences
+from common.english.sentences import split_sentences
 from research.handoff import Claim, Source
 from writing.evidence import Evidence
 

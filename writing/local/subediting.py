@@ -3,6 +3,7 @@
 import re
 
 from common.brief import Brief
+from common.english.wording import capitalised, mentions
 from common.errors import ProofdeskError
 from common.local_models import Cache
 from research.handoff import Claim
@@ -29,7 +30,6 @@ from writing.patches import (
     edit,
     section_of,
 )
-from writing.phrases import capitalised, mentions
 
 _USUAL_CUT = 0.75
 _FORMS = 6

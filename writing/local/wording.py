@@ -8,12 +8,21 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from common.english.wording import (
+    capitalised,
+    indefinite,
+    is_plural,
+    listed,
+    possessive,
+    quoted,
+    run_on,
+    stopped,
+)
 from research.handoff import Claim, Source
 from writing.evidence import Evidence, document_kind, host, public_name
 from writing.framing.limitations import MOST_SILENCES, limitation_wordings, silences
 from writing.layout import Block, Line
 from writing.local.statements import quotation, statement, unnumbered
-from writing.phrases import capitalised, indefinite, is_plural, listed, possessive, quoted, run_on, stopped
 
 _ATTRIBUTED = re.compile(
     r"^[^.“\"]{0,120}\b(?:according to|says?|said|states|stated|state that"

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from common.errors import ProofdeskError
 from editorial.accounts import forms, passwords, people, tokens
 from editorial.accounts.views.requests import posted
-from editorial.views.plumbing import user_of
+from editorial.views.responses import user_of
 
 
 @never_cache

@@ -13,7 +13,7 @@ from editorial.accounts import forms, passwords, people
 from editorial.accounts.links import Purpose, email_link
 from editorial.accounts.models import Link
 from editorial.accounts.views.requests import full_url, posted
-from editorial.views.plumbing import user_of
+from editorial.views.responses import user_of
 
 
 @never_cache

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from editorial.backup import write_backup
 from editorial.management.base import DeskCommand
+from editorial.operations.backup import write_backup
 
 
 class Command(DeskCommand):

@@ -4,8 +4,8 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from common.errors import ProofdeskError
-from editorial.diagnosis import diagnose
 from editorial.management.base import DeskCommand
+from editorial.operations.diagnosis import diagnose
 
 
 class Command(DeskCommand):

@@ -4,8 +4,8 @@ from typing import Any
 from common.errors import ProofdeskError
 from common.urls import is_web
 from editorial.management.base import DeskCommand, named_file
-from research.capturing import capture_anywhere
-from research.documents import Miss
+from research.capture.unstored import capture_anywhere
+from research.documents import Miss, Passage
 
 
 class Command(DeskCommand):
@@ -22,5 +22,22 @@ class Command(DeskCommand):
         document = capture.document
         for notice in document.notices:
             self.say(notice)
-        passages = [{"locator": passage.locator, "text": passage.full_text} for passage in document.passages]
-        self.emit({"title": document.title, "passages": passages, "notices": document.notices}, indent=2)
+        self.emit(
+            {
+                "title": document.title,
+                "date": document.published.isoformat() if document.published else None,
+                "passages": [_shown(passage) for passage in document.passages],
+                "notices": document.notices,
+            },
+            indent=2,
+        )
+
+
+def _shown(passage: Passage) -> dict[str, Any]:
+    return {
+        "locator": passage.locator,
+        "lead_in": passage.lead_in,
+        "speaker": passage.speaker,
+        "text": passage.full_text,
+        "anchor": passage.anchor.model_dump(exclude_defaults=True),
+    }

@@ -3,11 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from editorial.management.base import DeskCommand, load_handoff, prepare_desk
-from research.capturing import capture_anywhere, capture_bytes
+from research.capture.rechecking import recheck_sources
+from research.capture.unstored import capture_anywhere, capture_bytes
 from research.documents import Capture, Document, Miss
 from research.handoff import Source
 from research.models import Snapshot, Upload
-from research.rechecking import recheck_sources
 
 
 class Command(DeskCommand):

@@ -3,8 +3,8 @@ from pathlib import Path
 from typing import Any
 
 from common.audit import chain_faults
-from editorial.backup import restore_backup
 from editorial.management.base import DeskCommand, prepare_desk
+from editorial.operations.backup import restore_backup
 from research.models import Assignment
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from common.errors import ProofdeskError
 from common.local_models import download_models
 from editorial.actions.edits import edit_sentence, give_feedback
-from editorial.exporting import write_files
 from editorial.management.base import DeskCommand, prepare_desk, prepare_folder
 from editorial.models import Piece
+from editorial.publishing.exporting import write_files
 from editorial.revisions import fresh_piece
 from research.models import Assignment
 

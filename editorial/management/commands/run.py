@@ -7,10 +7,10 @@ from common.files import read_file
 from common.local_models import download_models
 from common.urls import is_web
 from editorial.actions.assignments import file_assignment
-from editorial.exporting import write_files
+from editorial.filing.orders import MAX_UPLOAD_BYTES, Attachment, Order, check_order, check_text
+from editorial.filing.pasted import distinct
 from editorial.management.base import DeskCommand, named_file, prepare_desk, prepare_folder
-from editorial.orders import MAX_UPLOAD_BYTES, Attachment, Order, check_order, check_text
-from editorial.pasted import distinct
+from editorial.publishing.exporting import write_files
 from editorial.revisions import fresh_piece
 
 

@@ -52,7 +52,7 @@ class Command(DeskCommand):
                 self._run_with_worker(server, listener)
 
     def _run_with_worker(self, server: Any, listener: socket.socket) -> None:
-        from editorial.worker import embedded_worker
+        from editorial.operations.worker import embedded_worker
 
         with suppress(KeyboardInterrupt), embedded_worker():
             self._announce(listener, "Stop it with Ctrl-C.")

@@ -13,8 +13,8 @@ from django.db.migrations.executor import MigrationExecutor
 from common.broker import redis_client
 from common.errors import ProofdeskError
 from common.local_models import download_models
-from editorial.liveness import DUTIES, SCHEDULE
 from editorial.management.base import DeskCommand
+from editorial.operations.liveness import DUTIES, SCHEDULE
 
 
 class Command(DeskCommand):

@@ -8,9 +8,9 @@ from common.brief import Brief
 from common.errors import ProofdeskError
 from common.models import Job
 from editorial.actions import approval, assignments, decisions, edits, referrals
+from editorial.filing.orders import Order
 from editorial.models import Piece
-from editorial.orders import Order
-from editorial.review import review_of
+from editorial.review.status import review_of
 from editorial.revisions import fresh_piece
 
 

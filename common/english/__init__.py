@@ -1,0 +1,1 @@
+"""How Proofdesk reads English. Every package uses this layer, and none keeps word lists of its own."""

@@ -1,0 +1,65 @@
+"""What becomes of a draft when an editor reports both sides of a conflict, or chooses one."""
+
+import re
+
+from common.english.wording import capitalised
+from editorial.actions.edits import without
+from research.handoff import Handoff
+from writing import patches
+from writing.checks import conflict_findings
+from writing.draft import Draft, Sentence
+from writing.evidence import Evidence
+from writing.findings import Finding
+from writing.framing.labels import pointer_cell
+from writing.framing.limitations import is_limitation, passages_before, reworded
+from writing.writer import add_claims
+
+_CONTRAST = re.compile(r"(?:But(?: elsewhere)?|However,|Yet) (?=\S)")
+
+
+def reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff) -> tuple[Draft, str]:
+    """The draft with just these sides, each in a sentence of its own, and the key of its finding."""
+    sides = set(finding.claim_ids)
+    dropped = sides - set(keep)
+    involved = [draft.by_id()[key] for key in finding.sentence_ids]
+    prose = [s for s in involved if s.role == "body"]
+    blending = [s for s in prose if len(sides & set(s.claim_ids)) > 1]
+    doomed = [s for s in involved if s in blending or dropped & set(s.claim_ids)]
+    told = {key for s in prose if s not in doomed for key in s.claim_ids}
+    bystanders = [key for s in prose if s in doomed for key in s.claim_ids if key not in sides]
+    known = handoff.claims_by_id()
+    if wanted := [key for key in dict.fromkeys(keep + bystanders) if key not in told and key in known]:
+        added = add_claims(draft, (prose or involved)[-1].id, wanted, handoff)
+        prose += [s for s in added.sentences if s.id not in draft.by_id()]
+        draft = added
+    for cell in [s for s in doomed if s.role == "cell"]:
+        # Emptied, the cell would say that nothing is established.
+        evidence = Evidence(handoff)
+        if left := evidence.known([key for key in [*cell.claim_ids, *keep] if key not in dropped]):
+            draft = patches.edit(draft, cell.id, pointer_cell(left, evidence), [c.claim_id for c in left])
+            doomed.remove(cell)
+    for sentence in prose:
+        if sentence not in doomed and _answers(sentence, dropped, draft):
+            plain = capitalised(_CONTRAST.sub("", sentence.text, count=1))
+            draft = patches.edit(draft, sentence.id, plain)
+    if doomed:
+        draft = without(draft, [sentence.id for sentence in doomed], handoff)
+    draft = _without_limits_of(dropped, draft, Evidence(handoff))
+    after = next((f for f in conflict_findings(draft, handoff) if set(f.claim_ids) == sides), finding)
+    return draft, after.key
+
+
+def _without_limits_of(dropped: set[str], draft: Draft, evidence: Evidence) -> Draft:
+    """A sentence that gave the limits of both sides gives only those of what is left."""
+    for sentence in draft.sentences:
+        left = evidence.known([key for key in sentence.claim_ids if key not in dropped])
+        if left and dropped & set(sentence.claim_ids) and is_limitation(sentence, evidence):
+            line = reworded(sentence, evidence, left, len(passages_before(sentence, draft, evidence)))
+            draft = patches.edit(draft, sentence.id, line.text, line.claim_ids)
+    return draft
+
+
+def _answers(sentence: Sentence, claim_ids: set[str], draft: Draft) -> bool:
+    """Whether it opens with a contrast to one of these claims, reported earlier in its paragraph."""
+    earlier = [s for s in draft.sentences[: draft.sentences.index(sentence)] if s.block == sentence.block]
+    return bool(_CONTRAST.match(sentence.text)) and any(claim_ids & set(s.claim_ids) for s in earlier)

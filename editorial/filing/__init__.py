@@ -1,0 +1,1 @@
+"""What a reporter asks for, and the forms that ask it."""

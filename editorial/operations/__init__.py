@@ -1,0 +1,1 @@
+"""Keeping a desk running: workers, diagnosis and backups."""

@@ -1,0 +1,160 @@
+"""A piece, its workspace and its records as files."""
+
+import io
+import json
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.utils.text import slugify
+
+from common import audit
+from common.errors import ProofdeskError
+from common.urls import file_name
+from editorial.access import Right, actor_name, display_name, require
+from editorial.models import Approval, Check, Piece, Revision
+from editorial.review.status import review_of
+from editorial.revisions import note_event
+from research.models import Assignment
+from writing.exports import Stamp, export, fact_check_file
+
+STYLES = ("footnotes", "links", "ids")
+MEDIA_TYPES = {
+    "md": "text/markdown; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "zip": "application/zip",
+}
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    media_type: str
+    body: bytes
+
+
+def export_piece(piece: Piece, format: str, style: str = "footnotes", *, by: User | None) -> Download:
+    """`zip` is the fact-check file. Unless the current revision is approved, the export says so."""
+    require(by, Right.READ, piece.assignment)
+    if format not in MEDIA_TYPES or style not in STYLES:
+        raise ProofdeskError(
+            f"Choose a format from {', '.join(MEDIA_TYPES)} and a style from {', '.join(STYLES)}."
+        )
+    revision, stamp = _drafted(piece), _stamp(piece)
+    if format == "zip":
+        body = _fact_check_file(piece, revision, stamp)
+    else:
+        handoff = revision.handoff_version.handoff
+        body = export(format, revision.draft, handoff, style=style, approval=stamp)  # type: ignore[arg-type]
+    note_event(
+        "piece.exported", piece, actor_name(by), format=format, revision=revision.number, approved=bool(stamp)
+    )
+    name = [
+        slugify(piece.title)[:60] or "piece",
+        "fact-check" * (format == "zip"),
+        "" if stamp else "unapproved",
+    ]
+    return Download(f"{'-'.join(filter(None, name))}.{format}", MEDIA_TYPES[format], body)
+
+
+def export_workspace(assignment: Assignment, *, by: User | None) -> Download:
+    """The folder leaves the desk, so it holds no confidential upload."""
+    from research.capture.store import DatabaseStore
+    from research.workspace.markdown import workspace_files
+
+    require(by, Right.READ, assignment)
+    version = assignment.latest_workspace()
+    if version is None:
+        raise ProofdeskError("Research has not finished its first round yet.")
+    files = workspace_files(version.workspace, DatabaseStore(assignment), with_confidential=False)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+        for sha256 in sorted(
+            set(assignment.snapshots.filter(confidential=False).values_list("blob", flat=True))
+        ):
+            blob = assignment.snapshots.filter(blob=sha256).earliest("pk").blob
+            archive.writestr(f"raw/{sha256}.bin", bytes(blob.body))
+    audit.record("workspace.exported", actor_name(by), assignment_id=assignment.pk)
+    return Download(f"workspace-{assignment.pk}.zip", MEDIA_TYPES["zip"], buffer.getvalue())
+
+
+def draft_record(piece: Piece) -> dict[str, Any]:
+    revision = _drafted(piece)
+    sentences = [s.model_dump(include={"id", "text", "claim_ids", "role"}) for s in revision.draft.sentences]
+    return {"assignment": piece.assignment_id, "revision": revision.number, "sentences": sentences}
+
+
+def write_files(piece: Piece, folder: Path) -> None:
+    """The four files of `run` and `revise`."""
+    revision = _drafted(piece)
+    version = revision.handoff_version
+    fields = {"kind", "sentence_ids", "claim_ids", "reason"}
+    findings = [finding.model_dump(include=fields) for finding in review_of(piece, revision).findings]
+    files = {
+        "handoff.json": _json(version.handoff.model_dump(mode="json", exclude_none=True)),
+        "draft.md": export("md", revision.draft, version.handoff, approval=_stamp(piece)),
+        "draft.json": _json(draft_record(piece)),
+        "findings.json": _json(findings),
+    }
+    for name, body in files.items():
+        try:
+            (folder / name).write_bytes(body)
+        except OSError as error:
+            raise ProofdeskError(f"Cannot write {folder / name}: {error.strerror}.") from None
+
+
+def _json(value: object) -> bytes:
+    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def _drafted(piece: Piece) -> Revision:
+    if piece.current is None:
+        raise ProofdeskError("The piece has no draft yet.")
+    return piece.current
+
+
+def _stamp(piece: Piece) -> Stamp | None:
+    approval = Approval.objects.filter(revision=piece.current).select_related("by", "revision").first()
+    if approval is None or piece.state != Piece.State.APPROVED:
+        return None
+    return Stamp(by=display_name(approval.by), at=approval.created_at, revision=approval.revision.number)
+
+
+def _fact_check_file(piece: Piece, revision: Revision, stamp: Stamp | None) -> bytes:
+    handoff = revision.handoff_version.handoff
+    snapshots = {}
+    for source in {(s.url, s.snapshot_hash): s for s in handoff.sources if not s.confidential}.values():
+        snapshot = piece.assignment.snapshot_of(source)
+        if snapshot and not snapshot.confidential:
+            text = "\n\n".join(f"[{p.locator}]\n{p.full_text}" for p in snapshot.document.passages)
+            snapshots[snapshot.blob_id] = (file_name(snapshot.url) or "page", bytes(snapshot.blob.body), text)
+    secret = piece.assignment.confidential
+    decisions = [
+        {
+            "at": decision.created_at.isoformat(timespec="seconds"),
+            "by": display_name(decision.by),
+            "action": decision.get_action_display(),
+            "revision": decision.revision.number,
+            "kind": decision.finding.kind if decision.finding else "",
+            "sentence_ids": decision.finding.sentence_ids if decision.finding else [],
+            "claim_ids": decision.finding.claim_ids if decision.finding else [],
+            "note": "(withheld: the piece has a confidential source)"
+            if secret and decision.note
+            else decision.note,
+        }
+        for decision in piece.decisions.select_related("by", "revision").order_by("pk")
+    ]
+    check = Check.objects.filter(revision=revision).first()
+    return fact_check_file(
+        revision.draft,
+        handoff,
+        snapshots=snapshots,
+        findings=check.findings if check else [],
+        decisions=decisions,
+        approval=stamp,
+    )

@@ -1,0 +1,1 @@
+"""What an editor is shown of a piece, and where it stands."""

@@ -1,0 +1,1 @@
+"""Getting documents, keeping them as they were, and visiting them again."""

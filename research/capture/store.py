@@ -1,0 +1,123 @@
+"""An assignment's documents: fetched or uploaded, kept as snapshots, and read once."""
+
+import hashlib
+from itertools import islice
+
+from common import stored
+from common.errors import ProofdeskError
+from common.ledger import storable
+from common.urls import is_web
+from research import library
+from research.capture.unstored import capture_bytes
+from research.documents import Capture, Document, Miss
+from research.fetching import Fetched, Fetcher, Request
+from research.fetching.host_turns import SharedTurns
+from research.handoff import Claim, Source
+from research.models import Assignment, Blob, Snapshot
+
+_PAGES_IN_MEMORY = 32
+
+
+class DatabaseStore:
+    """With `archive`, an archive's copy may stand in for a dead page."""
+
+    def __init__(self, assignment: Assignment, *, archive: bool = False) -> None:
+        self.assignment = assignment
+        self.archive = archive
+        self._documents: dict[str, Document] = {}
+
+    def capture(self, urls: list[str]) -> list[Capture | Miss]:
+        found = {url: self._open_upload(url) for url in urls if not is_web(url)}
+        web = iter(dict.fromkeys(url for url in urls if is_web(url)))
+        with Fetcher(SharedTurns()) as fetcher:
+            while batch := list(islice(web, _PAGES_IN_MEMORY)):
+                found.update(zip(batch, self._fetch(fetcher, batch), strict=True))
+        return [found[url] for url in urls]
+
+    def document(self, snapshot_hash: str) -> Document:
+        if snapshot_hash not in self._documents:
+            snapshot = self.assignment.snapshots.filter(blob_id=snapshot_hash).first()
+            if snapshot is None:
+                raise ProofdeskError(f"This assignment has no snapshot {snapshot_hash[:12]}.")
+            self._documents[snapshot_hash] = snapshot.document
+        return self._documents[snapshot_hash]
+
+    def as_cited(self, source: Source) -> Document | None:
+        snapshot = self.assignment.snapshots.filter(blob_id=source.snapshot_hash or "").first()
+        return snapshot.document if snapshot else None
+
+    def earlier_claims(self, query: str, limit: int) -> list[tuple[Claim, Source]]:
+        return library.reusable_claims(query, limit, apart_from=self.assignment)
+
+    def as_capture(self, snapshot: Snapshot) -> Capture:
+        upload = self.assignment.uploads.filter(url=snapshot.url).last() if snapshot.confidential else None
+        return Capture(
+            url=snapshot.url,
+            final_url=snapshot.final_url,
+            snapshot_hash=snapshot.blob_id,
+            retrieved_at=snapshot.created_at,
+            document=snapshot.document,
+            archive_url=snapshot.archive_url or None,
+            archived_at=snapshot.archived_at,
+            confidential=snapshot.confidential,
+            public_name=upload.public_name or None if upload else None,
+        )
+
+    def _open_upload(self, url: str) -> Capture | Miss:
+        upload = self.assignment.uploads.filter(url=url).order_by("pk").last()
+        if upload is None:
+            return Miss(url=url, kind="gone", reason="The file was not supplied with this assignment.")
+        if snapshot := self.assignment.snapshots.filter(url=url, blob_id=upload.blob_id).first():
+            return self.as_capture(snapshot)
+        capture = capture_bytes(url, bytes(upload.blob.body))
+        if isinstance(capture, Miss):
+            return capture
+        return self.as_capture(self._keep(capture, confidential=upload.confidential))
+
+    def _fetch(self, fetcher: Fetcher, urls: list[str]) -> list[Capture | Miss]:
+        live = self.assignment.snapshots.filter(url__in=urls, archive_url="").defer("document_json")
+        known = {snapshot.url: snapshot for snapshot in live.order_by("pk")}
+        requests = [
+            Request(url, known[url].etag, known[url].last_modified) if url in known else Request(url)
+            for url in urls
+        ]
+        captures = []
+        for url, reply in zip(urls, fetcher.fetch_all(requests), strict=True):
+            capture = reply if isinstance(reply, Miss) else self._read(url, reply, known.get(url))
+            dead = isinstance(capture, Miss) and capture.kind == "gone"
+            if dead and self.archive and (copy := fetcher.archived_copy(url)):
+                stand_in = self._read(url, copy, None)
+                capture = stand_in if isinstance(stand_in, Capture) else capture
+            captures.append(capture)
+        return captures
+
+    def _read(self, url: str, reply: Fetched, known: Snapshot | None) -> Capture | Miss:
+        if known and (reply.not_modified or hashlib.sha256(reply.body).hexdigest() == known.blob_id):
+            return self.as_capture(known)
+        capture = capture_bytes(url, reply.body, reply.content_type, reply.final_url)
+        if isinstance(capture, Miss):
+            return capture
+        if known and known.document.passages == capture.document.passages:
+            return self.as_capture(known)  # Only scripts or markup differ: not worth another copy.
+        Blob.keep(reply.body)
+        snapshot = self._keep(
+            capture,
+            content_type=storable(reply.content_type),
+            etag=storable(reply.etag),
+            last_modified=storable(reply.last_modified),
+            archive_url=reply.archive_url or "",
+            archived_at=reply.archived_at,
+        )
+        return self.as_capture(snapshot)
+
+    def _keep(self, capture: Capture, **details: object) -> Snapshot:
+        snapshot = Snapshot.objects.create(
+            assignment=self.assignment,
+            url=capture.url,
+            final_url=capture.final_url,
+            blob_id=capture.snapshot_hash,
+            document_json=stored.dump(capture.document),
+            **details,
+        )
+        snapshot.__dict__["document"] = self._documents[capture.snapshot_hash] = capture.document
+        return snapshot

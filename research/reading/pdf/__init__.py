@@ -1,0 +1,1 @@
+"""PDFs, read as their pages show them."""

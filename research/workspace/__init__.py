@@ -1,0 +1,1 @@
+"""What research knows about one assignment, and what is derived from it."""

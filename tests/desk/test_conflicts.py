@@ -1,0 +1,43 @@
+"""Deciding a conflict between two partial claims, whose limits one sentence gives."""
+
+from editorial.actions.conflicts import reporting
+from research.handoff import Conflict
+from tests.writing.gyms import BRIEF, REFUNDS, VAGUE, handoff_of, record
+from writing import patches
+from writing.checks import check_draft
+from writing.writer import write_draft
+
+HANDOFF = handoff_of(
+    [
+        record(1, "Anvil", REFUNDS, "Charges already paid are never refunded.", VAGUE),
+        record(2, "Anvil", REFUNDS, "We may refund charges if a club closes for a month.", VAGUE),
+        record(3, "Birch", REFUNDS, "We refund prepaid fees within 30 days."),
+    ],
+    subjects=["Anvil", "Birch"],
+    conflicts=[Conflict(claim_ids=["C-01", "C-02"], reason="One makes an exception to the other.")],
+)
+
+
+def drafted():
+    draft = write_draft(BRIEF, HANDOFF, chat=None)[-1]
+    [finding] = check_draft(draft, HANDOFF, BRIEF)
+    return draft, finding
+
+
+def test_reporting_both_leaves_a_draft_that_does_so_alone():
+    draft, finding = drafted()
+    assert reporting(finding.claim_ids, finding, draft, HANDOFF) == (draft, finding.key)
+
+
+def test_the_chosen_side_keeps_its_limit():
+    draft, finding = drafted()
+    chosen, key = reporting(["C-02"], finding, draft, HANDOFF)
+    assert "C-01" not in chosen.cited_claim_ids()
+    assert [found.key for found in check_draft(chosen, HANDOFF, BRIEF)] == [key]
+
+
+def test_neither_the_limit_nor_the_table_reports_a_side_that_was_cut():
+    draft, _ = drafted()
+    [side] = [sentence for sentence in draft.sentences if "club closes" in sentence.text]
+    [finding] = check_draft(patches.cut(draft, [side.id]), HANDOFF, BRIEF)
+    assert "leaves out C-02" in finding.reason

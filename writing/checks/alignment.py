@@ -1,0 +1,187 @@
+"""Lines a sentence up with the parts of its passages that it draws on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from common.english.quantities import find_quantities
+from common.english.sentences import split_sentences
+from writing.checks.attribution import beyond_attribution, what_is_said
+from writing.checks.cases import Case, Passage
+from writing.checks.words import is_english, stems
+
+WINDOW_WORDS = 110
+_MAX_LINE_WORDS = 150
+_MAX_BASIS = 5
+_LABEL_WORDS = 4
+_EXCERPT_SENTENCES = 3
+_EXCERPT_WORDS = 50
+_ASIDE = re.compile(
+    r"\b(?P<noun>(?:\w+ )?\w+), which (?P<said>[^,;]+),(?! (?:and|or) )"
+    r"(?=(?P<subject> (?:we|you|it|they)\b)?)"
+)
+_CLAUSE_BREAK = re.compile(
+    r"; |,? (?=but (?!not\b|only\b)|whereas )|, (?=while |although |though |however|yet )|"
+    r",? and (?=(?:we|it|they|you|he|she|will|may|might|could|must|can|does|do|did|is|are|was|were|"
+    r"has|had|declined|refused|said|that (?:it|they|he|she|there))\b)|"
+    r", and (?=(?:[\w’'-]+ ){1,4}(?:will|may|must|can|is|are|was|were|has|have)\b)"
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence of a passage, or a clause of one."""
+
+    text: str
+    stems: frozenset[str]
+    speaker: str = ""
+    cited: bool = True
+    """False for the context around an excerpt."""
+    lead_in: str = ""
+    """The words that open its list."""
+
+
+@dataclass(frozen=True)
+class Restated:
+    """A clause of the source that the sentence puts in its own words."""
+
+    text: str
+    """After the words that open its list, if any."""
+    shared: frozenset[str]
+    """The stems that the sentence takes from this clause and from no other."""
+
+
+def clauses(sentence: str) -> list[str]:
+    """The parts that make statements of their own, each with its conditions and exceptions."""
+    asides = [f"{aside['noun']} {aside['said']}" for aside in _ASIDE.finditer(sentence)]
+    main = _ASIDE.sub(lambda aside: aside["noun"] + ("," if aside["subject"] else ""), sentence)
+    return [clause for clause in [*_CLAUSE_BREAK.split(main), *asides] if clause.strip()]
+
+
+def cover(wanted: frozenset[str], lines: Sequence[Line], limit: int, least_gain: int = 1) -> list[Line]:
+    """The few lines that hold most of the wanted stems, best first."""
+    chosen: list[Line] = []
+    missing = wanted
+    while lines and len(chosen) < limit:
+        best = max(
+            lines, key=lambda x: (len(x.stems & missing), x.cited, len(x.stems & wanted), -len(x.stems))
+        )
+        if chosen and len(best.stems & missing) < least_gain:
+            break
+        chosen.append(best)
+        missing -= best.stems
+    return chosen
+
+
+class Reading:
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.speakers = list(dict.fromkeys(passage.speaker for passage in case.passages if passage.speaker))
+        self.origin = stems(" ".join(f"{passage.speaker} {passage.origin}" for passage in case.passages))
+        self.lines = list(dict.fromkeys(line for passage in case.passages for line in _lines(passage)))
+        self.evidence = "\n".join(line.text for line in self.lines)
+        sentence = " ".join(case.sentence.split())
+        # Among several speakers, who said it is part of what has to be checked.
+        self.statement = sentence if len(self.speakers) > 1 else what_is_said(sentence, self.origin)
+        self.stems = stems(self.statement) - stems(" ".join(self.speakers))
+        self.told = f"{case.lead} {self.statement}".strip()
+        cited = [line.text for line in self.lines if line.cited]
+        # Whatever cites a short excerpt restates it. A long passage holds much that a sentence never touches.
+        self.is_excerpt = (
+            len(cited) <= _EXCERPT_SENTENCES * len(case.passages)
+            or len(" ".join(cited).split()) <= _EXCERPT_WORDS
+        )
+        self.english = is_english(sentence) and is_english(self.evidence)
+
+    @cached_property
+    def known(self) -> frozenset[str]:
+        """Every stem that the passages, their origin or a cell's headers hold."""
+        return self.origin.union(stems(self.case.lead), *(line.stems for line in self.lines))
+
+    @cached_property
+    def basis(self) -> list[Line]:
+        """The source's sentences that the statement restates."""
+        return cover(self.stems | stems(self.case.lead), self.lines, _MAX_BASIS, least_gain=2)
+
+    @cached_property
+    def new_words(self) -> list[str]:
+        figures = stems(" ".join(figure.words for figure in find_quantities(self.statement) if figure.unit))
+        return beyond_attribution(self.statement, self.known | figures)
+
+    @cached_property
+    def restated(self) -> list[Restated]:
+        parts = [
+            Line(text, stems(text), cited=line.cited, lead_in=line.lead_in)
+            for line in self.basis
+            for text in clauses(line.text)
+        ]
+        drawn_on = cover(self.stems, parts, _MAX_BASIS, least_gain=2)
+        if self.is_excerpt:
+            # "…and is not uploaded unless you ask" is restated by its one word.
+            missing = self.stems.difference(*(part.stems for part in drawn_on))
+            drawn_on += [x for x in parts if frozenset() < _before_its_condition(x.text) <= missing]
+        found = []
+        for part in drawn_on:
+            shared = (self.stems & part.stems).difference(*(x.stems for x in drawn_on if x is not part))
+            is_close = len(shared) >= max(3, 0.35 * len(part.stems)) or (
+                len(shared) >= max(3, 0.75 * len(self.stems)) and len(shared) >= 0.2 * len(part.stems)
+            )
+            if is_close or (self.is_excerpt and (shared or len(drawn_on) == 1)):
+                found.append(Restated(f"{part.lead_in} {part.text}".strip(), shared))
+        return found
+
+    @cached_property
+    def window(self) -> list[Line]:
+        """What the model reads, in the source's order: all of a short passage, the best of a long one."""
+        wanted = self.stems | stems(self.case.lead)
+        by_overlap = sorted(self.lines, key=lambda line: (not line.cited, -len(line.stems & wanted)))
+        chosen: set[Line] = set()
+        room = WINDOW_WORDS
+        for line in dict.fromkeys([*cover(wanted, self.lines, _MAX_BASIS + 2), *by_overlap]):
+            length = len(line.text.split())
+            if length <= room or (line in self.basis and room > -WINDOW_WORDS // 2):
+                chosen.add(line)
+                room -= length
+        return [line for line in self.lines if line in chosen]
+
+
+def _before_its_condition(clause: str) -> frozenset[str]:
+    return stems(re.split(r"\b(?:unless|except|if)\b", clause)[0])
+
+
+def _lines(passage: Passage) -> Iterator[Line]:
+    before, excerpt, after = _in_context(passage)
+    lead_in = ""
+    for part, cited in ((before, False), (excerpt, True), (after, False)):
+        for sentence in _sentences(part):
+            # A nested list gives a chain of lead-ins.
+            for text in re.split(r"(?<=:) ", sentence) if sentence.endswith(":") else [sentence]:
+                yield Line(text, stems(text), passage.speaker, cited, lead_in)
+                if text.endswith(":") and (not lead_in or len(text.split()) > _LABEL_WORDS):
+                    lead_in = text
+                elif text.endswith(".") and cited:
+                    lead_in = ""
+
+
+def _in_context(passage: Passage) -> tuple[str, str, str]:
+    """The text before the excerpt, the excerpt, and the text after. One cut from a sentence gets it back."""
+    before, excerpt, after = " ".join(passage.context.split()).partition(" ".join(passage.text.split()))
+    if not excerpt:
+        return passage.context, passage.text, ""
+    is_cut = excerpt[0].islower() and re.search(r"[\w,] $", before)
+    if is_cut and ":" not in (opening := split_sentences(before)[-1]):
+        before, excerpt = before.rstrip().removesuffix(opening), f"{opening} {excerpt}"
+    if re.match(r",? [a-z]", after) and not excerpt.endswith((".", ";", " and", " or")):
+        space, ending, after = after.partition(split_sentences(after)[0])
+        excerpt += space + ending
+    return before, excerpt, after
+
+
+def _sentences(text: str) -> Iterator[str]:
+    # A line that breaks before a small letter, after no punctuation, was only wrapped.
+    for paragraph in re.split(r"(?<=[^\w, ])[ \r]*\n|\n(?! *[a-z])", text):
+        for sentence in split_sentences(" ".join(paragraph.split())):
+            words = sentence.split()
+            for start in range(0, len(words), _MAX_LINE_WORDS):
+                yield " ".join(words[start : start + _MAX_LINE_WORDS])
