@@ -94,7 +94,11 @@ def write_files(piece: Piece, folder: Path) -> None:
     revision = _drafted(piece)
     version = revision.handoff_version
     fields = {"kind", "sentence_ids", "claim_ids", "reason"}
-    findings = [finding.model_dump(include=fields) for finding in review_of(piece, revision).findings]
+    findings = [
+        finding.model_dump(include=fields)
+        | ({"level": finding.level or "unconfirmed"} if finding.kind == "unsupported" else {})
+        for finding in review_of(piece, revision).findings
+    ]
     files = {
         "handoff.json": _json(version.handoff.model_dump(mode="json", exclude_none=True)),
         "draft.md": export("md", revision.draft, version.handoff, approval=_stamp(piece)),

@@ -12,13 +12,21 @@ from editorial.filing.pasted import distinct
 from editorial.management.base import DeskCommand, named_file, prepare_desk, prepare_folder
 from editorial.publishing.exporting import write_files
 from editorial.revisions import fresh_piece
+from research.models import Assignment
+from research.reading.blocks import File
+from writing.draft import Draft
+from writing.importing import draft_from_docx, draft_from_text
 
 
 class Command(DeskCommand):
     help = "Run an assignment to the review stage, and write its handoff, draft and findings."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--question", required=True)
+        self.parser = parser
+        parser.add_argument("--question", help="Required, unless --article is given.")
+        parser.add_argument(
+            "--article", metavar="FILE", help="A person's article, to check against the sources."
+        )
         parser.add_argument("--subject", action="append", default=[], metavar="NAME")
         parser.add_argument("--ask", action="append", default=[], metavar="SUBQUESTION")
         parser.add_argument("--source", action="append", default=[], metavar="PATH_OR_URL")
@@ -29,8 +37,14 @@ class Command(DeskCommand):
         parser.add_argument("--out", required=True, type=Path, metavar="DIR")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        draft = _article(options["article"]) if options["article"] else None
+        question = options["question"]
+        if draft and not question:
+            question = draft.headline or draft.sentences[0].text
+        if question is None:
+            self.parser.error("one of the arguments --question --article is required")
         brief = Brief(
-            question=check_text("The question", options["question"]),
+            question=check_text("The question", question),
             subjects=distinct(options["subject"]),
             sub_questions=distinct(options["ask"]),
             words=options["words"],
@@ -41,7 +55,9 @@ class Command(DeskCommand):
             brief,
             urls=[source for source in sources if is_web(source)],
             attachments=[_attachment(source) for source in sources if not is_web(source)],
-            web=not options["no_web"],
+            web=not (options["no_web"] or draft),
+            mode=Assignment.Mode.CHECK if draft else Assignment.Mode.RESEARCH,
+            draft=draft,
             rounds=options["rounds"],
         )
         check_order(order)
@@ -61,6 +77,14 @@ class Command(DeskCommand):
             self.say(note)
         findings = sum(piece.open_counts.values())
         self.say(f"Claims: {len(workspace.claims)}. Findings: {findings}. Written to {options['out']}.")
+
+
+def _article(source: str) -> Draft:
+    path = named_file(source)
+    body = read_file(path, MAX_UPLOAD_BYTES)
+    if path.suffix.lower() == ".docx":
+        return draft_from_docx(body)
+    return draft_from_text(File(body, path.as_uri(), "").text)
 
 
 def _attachment(source: str) -> Attachment:
