@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-Form = Literal["explainer", "brief", "faq"]
+Form = Literal["explainer", "brief", "faq", "news"]
 
 
 class Brief(BaseModel):

@@ -21,7 +21,12 @@ from research.validation import parse_handoff
 from writing.importing import draft_from_docx, draft_from_text
 
 T = TypeVar("T")
-FORMS = [("explainer", "Explainer"), ("brief", "Short brief"), ("faq", "Questions and answers")]
+FORMS = [
+    ("explainer", "Explainer"),
+    ("news", "News story"),
+    ("brief", "Short brief"),
+    ("faq", "Questions and answers"),
+]
 _DEADLINES = [f"{day}{time}" for day in ("%d %B %Y", "%d %b %Y", "%B %d, %Y") for time in (" %H:%M", "")]
 
 

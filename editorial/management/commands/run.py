@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from common.brief import Brief
+from common.brief import Brief, Form
 from common.files import read_file
 from common.local_models import download_models
 from common.urls import is_web
@@ -24,16 +24,14 @@ class Command(DeskCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         self.parser = parser
         parser.add_argument("--question", help="Required, unless --article is given.")
-        parser.add_argument(
-            "--article", metavar="FILE", help="A person's article, to check against the sources."
-        )
+        parser.add_argument("--article", metavar="FILE", help="An article to check against the sources.")
         parser.add_argument("--subject", action="append", default=[], metavar="NAME")
         parser.add_argument("--ask", action="append", default=[], metavar="SUBQUESTION")
         parser.add_argument("--source", action="append", default=[], metavar="PATH_OR_URL")
         parser.add_argument("--no-web", action="store_true", help="Use only the given sources.")
         parser.add_argument("--rounds", type=int, default=3, metavar="N")
         parser.add_argument("--words", type=int, default=800, metavar="N")
-        parser.add_argument("--form", choices=["explainer", "brief", "faq"], default="explainer")
+        parser.add_argument("--form", choices=get_args(Form), default="explainer")
         parser.add_argument("--out", required=True, type=Path, metavar="DIR")
 
     def handle(self, *args: Any, **options: Any) -> None:
