@@ -1,0 +1,143 @@
+"""Whether a text lays wrongdoing at somebody's door, and whose; and whether it is the answer of the accused.
+
+The wrongs are those that libel knows on any beat: crime, dishonesty, abuse and professional failure. An
+accusation in other words is missed, so nothing may be passed merely because none was found.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from common.english.lexicon import FUNCTION_WORDS, NEGATION, SPEECH, TITLES, phrases
+from common.english.names import names
+
+WRONGDOING = phrases(
+    r"""embezzl\w+, (?:de)?fraud\w*, brib\w+, kickbacks?, corrupt(?:ion|ly)?, launder\w+, extort\w+,
+    blackmail\w*, stole, stolen, steal(?:s|ing)?, theft, robb(?:ed|ery), loot(?:s|ed|ing), siphon\w+,
+    pocket(?:ed|ing), swindl\w+, scam(?:s|med|ming)?, cheat(?:s|ed|ing)?, forg(?:ed|ery)(?! ahead| an? ),
+    falsif\w+, fabricat(?:es|ed|ing), faked?, rigg(?:ed|ing), plagiari[sz]\w+, perjur\w+, lied, liars?,
+    (?:lies|lying)(?! in| on| at| with(?:in)?| ahead| behind| between| outside| beyond), (?<=to )lie(?! \w),
+    misle(?:d|ads?|ading(?:ly)?), deceiv\w+, decepti\w+, dishonest\w*, cover(?:ed|s|ing)?[- ]up, conceal\w+,
+    misconduct, wrongdoing, malpractice, negligen\w+, reckless\w*, incompeten\w+, unethical\w*, improper\w*,
+    misus(?:e|es|ed|ing), misappropriat\w+, misspen\w+, mismanag\w+, misrepresent\w+, mistreat\w+,
+    illegal\w*, unlawful\w*, illicit\w*, criminals?, crimes?, felon\w*, violat(?:e|es|ed|ing|ions?),
+    breach(?:ed|es|ing)(?= \w), flout\w+, (?:break(?:s|ing)?|broken?) (?:[\w-]+ ){0,3}(?:laws?|rules?),
+    evad(?:ed|es|ing), evasion, abus(?:e|es|ed|ing|ive), harass\w+, assault\w*, rap(?:e|ed|ist), molest\w+,
+    murder\w*, manslaughter, tortur\w+, bull(?:ied|ying), groped, discriminat(?:es|ed|ing|ion), racis[tm],
+    retaliat\w+, intimidat\w+, smuggl\w+, traffick\w+, conspir\w+, collu(?:de[ds]?|ding|sion), obstruct\w+,
+    tamper\w+, spie[ds], spying, overcharg\w+, underpaid, pollut(?:ed|es), poison(?:ed|ing), endanger(?:s|ed),
+    secretly, covertly"""
+)
+_CHARGE = phrases(
+    r"""accus(?:e|es|ed|ing|ations?), alleg(?:e|es|ed|ing|edly|ations?), indict\w+, arrest(?:s|ed)?,
+    charged(?= (?:[\w.’'-]+ ){0,4}with), charges(?= against), convict(?:ed|ion), sue[sd], suing, blame[sd],
+    suspected of, guilty, fined, censured"""
+)
+_ONLY_ALLEGED = phrases(
+    r"""accus\w+, alleg\w+, indict\w+, charge[sd], suspect\w*, suspicion, sue[sd], lawsuit, complaint,
+    reportedly, purported\w*, claim(?:s|ed|ing)?"""
+)
+_DENIES = phrases(
+    r"""den(?:y|ies|ied|ying|ial)(?! (?:\w+ )?(?:access|entry|permission|bail|an? )), not guilty, innocen\w+,
+    (?:reject|dispute|dismiss|contest|rebut|refute)\w* (?:[\w-]+ ){0,3}(?:allegations?|accusations?|charges?|
+    claims?|findings?|suggestions?|that), baseless, unfounded, groundless, meritless, untrue, witch[- ]hunt,
+    without (?:merit|foundation|basis), politically motivated, nothing (?:wrong|improper|illegal),
+    no (?:wrongdoing|merit|truth|basis), (?:is|are|was|were) (?:\w+ly )?(?:false|not true),
+    (?:defend(?:s|ed)?|stands? by|stood by) (?:the|his|her|its|their|\w+sel(?:f|ves)), apologi[sz]e[sd]"""
+)
+_NO_COMMENT = phrases(
+    r"""(?:declin|refus)\w+ (?:\w+ ){0,3}(?:comment|respond|answer|be interviewed), no comment,
+    (?:not|\w+n't|never) (?:\w+ ){0,2}(?:respond\w*|repl(?:y|ied)|comment|be reached|available for comment|
+    return\w* (?:\w+ )?(?:calls?|messages?|emails?|requests?))"""
+)
+_NAME = re.compile(
+    r"(?<![\w’'-])[A-Z][\w&-]*(?:['’][A-Z]\w+)?(?:(?:(?<=\b[A-Z])\.)? [A-Z][\w&-]*(?:['’][A-Z]\w+)?)*"
+)
+_TAKES_AN_OBJECT = re.compile(
+    r"(?i)accus|indict|arrest|charge|convict|su[ei]|blame|fined|censured|allegation"
+)
+_PASSIVE = phrases(r"(?:is|are|was|were|been|being|be|stands?|faces?|found|plead\w+)(?: \w+)?(?= ?$)")
+_DISOWNED = phrases(r"if, unless, whether, prevent\w*, detect\w*, against, combat\w*, protect\w*, suspect")
+
+
+@dataclass(frozen=True)
+class Accusation:
+    words: str
+    """Those that make it one, as written."""
+    accused: tuple[str, ...]
+    """Empty where the text has only a pronoun or a description."""
+    alleged: bool
+    """It is worded as an allegation or a charge, and not as what happened."""
+
+
+def accusation(sentence: str, parties: Sequence[str] = ()) -> Accusation | None:
+    """Not a denial, a rule or a precaution: "we may act to prevent fraud" accuses nobody.
+
+    The accused are given by the name in `parties` where one fits.
+    """
+    for match in [*_CHARGE.finditer(sentence), *WRONGDOING.finditer(sentence)]:
+        before = re.split(r"[;:]|,? but ", sentence[: match.start()])[-1]
+        near = " ".join(before.split()[-6:])
+        if NEGATION.search(near) or _DENIES.search(before):
+            continue
+        if match.re is WRONGDOING and _DISOWNED.search(before):
+            continue
+        accused = tuple(dict.fromkeys(_as_known(name, parties) for name in _accused(sentence, match)))
+        return Accusation(match[0], accused, bool(_ONLY_ALLEGED.search(sentence)))
+    return None
+
+
+def accused_in(sentence: str, parties: Sequence[str] = ()) -> list[str]:
+    found = accusation(sentence, parties)
+    return list(found.accused) if found else []
+
+
+def is_denial(sentence: str) -> bool:
+    """Whether it denies, disputes or defends: "Pike denies the charge", "I never took a bribe"."""
+    wrong = WRONGDOING.search(sentence)
+    negated = wrong and NEGATION.search(" ".join(sentence[: wrong.start()].split()[-6:]))
+    return bool(_DENIES.search(sentence) or negated) and not declines_comment(sentence)
+
+
+def declines_comment(sentence: str) -> bool:
+    """Whether it records that somebody was asked and gave no answer."""
+    return bool(_NO_COMMENT.search(sentence))
+
+
+def is_response(sentence: str) -> bool:
+    return is_denial(sentence) or declines_comment(sentence)
+
+
+def _accused(sentence: str, match: re.Match[str]) -> list[str]:
+    before, after = sentence[: match.start()], sentence[match.end() :]
+    if match.re is _CHARGE and not _PASSIVE.search(before):
+        following = _names(re.split(r" (?:of|with|for|over|by|in|on) ", f"{after} ", maxsplit=1)[0], False)
+        if following and (
+            _TAKES_AN_OBJECT.match(match[0]) or SPEECH.fullmatch(match[0].removesuffix("s") + "s")
+        ):
+            return following[:1]
+    # Whoever tells of the wrong stands before the verb of saying, and is not the one accused.
+    told = [verb for verb in SPEECH.finditer(before) if before[verb.end() :].strip()]
+    clause = before[told[-1].end() :] if told else before
+    if doers := _names(re.sub(r", [^,]+,", " ", clause), not told):
+        return doers[:1]
+    by = re.search(r"\b(?:by|against) (.+)", after)
+    return _names(by[1], False)[:1] if by and match.re is WRONGDOING and by[0].startswith("by") else []
+
+
+def _names(text: str, opens_sentence: bool) -> list[str]:
+    found = []
+    for match in _NAME.finditer(text):
+        parts = [part for part in match[0].split() if part.lower() not in FUNCTION_WORDS]
+        untitled = [part for part in parts if part.lower() not in TITLES]
+        is_title_only = parts and not untitled and not text.startswith(".", match.end())
+        # "In March, …" and "Yesterday, …" open a sentence and name nobody.
+        is_setting = opens_sentence and "," not in text[: match.start()] and text.startswith(",", match.end())
+        if (untitled or is_title_only) and not is_setting:
+            found.append(" ".join(untitled or parts))
+    return found
+
+
+def _as_known(name: str, parties: Sequence[str]) -> str:
+    known = [party for party in parties if names(party, name) or names(name, party)]
+    return known[0] if len(known) == 1 else name

@@ -1,0 +1,52 @@
+import pytest
+
+from common.english.accusations import accusation, accused_in, declines_comment, is_denial, is_response
+
+
+@pytest.mark.parametrize(
+    ("sentence", "accused"),
+    [
+        ("Prosecutors accuse Dana Pike of spending campaign funds on holidays.", "Dana Pike"),
+        ("Prosecutors allege that Martin Coyle spent $250,000 on himself.", "Martin Coyle"),
+        ("Coyle was charged with theft by Adam Brill.", "Coyle"),
+        ("Ida Lusk said that Mr. Coyle lied to the council.", "Coyle"),
+        ("In March, Quillo broke state law.", "Quillo"),
+        ("Owen Pike, an aide to Ida Lusk, took bribes.", "Owen Pike"),
+        ("Mayor embezzles pension fund", "Mayor"),
+        ("Ann Lee sued Tessel over the leak.", "Tessel"),
+        ("The money was stolen by Owen Pike.", "Owen Pike"),
+    ],
+)
+def test_who_is_accused(sentence, accused):
+    assert accused_in(sentence) == [accused]
+
+
+def test_the_accused_is_given_by_a_known_name():
+    assert accused_in("Coyle lied.", ["Martin Coyle", "Ida Lusk"]) == ["Martin Coyle"]
+
+
+def test_an_accusation_may_name_nobody_and_may_be_only_alleged():
+    assert (accusation("He lied.").accused, accusation("He lied.").alleged) == ((), False)
+    assert accusation("He allegedly lied.").alleged
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We may share data to prevent fraud.",
+        "Pike denies that she misused the funds.",
+        "The audit found no wrongdoing.",
+        "The town lies on the river.",
+        "Quillo charged $5 a month.",
+    ],
+)
+def test_what_accuses_nobody(sentence):
+    assert accusation(sentence) is None
+
+
+def test_responses():
+    assert is_denial("Pike denies the charge.")
+    assert is_denial("“I never took a bribe,” she said.")
+    assert declines_comment("Her office did not immediately respond to a request for comment.")
+    assert not is_denial("Her office declined to comment.")
+    assert not is_response("Reporters were denied access to the hall.")
