@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import Literal
 
+from research.handoff import Claim
+from writing.draft import Sentence
+
 INFERRED = "It seems that "
 _SHOWN_CHARACTERS = 90
 
@@ -24,6 +27,8 @@ class Verdict:
     reason: str
     draft_marks: list[str] = field(default_factory=list)
     source_marks: list[str] = field(default_factory=list)
+    exact: bool = False
+    """Code found a fault in a figure, quotation, name or date. Any other failure is only a doubt."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,23 @@ class Fault:
     draft_marks: tuple[str, ...] = ()
     source_marks: tuple[str, ...] = ()
     contradicts: bool = False
+    exact: bool = False
+    """In a figure, quotation, name, date or id, which no model may clear."""
+
+
+@dataclass
+class Check:
+    """One sentence of a draft on its way through the checks."""
+
+    sentence: Sentence
+    claims: list[Claim]
+    faults: list[Fault] = field(default_factory=list)
+    doubts: list[Fault] = field(default_factory=list)
+    """Those of `faults` that are judgements of meaning, which a checker model may clear."""
+    can_overrule: bool = True
+    case: Case | None = None
+    """Set when the sentence has to be compared with its passages."""
+    is_framing: bool = False
 
 
 def dropped(words: str) -> Fault:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -13,7 +12,7 @@ from research.handoff import Claim, Handoff, Source
 from writing import framing
 from writing.checks import labels
 from writing.checks.attribution import beyond_attribution, is_attributed
-from writing.checks.cases import Case, Fault, Passage, Verdict
+from writing.checks.cases import Case, Check, Fault, Passage, Verdict
 from writing.checks.cells import read_cell
 from writing.checks.checkable import is_checkable
 from writing.checks.placing import Place, places
@@ -32,19 +31,6 @@ _STANDS_FOR_A_SUBJECT = re.compile(
 )
 
 
-@dataclass
-class _Check:
-    """One sentence on its way through the checks."""
-
-    sentence: Sentence
-    claims: list[Claim]
-    faults: list[Fault] = field(default_factory=list)
-    can_overrule: bool = True
-    case: Case | None = None
-    """Set when the sentence has to be compared with its passages."""
-    is_framing: bool = False
-
-
 def check_draft(
     draft: Draft,
     handoff: Handoff,
@@ -59,7 +45,9 @@ def check_draft(
     checks = [checker.begin(s) for s in draft.sentences if only is None or s.id in only]
     checker.compare([check for check in checks if check.case], cache)
     if second_opinion:
-        checker.consult(second_opinion, checks, cache)
+        from writing.checks.consulting import consult
+
+        consult(checks, handoff, second_opinion, cache)
     findings = [finding for check in checks for finding in checker.findings(check)]
     findings += conflict_findings(draft, handoff) + stale_findings(draft, handoff)
     position = {sentence.id: index for index, sentence in enumerate(draft.sentences)}
@@ -75,9 +63,9 @@ class _Checker:
         self.subjects = [subject for subject in dict.fromkeys(named) if subject.strip()]
         self.places = places(draft, self.subjects)
 
-    def begin(self, sentence: Sentence) -> _Check:
+    def begin(self, sentence: Sentence) -> Check:
         """Everything that needs no model."""
-        check = _Check(sentence, self.records.cited(sentence.claim_ids))
+        check = Check(sentence, self.records.cited(sentence.claim_ids))
         if bars := list(self.references.bars(sentence)):
             check.faults, check.can_overrule = bars, False
         elif framing.is_framing(sentence, self.draft, self.handoff, self.brief):
@@ -93,7 +81,7 @@ class _Checker:
             check.faults = list(self._misfits(check)) if check.case else []
         return check
 
-    def compare(self, checks: list[_Check], cache: Cache | None) -> None:
+    def compare(self, checks: list[Check], cache: Cache | None) -> None:
         """Each sentence, and each claim that one cites, with the source's own words."""
         cited = self.records.cited(claim.claim_id for check in checks for claim in check.claims)
         claims = {claim.claim_id: self._claim_case(claim) for claim in cited}
@@ -103,27 +91,14 @@ class _Checker:
         for check, verdict in zip(checks, verdicts[len(claims) :], strict=True):
             if verdict.verdict != "supported":
                 check.faults.insert(0, _fault(verdict))
+                check.doubts = [] if verdict.exact else check.faults[:1]
                 continue
             for claim in check.claims:
                 if of_claim[claim.claim_id].verdict != "supported":
                     opening = f"The evidence record {claim.claim_id} says more than its passage. "
                     check.faults.append(_fault(of_claim[claim.claim_id], opening))
 
-    def consult(self, chat: "Chat", checks: list[_Check], cache: Cache | None) -> None:
-        from writing.checks.second_opinion import second_opinions
-
-        withheld = self.handoff.confidential_claim_ids() if chat.remote else set()
-        passed = [
-            (check, check.case)
-            for check in checks
-            if check.case
-            and not (check.faults or check.case.inferred or withheld & set(check.sentence.claim_ids))
-        ]
-        asked = [(case, [c.limitation for c in check.claims if c.limitation]) for check, case in passed]
-        for (check, _), fault in zip(passed, second_opinions(asked, chat, cache), strict=True):
-            check.faults += [fault] if fault else []
-
-    def findings(self, check: _Check) -> Iterator[Finding]:
+    def findings(self, check: Check) -> Iterator[Finding]:
         if check.faults:
             yield self.records.finding(
                 "unsupported", [check.sentence], check.claims, check.faults, can_overrule=check.can_overrule
@@ -150,7 +125,7 @@ class _Checker:
         passages = [_passage(s, claim) for claim in claims for s in self.records.sources[claim.claim_id]]
         return tuple(dict.fromkeys(passages))
 
-    def _misfits(self, check: _Check) -> Iterator[Fault]:
+    def _misfits(self, check: Check) -> Iterator[Fault]:
         sentence, place = check.sentence, self.places[check.sentence.id]
         sources = self.records.behind(check.claims)
         speakers = [passage.speaker for passage in self._passages(check.claims)]
@@ -165,7 +140,7 @@ class _Checker:
             if claim.support == "partial" and not self._is_limited(claim, sentence, place):
                 yield Fault(f"Leaves out the limit of its evidence: {claim.limitation}")
 
-    def _is_attributed_nearby(self, check: _Check, place: Place) -> bool:
+    def _is_attributed_nearby(self, check: Check, place: Place) -> bool:
         """One attribution serves its paragraph's other sentences from the same document."""
         urls = {source.url for source in self.records.behind(check.claims)}
         return any(

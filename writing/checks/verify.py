@@ -84,11 +84,13 @@ def apply_rules(case: Case) -> list[Fault] | Reading:
     if not any(WORD.search(passage.text) for passage in case.passages):
         return [Fault("There is no passage to check this against.")]
     reading = Reading(case)
-    faults = list(misquotations(reading))
+    faults = [replace(fault, exact=True) for fault in misquotations(reading)]
     if not faults and is_verbatim(reading):
         return []
     faults += [
-        fault for rule in (_RULES if reading.english else [figures.wrong_digits]) for fault in rule(reading)
+        replace(fault, exact=rule.__module__ in (figures.__name__, names.__name__))
+        for rule in (_RULES if reading.english else [figures.wrong_digits])
+        for fault in rule(reading)
     ]
     if faults or is_quotation_cut_short(reading):
         return faults
@@ -112,6 +114,7 @@ def _verdict(case: Case, faults: list[Fault]) -> Verdict:
         reason,
         as_written(draft_marks, case.sentence),
         as_written(source_marks, source),
+        any(fault.exact for fault in faults),
     )
 
 
