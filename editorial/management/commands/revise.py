@@ -13,11 +13,11 @@ from research.models import Assignment
 
 
 class Command(DeskCommand):
-    help = "Patch one sentence, check again, and write the same files as run."
+    help = "Patch a sentence or the piece, check again, and write the same files as run."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("assignment", type=int, help="The number in draft.json.")
-        parser.add_argument("--sentence", required=True, metavar="ID")
+        parser.add_argument("--sentence", metavar="ID", help="Without it, --feedback is about the piece.")
         change = parser.add_mutually_exclusive_group(required=True)
         change.add_argument("--text", help="The sentence's new wording.")
         change.add_argument("--feedback", help="What to change, in words.")
@@ -25,6 +25,9 @@ class Command(DeskCommand):
         parser.add_argument("--out", required=True, type=Path, metavar="DIR")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        sentence = (options["sentence"] or "").strip().lower()
+        if not sentence and (options["text"] is not None or options["sentence"] is not None):
+            raise ProofdeskError("Give --sentence the id of the sentence to change, as draft.json has it.")
         prepare_desk()
         assignment = Assignment.objects.filter(pk=options["assignment"]).first()
         pieces = Piece.objects.filter(assignment=assignment).order_by("pk")
@@ -33,11 +36,12 @@ class Command(DeskCommand):
             raise ProofdeskError(f"This desk has no draft for assignment {options['assignment']}.")
         prepare_folder(options["out"])
         download_models()
-        sentence, seen = options["sentence"].strip().lower(), piece.current.number
+        seen = piece.current.number
         if options["text"] is not None:
             edit_sentence(piece, sentence, options["text"], seen=seen, by=None)
         else:
-            give_feedback(piece, options["feedback"], scope="sentence", target=sentence, seen=seen, by=None)
+            scope = "sentence" if sentence else "piece"
+            give_feedback(piece, options["feedback"], scope=scope, target=sentence, seen=seen, by=None)
         self.work_on(piece.assignment)
 
         revised = fresh_piece(piece.pk)
