@@ -4,21 +4,23 @@ from research.documents import Document
 from research.reading.blocks import Block, File, fold
 from research.reading.details import language_of, stated_date
 from research.reading.formats import reader_for
-from research.reading.limits import MAX_DOCUMENT_BYTES, Unreadable, within_limits
+from research.reading.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, Unreadable, within_limits
 from research.reading.outline import locate_passages, title_of
+from research.reading.progress import Progress
 
-__all__ = ["MAX_DOCUMENT_BYTES", "Unreadable", "read_document"]
+__all__ = ["MAX_DOCUMENT_BYTES", "MAX_FILE_BYTES", "Progress", "Unreadable", "read_document"]
 
 
-def read_document(body: bytes, *, url: str, content_type: str = "") -> Document:
+def read_document(
+    body: bytes, *, url: str, content_type: str = "", progress: Progress | None = None
+) -> Document:
     """Read a page or an upload, whatever it claims to be. Raises `Unreadable` with the cause."""
-    if len(body) > MAX_DOCUMENT_BYTES:
-        raise Unreadable(
-            f"The file is larger than {MAX_DOCUMENT_BYTES // 2**20} MB. Supply the part you need."
-        )
+    if len(body) > MAX_FILE_BYTES:
+        raise Unreadable(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB. Supply the part you need.")
     file = File(body, url, content_type)
+    file.progress = (progress or Progress()).on(file.name, body)
     reading = reader_for(file)(file)
-    blocks = within_limits(reading.blocks, reading.notices)
+    blocks = within_limits(reading.blocks, reading.unread)
     passages = locate_passages(blocks)
     if not passages:
         raise Unreadable("The document holds no text.")

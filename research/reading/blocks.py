@@ -12,12 +12,15 @@ from w3lib.encoding import html_to_unicode
 from common.urls import file_name
 from research.documents import Link
 from research.handoff import Anchor
+from research.reading.progress import Progress
 
 # Control codes, soft hyphens, zero-width spaces and direction marks. Joiners are part of some spellings.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
 _TERMINAL_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
+_LINE_END = re.compile(r"\r{1,2}\n|\r")
+_NOWHERE = Anchor()
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
 
 
@@ -26,12 +29,13 @@ class File:
     body: bytes
     url: str
     content_type: str
+    progress: Progress = field(default_factory=Progress)
 
     @cached_property
     def text(self) -> str:
         """Decoded as a browser would, with one kind of line ending."""
         _, text = html_to_unicode(self.content_type, self.body)
-        return _TERMINAL_CODE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+        return _LINE_END.sub("\n", _TERMINAL_CODE.sub("", text))
 
     @cached_property
     def name(self) -> str:
@@ -41,7 +45,7 @@ class File:
             return ""
 
 
-@dataclass
+@dataclass(slots=True)
 class Block:
     """A stretch of text that stands by itself on the page."""
 
@@ -58,7 +62,7 @@ class Block:
     """The number that the page shows before it, where that is not part of the text."""
     place: str = ""
     """A page, row or time."""
-    anchor: Anchor = field(default_factory=Anchor)
+    anchor: Anchor = field(default_factory=lambda: _NOWHERE)
     """All but the offsets, which are counted once the passages are known."""
     scope: str = ""
     """A table's caption and unit: "in thousands"."""
@@ -88,6 +92,8 @@ class Reader(Protocol):
 
 def fold(text: str) -> str:
     """The text as it shows: single spaces, no invisible characters, accents composed."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 

@@ -7,12 +7,17 @@ from common.english.sentences import split_sentences
 from common.errors import ProofdeskError
 from research.reading.blocks import Block
 
+MAX_FILE_BYTES = 400 * 2**20
 MAX_DOCUMENT_BYTES = 30 * 2**20
-MAX_CHARACTERS = 1_500_000
-MAX_BLOCKS = 20_000
+"""Of a page or file fetched from the web."""
+MAX_TEXT_BYTES = 150 * 2**20
+MAX_CHARACTERS = 16_000_000
+MAX_BLOCKS = 250_000
+"""With `MAX_CHARACTERS`, of prose. A table's rows count apart."""
 MAX_PASSAGE_CHARACTERS = 4_000
 MAX_COLUMNS = 500
-MAX_CELLS = 300_000
+MAX_ROWS = 750_000
+MAX_CELLS = 30_000_000
 
 CUT_NOTICE = "The document is too long, so only its beginning was read. Supply the rest as a separate file."
 
@@ -27,28 +32,32 @@ class Unreadable(ProofdeskError):
         self.kind = kind
 
 
-def beginning_of(text: str, notices: list[str]) -> str:
+def beginning_of(text: str, unread: list[str]) -> str:
     """The text up to the limit, cut at the end of a line where there is one."""
     if len(text) <= MAX_CHARACTERS:
         return text
-    notices.append(CUT_NOTICE)
+    unread.append(CUT_NOTICE)
     line_end = text.rfind("\n", MAX_CHARACTERS // 2, MAX_CHARACTERS)
     return text[: line_end if line_end > 0 else MAX_CHARACTERS]
 
 
-def within_limits(blocks: list[Block], notices: list[str]) -> list[Block]:
+def within_limits(blocks: list[Block], unread: list[str]) -> list[Block]:
     """The blocks up to the limit, with endless paragraphs cut between sentences."""
     kept: list[Block] = []
-    room = MAX_CHARACTERS
+    room, rows = MAX_CHARACTERS, 0
     for block in blocks:
+        if block.anchor.table and len(block.text) <= MAX_PASSAGE_CHARACTERS:
+            kept.append(block)
+            rows += 1
+            continue
         if len(block.text) <= MAX_PASSAGE_CHARACTERS:
             kept.append(block)
         else:
             kept += [replace(block, text=part) for part in _parts(block.text[:room])]
         room -= len(block.text)
-        if room < 0 or len(kept) > MAX_BLOCKS:
-            notices.append(CUT_NOTICE)
-            return kept[:MAX_BLOCKS]
+        if room < 0 or len(kept) - rows > MAX_BLOCKS:
+            unread.append(CUT_NOTICE)
+            return kept[: MAX_BLOCKS + rows]
     return kept
 
 

@@ -5,15 +5,15 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
-from research.reading.blocks import Block, File, Reading, fold
-from research.reading.limits import MAX_BLOCKS, Unreadable, beginning_of
-from research.reading.tables import check_size, row_blocks
+from research.reading.blocks import File, Reading, fold
+from research.reading.limits import MAX_ROWS, Unreadable
+from research.reading.tables import Row, Table, check_size, table_blocks
 
 _DELIMITERS = "\t;,|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^\n"])"?\n', re.IGNORECASE)
-_FIGURE = re.compile(r"[-+$€£]?[\d.,/: -]+%?")
 _SAMPLE_ROWS = 60
 
 
@@ -30,42 +30,80 @@ def looks_like_csv(sample: str) -> bool:
 
 
 def read_csv(file: File) -> Reading:
+    declared = _DECLARED_DELIMITER.match(file.text)
+    text = file.text[declared.end() :] if declared else file.text
+    delimiter = declared[1] if declared else _delimiter(text[:50_000])
+    if (lines := text.count("\n")) > MAX_ROWS:
+        with suppress(csv.Error):
+            filled = filter(any, _reader(io.StringIO(text), delimiter))
+            check_size(rows=sum(1 for _ in islice(filled, MAX_ROWS + 1)))
     reading = Reading([])
-    text = beginning_of(file.text, reading.notices)
-    declared = _DECLARED_DELIMITER.match(text)
-    text = text[declared.end() :] if declared else text
-    rows = _rows(text, declared[1] if declared else _delimiter(text[:50_000]))
-    start = _first_full_row(rows)
-    header: list[str] = []
-    for number, row in enumerate(rows, start=1):
-        check_size(columns=len(row))
-        if number - 1 == start and _names_columns(row) and any(map(any, rows[number:])):
-            header = row
-        elif number - 1 < start and any(row):
-            reading.title = reading.title or next(filter(None, row))
-            reading.blocks.append(Block(" ".join(filter(None, row)), "record", place=f"row {number}"))
-        elif row != header:
-            reading.blocks += row_blocks([[cell] if cell else [] for cell in row], header, f"row {number}")
+
+    def rows() -> Iterator[Row]:
+        for number, cells in enumerate(_records(text, delimiter, reading.notices), start=1):
+            if not number % 5_000:
+                file.progress.report(f"row {number:,} of about {lines:,}")
+            yield Row([fold(cell) for cell in cells], number=number)
+
+    reading.blocks = list(table_blocks(rows(), Table(1, is_sheet=True, spans_known=False)))
+    if reading.blocks and reading.blocks[0].anchor.table is None:
+        reading.title = reading.blocks[0].text
     return reading
 
 
-def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " ")
+def _records(text: str, delimiter: str, notices: list[str]) -> Iterator[list[str]]:
+    """A stray quotation mark would swallow the rows up to the next one, so its line is read as typed."""
+    width = max(Counter(_widths(text[:50_000], delimiter)).items(), key=lambda n: n[::-1], default=(1,))[0]
+    lines = text.split("\n")
+    start = number = 0
+    strays: list[int] = []
+    while start < len(lines):
+        line, number = lines[start], number + 1
+        if '"' not in line:
+            cells, taken = line.split(delimiter), 1
+        elif quoted := _quoted_record(lines, start, delimiter, width):
+            cells, taken = quoted
+        else:
+            cells, taken = line.split(delimiter), 1
+            strays.append(number)
+            if len(cells) > width:
+                raise Unreadable(
+                    f"Row {number} of the table has a stray quotation mark, so its cells cannot be told "
+                    "apart. Close or remove the mark."
+                )
+        start += taken
+        yield cells
+    if strays:
+        more = f" and {len(strays) - 1:,} more" if strays[1:] else ""
+        notices.append(f"Row {strays[0]}{more}: a stray quotation mark was read as part of its cell.")
 
 
-def _rows(text: str, delimiter: str) -> list[list[str]]:
-    rows: list[list[str]] = []
+def _quoted_record(lines: list[str], start: int, delimiter: str, width: int) -> tuple[list[str], int] | None:
+    """The record that begins on a line, and how many lines it takes. None if its quoting is unsound."""
+    following = (f"{lines[index]}\n" for index in range(start, min(start + 2_000, len(lines))))
+    reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        rows.extend(islice(_reader(text, delimiter), 2 * MAX_BLOCKS))
-    except csv.Error as error:
-        raise Unreadable(f"Row {len(rows) + 1} of the table cannot be read: {error}.") from error
-    if rows and text.count('"') % 2 and rows[-1] and rows[-1][-1].count("\n") > 1:
-        raise Unreadable(f"Row {len(rows)} of the table opens a quotation mark that is never closed.")
-    return [[fold(cell) for cell in row] for row in rows]
+        cells = next(reader)
+    except csv.Error:
+        # Words after a closing mark, as in `"Big" Jim`, are careless but end with their line.
+        with suppress(csv.Error):
+            cells = next(_reader([f"{lines[start]}\n"], delimiter))
+            return None if cells[-1].endswith("\n") else (cells, 1)
+        return None
+    taken = lines[start : start + reader.line_num]
+    swallows_rows = (
+        taken[1:] and width > 1 and all(len(line.split(delimiter)) == width for line in taken if line)
+    )
+    return None if swallows_rows else (cells, len(taken))
+
+
+def _reader(lines: io.StringIO | list[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
 
 
 def _widths(sample: str, delimiter: str) -> list[int]:
-    return [len(row) for row in islice(_reader(sample, delimiter), _SAMPLE_ROWS) if row]
+    lines = islice(filter(str.strip, sample.split("\n")), _SAMPLE_ROWS)
+    return [len(row) for line in lines for row in _reader([line], delimiter)]
 
 
 def _delimiter(sample: str) -> str:
@@ -75,18 +113,3 @@ def _delimiter(sample: str) -> str:
         return max(Counter(width for width in _widths(sample, delimiter) if width > 1).values(), default=0)
 
     return max(_DELIMITERS, key=even_rows)
-
-
-def _first_full_row(rows: list[list[str]]) -> int:
-    """The index of the first row below any title and notes."""
-    filled = [sum(map(bool, row)) for row in rows[:_SAMPLE_ROWS]]
-    usual = max(Counter(filter(None, filled)).items(), key=lambda pair: pair[::-1], default=(1, 0))[0]
-    least = min(usual, max(2, usual - 1))
-    return next((index for index, count in enumerate(filled) if count >= least), 0)
-
-
-def _names_columns(row: list[str]) -> bool:
-    """Years can name columns; other figures cannot."""
-    return not any(
-        _FIGURE.fullmatch(cell) and not re.match(r"(?:19|20)\d\d(?:-\d\d)?$", cell) for cell in row
-    )

@@ -13,7 +13,7 @@ from lxml import etree
 from research.reading.blocks import Block, File, Reading, fold
 from research.reading.html.layout import Element
 from research.reading.limits import MAX_BLOCKS, Unreadable
-from research.reading.tables import Row, check_size, looks_like_header, repeatable, table_blocks
+from research.reading.paragraph_rows import Row, check_size, looks_like_header, repeatable, table_blocks
 
 _MAX_UNPACKED_BYTES = 40 * 2**20
 _MAX_TAGS = 1_500_000

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research.reading import MAX_DOCUMENT_BYTES, Unreadable
-from research.reading.limits import MAX_CHARACTERS, MAX_PASSAGE_CHARACTERS
+from research.reading import MAX_FILE_BYTES, Unreadable
+from research.reading.limits import MAX_PASSAGE_CHARACTERS
 from research.staleness import Comparer
 from tests.reading.files import line, pdf, read, refusal, texts, word_xml
 
@@ -22,17 +22,18 @@ SENTENCE = "We keep your notes for as long as your account is open. "
     ],
     ids=["paragraphs", "one paragraph", "markdown", "one word"],
 )
-def test_five_million_characters_are_cut_with_a_notice(unit, name):
-    document = read(unit * (5_000_000 // len(unit)), name)
+def test_prose_past_the_limit_is_cut_with_a_notice(unit, name, monkeypatch):
+    monkeypatch.setattr("research.reading.limits.MAX_CHARACTERS", 50_000)
+    document = read(unit * (150_000 // len(unit)), name)
     lengths = [len(passage.text) for passage in document.passages]
-    assert MAX_CHARACTERS / 2 < sum(lengths) <= MAX_CHARACTERS + MAX_PASSAGE_CHARACTERS
+    assert 25_000 < sum(lengths) <= 50_000 + MAX_PASSAGE_CHARACTERS
     assert max(lengths) <= MAX_PASSAGE_CHARACTERS
     assert "only its beginning was read" in document.notices[0]
 
 
 REFUSALS = {
     "empty": (lambda: b" \n", "a.txt", "empty"),
-    "oversized": (lambda: b"x" * (MAX_DOCUMENT_BYTES + 1), "a.txt", "larger than"),
+    "oversized": (lambda: bytes(MAX_FILE_BYTES + 1), "a.txt", "larger than"),
     "binary": (lambda: bytes(range(256)) * 9, "a.txt", "not text"),
     "image": (lambda: b"\x89PNG\r\n", "a.pdf", "image"),
     "old Word": (lambda: b"\xd0\xcf\x11\xe0", "a.doc", "Save it as DOCX"),

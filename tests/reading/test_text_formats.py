@@ -59,7 +59,10 @@ def test_an_empty_cell_does_not_shift_the_header():
 
 
 def test_an_unclosed_quotation_mark_is_named():
-    assert "Row 2" in str(refusal('A,B\nx,"y\np,q\nr,s\n', "t.csv"))
+    document = read('A,B\nx,"y\np,q\nr,s\n', "t.csv")
+    assert [passage.text for passage in document.passages] == ['x | "y', "p | q", "r | s"]
+    assert "Row 2" in document.notices[0]
+    assert "Row 2" in str(refusal('A,B\nx,"y,z\np,q\nr,s\n', "t.csv"))
 
 
 @pytest.mark.parametrize(

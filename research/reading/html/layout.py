@@ -8,7 +8,7 @@ from lxml import etree
 from research.reading.blocks import Block, ends_sentence, fold
 from research.reading.limits import MAX_BLOCKS
 from research.reading.numbering import opens_item
-from research.reading.tables import Row, check_size, looks_like_header, repeatable, table_blocks
+from research.reading.paragraph_rows import Row, check_size, looks_like_header, repeatable, table_blocks
 
 Element = etree._Element
 
