@@ -12,7 +12,6 @@ Runs = set[tuple[str, ...]]
 
 RUN_LENGTH = 5
 
-_SYNDICATED = 0.8
 _REVISED = 0.4
 
 
@@ -23,8 +22,11 @@ def fingerprint(document: Document) -> Runs:
 def reason_to_reject(
     page: Page, others: list[Page], subjects: list[str], runs: Callable[[Page], Runs]
 ) -> tuple[str, str] | None:
-    """`others` are the documents still in use, earliest read first."""
-    if subjects and not page.owners and not page.about:
+    """`others` are the documents still in use, earliest read first.
+
+    A supplied file is set aside only if the very same bytes were supplied before.
+    """
+    if subjects and not (page.supplied or page.owners or page.about):
         if speaks_for_itself(page.source_type):
             whose = f"{page.party}’s own" if page.party else "another organisation’s"
             return "off_topic", f"Off topic: this is {whose} {page.source_type}, and speaks for no subject."
@@ -38,14 +40,14 @@ def reason_to_reject(
 
 
 def newer_version(page: Page, others: list[Page], runs: Callable[[Page], Runs]) -> Page | None:
+    """Only standing rules are replaced by later ones. Each month's minutes tell of their own month."""
+    if not (page.published and page.owners and speaks_for_itself(page.source_type)):
+        return None
     for other in others:
-        if not (page.published and other.published and page.published < other.published):
+        if other.confidential or not other.published or other.published <= page.published:
             continue
-        if other.confidential or not page.owners or page.owners != other.owners:
-            continue
-        same_title = speaks_for_itself(page.source_type) and _title(page) == _title(other) != set()
-        if page.source_type == other.source_type and (
-            same_title or _share(runs(page), runs(other)) > _REVISED
+        if (page.owners, page.source_type) == (other.owners, other.source_type) and (
+            _title(page) == _title(other) != set() or _share(runs(page), runs(other)) > _REVISED
         ):
             return other
     return None
@@ -67,9 +69,10 @@ def standing(page: Page, subject: str) -> float:
 def _is_copy(page: Page, other: Page, runs: Callable[[Page], Runs]) -> bool:
     if page.owners != other.owners or not set(page.about) <= set(other.about):
         return False
-    # One changed figure in a company's own document is news; in a syndicated story it is an edit.
-    enough = 1 if speaks_for_itself(page.source_type) or page.owners else _SYNDICATED
-    return _share(runs(page), runs(other)) >= enough
+    if page.supplied or page.snapshot_hash == other.snapshot_hash:
+        return page.snapshot_hash == other.snapshot_hash
+    # Whatever differs may be the story, so a copy is a page that adds nothing at all.
+    return bool(runs(page)) and runs(page) <= runs(other)
 
 
 def _share(these: Runs, those: Runs) -> float:
