@@ -48,9 +48,9 @@ def _gaps(ws: Workspace, subject: str) -> list[GapSearch]:
             if not cell.claim_ids:
                 texts[cell.topic] = _FACET_GAPS[cell.topic].format(about=_about(subject))
         elif cell.status == "partial":
-            texts[cell.topic] = _partly_answered(ws, subject, cell.topic)
+            texts[cell.topic] = ws.agent.gap(subject, cell.topic) or _partly_answered(ws, subject, cell.topic)
         elif cell.status != "answered":
-            texts[cell.topic] = unanswered(subject, cell.topic)
+            texts[cell.topic] = ws.agent.gap(subject, cell.topic) or unanswered(subject, cell.topic)
     gaps = [_with_efforts(ws, text, subject, topic) for topic, text in texts.items()]
     if subject in ws.silent_on_focus and ws.brief.question not in ws.topics:
         silence = _silence(ws, subject)

@@ -12,6 +12,7 @@ from common.brief import Brief
 from common.errors import ProofdeskError
 from common.urls import page_key
 from research.handoff import Claim, Conflict, GapSearch, Party, Source
+from research.rounds.agent.notes import AgentNotes
 
 CLAIMS_PER_SUBJECT = 8
 CAPTURED = "captured documents"
@@ -196,6 +197,7 @@ class Workspace(Entry):
     """The sub-questions, given or derived."""
     notices: list[str] = []
     parties: list[Party] = []
+    agent: AgentNotes = AgentNotes()
 
     pages: list[Page] = []
     leads: list[Lead] = []
