@@ -7,6 +7,7 @@ import logging
 import time
 from functools import cache
 from typing import TYPE_CHECKING
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from django.conf import settings
 
@@ -43,7 +44,7 @@ def ring(queue: str) -> bool:
 def celery_app(url: str) -> "Celery":
     from celery import Celery
 
-    app = Celery("proofdesk", broker=url)
+    app = Celery("proofdesk", broker=_verified(url))
     app.conf.update(
         accept_content=["json"],
         task_serializer="json",
@@ -61,6 +62,17 @@ def redis_client(url: str) -> "Redis":
     from redis.retry import Retry
 
     try:
-        return Redis.from_url(url, retry=Retry(NoBackoff(), 0), **_TIMEOUTS)
+        return Redis.from_url(_verified(url), retry=Retry(NoBackoff(), 0), **_TIMEOUTS)
     except ValueError as error:
         raise ProofdeskError(f"REDIS_URL cannot be read: {error}") from None
+
+
+def _verified(url: str) -> str:
+    """Kombu checks no certificate unless it is told to, and the URL's own options overrule all others."""
+    parts = urlsplit(url)
+    if parts.scheme != "rediss":
+        return url
+    options = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+    if settings.PROOFDESK_CA_FILE:
+        options["ssl_ca_certs"] = settings.PROOFDESK_CA_FILE
+    return parts._replace(query=urlencode(options | dict(parse_qsl(parts.query)))).geturl()

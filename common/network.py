@@ -1,4 +1,4 @@
-"""What every outgoing request needs and the HTTP clients lack: a limit on total time, and Retry-After."""
+"""What every outgoing request needs and the HTTP clients lack: a limit on total time, trust, a proxy."""
 
 import math
 import socket
@@ -11,10 +11,13 @@ from email.utils import parsedate_to_datetime
 from functools import cache
 from ipaddress import ip_address
 from typing import Any, Self
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
+import certifi
 import httpx
 from django.conf import settings
+from socksio import SOCKSError
 
 
 class Deadline:
@@ -64,10 +67,40 @@ class Deadline:
                     connection.shutdown(socket.SHUT_RDWR)
 
 
-@cache
 def tls_context() -> ssl.SSLContext:
+    """Trusts the public authorities, those installed on this machine, and PROOFDESK_CA_FILE."""
+    return _trusting(settings.PROOFDESK_CA_FILE)
+
+
+@cache
+def _trusting(ca_file: str) -> ssl.SSLContext:
     """Shared, since loading the certificates takes longer than most requests."""
-    return httpx.create_ssl_context()
+    context = ssl.create_default_context()
+    for file in filter(None, (certifi.where(), ca_file)):
+        context.load_verify_locations(file)
+    return context
+
+
+def proxy_for(url: str) -> str | None:
+    """The proxy for a service that the operator chose: PROOFDESK_PROXY, or else the usual variables'.
+
+    Raises ConnectionError for one that cannot be used, since going round it could be a leak.
+    """
+    target = httpx.URL(url)
+    if is_loopback(target.host) or proxy_bypass(target.netloc.decode()):
+        return None
+    variables = getproxies()
+    if not (proxy := settings.PROOFDESK_PROXY or variables.get(target.scheme) or variables.get("all")):
+        return None
+    scheme, _, place = proxy.rpartition("://")
+    scheme = {"": "http", "socks": "socks5"}.get(scheme.lower(), scheme.lower())
+    with suppress(ValueError):
+        parts = urlsplit(f"{scheme}://{place}")
+        if scheme in ("http", "https", "socks5", "socks5h") and parts.hostname and parts.port != 0:
+            return parts.geturl()
+    raise ConnectionError(
+        "the proxy variable names no HTTP or SOCKS5 proxy; correct it, or set PROOFDESK_PROXY"
+    )
 
 
 def user_agent() -> str:
@@ -86,7 +119,8 @@ def call_service(method: str, url: str, *, seconds: float, **options: Any) -> ht
             httpx.Client(
                 verify=tls_context(),
                 timeout=seconds,
-                trust_env=not is_loopback(httpx.URL(url).host),
+                trust_env=False,
+                proxy=proxy_for(url),
                 headers={"User-Agent": user_agent()},
                 event_hooks={"request": [deadline.watch]},
             ) as client,
@@ -98,7 +132,7 @@ def call_service(method: str, url: str, *, seconds: float, **options: Any) -> ht
         raise ConnectionError("its address is not an http:// or https:// URL") from None
     except (httpx.LocalProtocolError, UnicodeError):
         raise ConnectionError("its address or key holds a character that cannot be sent") from None
-    except httpx.HTTPError as error:
+    except (httpx.HTTPError, SOCKSError) as error:
         raise ConnectionError(connection_fault(error)) from None
 
 
@@ -111,6 +145,8 @@ def connection_fault(error: BaseException) -> str:
                 return f"its security certificate is not valid ({cause.verify_message.rstrip('.')})"
             case ssl.SSLError():
                 return "a secure connection could not be set up"
+            case httpx.ProxyError() | SOCKSError():
+                return "the proxy did not pass the request on"
             case socket.gaierror():
                 return "its name could not be looked up"
             case ConnectionRefusedError():

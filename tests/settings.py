@@ -16,6 +16,7 @@ os.environ.update(
     PROOFDESK_ENV_FILE=os.devnull,
     PROOFDESK_SEARCH="off",
     PROOFDESK_ARCHIVE_URL="",
+    PROOFDESK_TRIAL_URL="off",
     PROOFDESK_FETCH_DELAY="0",
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     REDIS_URL="",

@@ -3,13 +3,14 @@
 import json
 import math
 import os
+import ssl
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 from zoneinfo import available_timezones
 
-import environ
+import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import load_dotenv
 
@@ -19,6 +20,13 @@ Number = TypeVar("Number", int, float)
 _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _LOG_LEVELS = {name: name for name in ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")}
 _ENGINES = ("django.db.backends.postgresql", "django.db.backends.sqlite3")
+_MAIL_BACKENDS = dict.fromkeys(
+    ("smtp", "smtps", "smtp+tls", "smtp+ssl"), "editorial.site.mail.EmailBackend"
+) | {
+    "consolemail": "django.core.mail.backends.console.EmailBackend",
+    "memorymail": "django.core.mail.backends.locmem.EmailBackend",
+    "dummymail": "django.core.mail.backends.dummy.EmailBackend",
+}
 
 
 def load_env_file() -> None:
@@ -97,9 +105,27 @@ def redis_url(name: str) -> str:
     return _parsed(name, "", "a URL such as redis://localhost:6379/0", parse)
 
 
+def proxy_url(name: str) -> str:
+    def parse(value: str) -> str:
+        url = urlsplit(value if "://" in value else f"http://{value}")
+        _ensure(url.scheme in ("http", "https", "socks5", "socks5h") and url.hostname and url.port != 0)
+        return url.geturl()
+
+    return _parsed(name, "", "a URL such as http://proxy.example.org:3128, or socks5://…", parse)
+
+
+def certificates(name: str) -> str:
+    def parse(value: str) -> str:
+        path = str(Path(value).expanduser().absolute())
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(path)
+        return path
+
+    return _parsed(name, "", "a readable file of certificates in PEM form", parse)
+
+
 def database(name: str) -> dict[str, Any]:
     def parse(value: str) -> dict[str, Any]:
-        config = environ.Env.db_url_config(value)
+        config = dict(dj_database_url.parse(value))
         _ensure(config["ENGINE"] in _ENGINES)
         return config
 
@@ -108,11 +134,18 @@ def database(name: str) -> dict[str, Any]:
 
 def email(name: str) -> dict[str, Any]:
     def parse(value: str) -> dict[str, Any]:
-        config = environ.Env.email_url_config(value)
-        _ensure(config["EMAIL_BACKEND"])
-        return config
+        url = urlsplit(value)
+        return {
+            "EMAIL_BACKEND": _MAIL_BACKENDS[url.scheme],
+            "EMAIL_HOST": url.hostname or "localhost",
+            "EMAIL_PORT": url.port or {"smtp": 25, "smtp+ssl": 465}.get(url.scheme, 587),
+            "EMAIL_HOST_USER": unquote(url.username or ""),
+            "EMAIL_HOST_PASSWORD": unquote(url.password or ""),
+            "EMAIL_USE_TLS": url.scheme in ("smtps", "smtp+tls"),
+            "EMAIL_USE_SSL": url.scheme == "smtp+ssl",
+        }
 
-    unset = environ.Env.email_url_config("dummymail://")
+    unset = parse("dummymail://")
     return _parsed(name, unset, "a URL such as smtp+tls://user:password@mail.example.org:587", parse)
 
 
@@ -120,7 +153,7 @@ def _parsed(name: str, default: Value, wanted: str, parse: Callable[[str], Value
     """The message leaves the value out, as it may hold a password."""
     try:
         return parse(value) if (value := text(name)) else default
-    except (ValueError, LookupError, TypeError, AttributeError, ImproperlyConfigured):
+    except (ValueError, LookupError, TypeError, AttributeError, OSError, ImproperlyConfigured):
         raise ImproperlyConfigured(f"{name} must be {wanted}.") from None
 
 

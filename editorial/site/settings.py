@@ -28,9 +28,11 @@ PROOFDESK_ROLE_MODELS = {
 }
 PROOFDESK_SECOND_OPINION = env.flag("PROOFDESK_SECOND_OPINION")
 PROOFDESK_CONTEXT_TOKENS = env.whole_number("PROOFDESK_CONTEXT_TOKENS", 0, least=0)  # 0: ask the server
-PROOFDESK_MODEL_TIMEOUT = env.number("PROOFDESK_MODEL_TIMEOUT", 180, least=0.1)
+PROOFDESK_MODEL_TIMEOUT = env.number("PROOFDESK_MODEL_TIMEOUT", 600, least=0.1)
 PROOFDESK_MODEL_CONCURRENCY = env.whole_number("PROOFDESK_MODEL_CONCURRENCY", 16)
-PROOFDESK_MODEL_IS_LOCAL = env.flag("PROOFDESK_MODEL_IS_LOCAL")  # beside loopback, which is
+PROOFDESK_REASONING_EFFORT = env.text("PROOFDESK_REASONING_EFFORT").lower()
+PROOFDESK_TOKENS_A_MINUTE = env.whole_number("PROOFDESK_TOKENS_A_MINUTE", 0, least=0)  # 0: ask the server
+PROOFDESK_MODEL_IS_LOCAL = env.flag("PROOFDESK_MODEL_IS_LOCAL")  # declared: loopback alone proves nothing
 PROOFDESK_PRICES = env.prices("PROOFDESK_PRICES")  # {"model": [input, output]} per million tokens
 PROOFDESK_MAX_CALLS = env.whole_number("PROOFDESK_MAX_CALLS", 300)
 PROOFDESK_MAX_TOKENS = env.whole_number("PROOFDESK_MAX_TOKENS", 1_500_000)
@@ -58,6 +60,10 @@ PROOFDESK_CONTACT = env.text("PROOFDESK_CONTACT")
 PROOFDESK_ARCHIVE_URL = os.environ.get(
     "PROOFDESK_ARCHIVE_URL", "https://archive.org/wayback/available"
 ).strip()
+
+PROOFDESK_PROXY = env.proxy_url("PROOFDESK_PROXY")
+PROOFDESK_CA_FILE = env.certificates("PROOFDESK_CA_FILE")
+PROOFDESK_TRIAL_URL = env.text("PROOFDESK_TRIAL_URL")  # the page that the live tests fetch, or "off"
 
 WORDPRESS_URL = env.text("WORDPRESS_URL")
 WORDPRESS_USER = env.text("WORDPRESS_USER")

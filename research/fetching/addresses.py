@@ -83,6 +83,14 @@ def check(url: httpx.URL, addresses: list[str], allowed: frozenset[Place]) -> No
         raise FetchFailed("refused", f"Port {port} is not one that websites use. {remedy}")
 
 
+def check_name(url: httpx.URL, allowed: frozenset[Place]) -> None:
+    """For a name that only a proxy can resolve: refuse one spelt as an intranet's, or as an address."""
+    host, _ = place(url)
+    if _INTERNAL_NAME.search(host) or not host.rpartition(".")[2][:1].isalpha():
+        raise FetchFailed("refused", f"{host} is not a public name, so it is not fetched.")
+    check(url, [], allowed)
+
+
 def looks_private(url: httpx.URL, allowed: frozenset[Place]) -> bool:
     """Whether the URL itself should be kept from outsiders: an intranet's, or one that carries a secret."""
     host, port = place(url)

@@ -3,16 +3,22 @@
 import gzip
 import io
 import socket
+import threading
 import time
 import zlib
+from concurrent.futures import Future
 from dataclasses import dataclass
+from typing import Any
 
 import httpx
+from django.conf import settings
+from socksio import SOCKSError
 
 from common.network import Deadline, connection_fault, tls_context, user_agent
 from research.fetching.outcomes import FetchFailed, TimedOut, UnknownName
 
 TOTAL_SECONDS = 30.0
+LOOK_UP_SECONDS = 10.0
 _CONNECT_SECONDS = 8.0
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf,text/plain;q=0.9,*/*;q=0.8"
 
@@ -24,10 +30,22 @@ class Answer:
     body: bytes
 
 
-def resolve(host: str, port: int) -> list[str]:
-    """Every address of a host. This also turns decimal and octal spellings into ones that can be judged."""
+def resolve(host: str, port: int, seconds: float = LOOK_UP_SECONDS) -> list[str]:
+    """Every address of a host. This also turns decimal and octal spellings into ones that can be judged.
+
+    The system's look-up cannot be cut short, so it is left to end in a thread of its own.
+    """
+    outcome: Future[list[Any]] = Future()
+
+    def look_up() -> None:
+        try:
+            outcome.set_result(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=look_up, name="look-up", daemon=True).start()
     try:
-        answers = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        answers = outcome.result(max(seconds, 0))
     except UnicodeError:
         raise FetchFailed("refused", "The address is not a valid URL.") from None
     except OSError as error:
@@ -49,14 +67,26 @@ class Visit:
         self._seconds_left = TOTAL_SECONDS
         self._cookies = httpx.Cookies()
 
+    def resolve(self, host: str, port: int) -> list[str]:
+        started = time.monotonic()
+        try:
+            return resolve(host, port, min(LOOK_UP_SECONDS, self._seconds_left))
+        finally:
+            self._seconds_left -= time.monotonic() - started
+
     def get(self, url: httpx.URL, addresses: list[str], headers: dict[str, str]) -> Answer:
+        """With no `addresses`, the request goes to PROOFDESK_PROXY."""
         if self._seconds_left <= 0:
             raise TimedOut(TOTAL_SECONDS)
         headers = {"User-Agent": user_agent(), "Accept": _ACCEPT, "Accept-Encoding": "gzip"} | headers
         request = httpx.Request("GET", url, headers=headers, cookies=self._cookies)
         started = time.monotonic()
+        proxy = None if addresses else _proxy()
         try:
-            with Deadline(self._seconds_left) as deadline, httpx.HTTPTransport(tls_context()) as transport:
+            with (
+                Deadline(self._seconds_left) as deadline,
+                httpx.HTTPTransport(tls_context(), proxy=proxy) as transport,
+            ):
                 response = self._open(request, addresses, transport, deadline)
                 response.request = request
                 self._cookies.extract_cookies(response)
@@ -66,7 +96,7 @@ class Visit:
             raise TimedOut(TOTAL_SECONDS) from None
         except httpx.ConnectTimeout:
             raise TimedOut(_CONNECT_SECONDS) from None
-        except (httpx.HTTPError, UnicodeError) as error:
+        except (httpx.HTTPError, SOCKSError, UnicodeError) as error:
             raise FetchFailed("outage", f"The site could not be read: {connection_fault(error)}.") from None
         finally:
             self._seconds_left -= time.monotonic() - started
@@ -76,11 +106,16 @@ class Visit:
     ) -> httpx.Response:
         """Dials the address itself, so the name is never resolved again; Host and TLS still use the name.
 
-        A bare transport follows no redirect and knows no proxy, and this one serves no other host.
+        A bare transport follows no redirect and reads no proxy variable, and this one serves no other host.
         """
 
+        timeout = {"connect": min(_CONNECT_SECONDS, self._seconds_left / 2), "read": TOTAL_SECONDS}
+        if not addresses:
+            request.extensions["timeout"] = timeout
+            deadline.watch(request)
+            return transport.handle_request(request)
+
         def send(address: str) -> httpx.Response:
-            timeout = {"connect": min(_CONNECT_SECONDS, self._seconds_left / 2), "read": TOTAL_SECONDS}
             pinned = httpx.Request(
                 "GET",
                 request.url.copy_with(host=address),
@@ -118,6 +153,11 @@ class Visit:
             raise FetchFailed(
                 "unreadable", f"The page is larger than the limit of {self._limit // 2**20} MB."
             )
+
+
+def _proxy() -> httpx.Proxy:
+    url = settings.PROOFDESK_PROXY
+    return httpx.Proxy(url, ssl_context=tls_context() if url.startswith("https:") else None)
 
 
 def _unpack(body: bytes, encoding: str, at_most: int) -> bytes:

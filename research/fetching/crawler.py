@@ -8,7 +8,8 @@ from django.conf import settings
 
 from common.network import retry_after
 from research.fetching import addresses, robots
-from research.fetching.connection import Answer, Visit, resolve
+from research.fetching.connection import Answer, Visit
+from research.fetching.machine_written import is_machine_written
 from research.fetching.outcomes import Fetched, FetchFailed, Request, TimedOut, UnknownName, status_failure
 from research.fetching.politeness import MAX_CRAWL_DELAY, MAX_RETRY_AFTER, Host, Turns
 from research.reading import MAX_DOCUMENT_BYTES
@@ -27,6 +28,7 @@ class Crawler:
         self._allowed = addresses.allowed_places(settings.PROOFDESK_FETCH_ALLOW)
         self._hosts: dict[str, Host] = {}
         self._robots: dict[tuple[str, bytes], robots.Robots] = {}
+        self._unresolved: set[str] = set()
         self.public_names_resolve = False
         """Proof that the resolver is in touch with the world."""
 
@@ -53,7 +55,7 @@ class Crawler:
             url = addresses.parse(text)
             if addresses.looks_private(url, self._allowed):
                 return True
-            self._approved_addresses(url)
+            self._route(url, Visit(0))
         except FetchFailed as failure:
             return not isinstance(failure, UnknownName)
         return False
@@ -75,7 +77,7 @@ class Crawler:
         return url, answer
 
     def _get(self, url: httpx.URL, visit: Visit, request: Request | None) -> Answer:
-        approved = self._approved_addresses(url)
+        approved = self._route(url, visit)
         gap = settings.PROOFDESK_FETCH_DELAY
         if request:
             rules = self._robots.setdefault((url.scheme, url.netloc), robots.Robots())
@@ -87,10 +89,29 @@ class Crawler:
     def _get_robots(self, url: httpx.URL) -> Answer:
         return self._follow(url, Visit(robots.MAX_BYTES, truncate=True), None)[1]
 
-    def _approved_addresses(self, url: httpx.URL) -> list[str]:
+    def _route(self, url: httpx.URL, visit: Visit) -> list[str]:
+        """The addresses to dial, or none for a page that the proxy is to fetch."""
+        if is_machine_written(str(url)):
+            raise FetchFailed(
+                "refused", "A language model writes this site's pages, so they are not evidence."
+            )
+        if not settings.PROOFDESK_PROXY or addresses.place(url) in self._allowed:
+            return self._approved_addresses(url, visit)
+        if url.host not in self._unresolved:
+            try:
+                self._approved_addresses(url, visit)
+                return []
+            except FetchFailed as failure:
+                if failure.kind == "refused":
+                    raise
+                self._unresolved.add(url.host)  # Behind a proxy, outside names often do not resolve.
+        addresses.check_name(url, self._allowed)
+        return []
+
+    def _approved_addresses(self, url: httpx.URL, visit: Visit) -> list[str]:
         host, port = addresses.place(url)
         try:
-            found = resolve(host, port)
+            found = visit.resolve(host, port)
         except UnknownName as failure:
             if addresses.looks_private(url, self._allowed):  # An intranet's name vanishes with the VPN.
                 raise FetchFailed("outage", failure.reason) from None

@@ -1,6 +1,6 @@
 """Which services to search, and in what order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.conf import settings
 
@@ -33,11 +33,11 @@ class InTurn:
     def search(self, query: str, limit: int) -> list[Hit]:
         if not query.strip():
             raise SearchFailed("There were no words to search for.")
-        failures = []
+        failures: list[str] = []
         for service in self.services:
             try:
                 if found := service.search(query, max(limit, 1)):
-                    return found
+                    return [replace(hit, despite=" ".join(failures)) for hit in found]
             except SearchFailed as failure:
                 failures.append(str(failure))
         if failures:

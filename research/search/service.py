@@ -3,12 +3,13 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from common.errors import ProofdeskError
 from common.network import call_service, retry_after
 from common.urls import is_web, page_key
+from research.fetching.machine_written import is_machine_written
 
 SECONDS = 20.0
 MAX_RETRIES = 2
@@ -23,6 +24,8 @@ class Hit:
     url: str
     title: str
     snippet: str
+    despite: str = field(default="", compare=False)
+    """Why the services ahead of the one that found it failed, if any did."""
 
 
 class SearchFailed(ProofdeskError):
@@ -77,7 +80,7 @@ def hits(results: Iterable[Mapping[str, Any]], limit: int, *, snippet: str, url:
     """Each web page once. `url` and `snippet` are the service's names for those fields."""
     pages: dict[str, Hit] = {}
     for result in results:
-        if is_web(address := result.get(url) or ""):
+        if is_web(address := result.get(url) or "") and not is_machine_written(address):
             hit = Hit(address, _plain(result.get("title")), _plain(result.get(snippet)))
             pages.setdefault(page_key(address), hit)
     return list(pages.values())[:limit]

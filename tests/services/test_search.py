@@ -66,10 +66,11 @@ def test_wikipedia(serve, settings):
 @pytest.mark.parametrize("outcome", [DDGSException("No results found."), TimeoutException("timed out"), None])
 def test_ddgs(monkeypatch, outcome):
     class Client:
-        def __init__(self, timeout):
+        def __init__(self, proxy, timeout, verify):
             pass
 
-        def text(self, query, max_results):
+        def text(self, query, max_results, backend):
+            assert backend == "duckduckgo,brave,mojeek"
             if outcome:
                 raise outcome
             return [{"href": URL, "title": "Terms", "body": "We keep it."}]
@@ -100,6 +101,11 @@ def test_errors_say_what_to_do(serve, make, status, advice):
         make(serve({"*": Page(status=status)}).url()).search("acme", 5)
 
 
+def test_a_page_that_a_model_wrote_is_no_hit(serve):
+    results = [{"url": "https://www.Grokipedia.com/page/Acme"}, RESULT]
+    assert Searxng(serve({"*": {"results": results}}).url()).search("acme", 5) == [HIT]
+
+
 def test_a_rate_limit_is_waited_out(serve):
     replies = iter([Page(status=429), {"results": [RESULT]}])
     assert Searxng(serve({"*": lambda visit: next(replies)}).url()).search("acme", 5) == [HIT]
@@ -109,6 +115,7 @@ def test_services_are_tried_in_turn(serve):
     replies = (Page(status=500), {"results": []}, {"results": [RESULT]})
     broken, empty, full = (Searxng(serve({"*": reply}).url()) for reply in replies)
     assert InTurn([broken, empty, full]).search("acme", 5) == [HIT]
+    assert "HTTP 500" in InTurn([broken, full]).search("acme", 5)[0].despite
     assert InTurn([empty, empty]).search("acme", 5) == []
     with pytest.raises(SearchFailed, match="HTTP 500"):
         InTurn([broken, empty]).search("acme", 5)
@@ -117,7 +124,7 @@ def test_services_are_tried_in_turn(serve):
 @pytest.mark.parametrize(
     ("names", "key", "chosen"),
     [
-        ([], "", "ddgs, then Wikipedia"),
+        ([], "", "DuckDuckGo, Brave and Mojeek, then Wikipedia"),
         ([], "key", "Tavily"),
         (["Wikipedia", " tavily"], "key", "Wikipedia, then Tavily"),
         (["OFF"], "key", None),
