@@ -18,6 +18,11 @@ SYSTEM = "(Proofdesk)"
 COMMAND_LINE = "(command line)"
 
 
+def digest(*texts: str) -> str:
+    """The hash by which an event vouches for a record's words without holding them."""
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
+
+
 def event_hash(event: AuditEvent) -> str:
     fields = [
         event.number,

@@ -5,6 +5,7 @@ function runs in the transaction that marks the job done, and only while the wor
 stage may run twice but its result is stored once.
 """
 
+import json
 import logging
 import secrets
 import threading
@@ -13,14 +14,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from pydantic import BaseModel, ConfigDict
 
-from common import audit, broker
+from common import audit, broker, stored
 from common.errors import ProofdeskError, TemporaryError
 from common.ledger import storable
 from common.models import Job
@@ -54,9 +56,26 @@ class Interrupted(Exception):
         self.cause, self.store = cause, store
 
 
-def enqueue(stage: str, queue: str, assignment_id: int, piece_id: int | None = None, **payload: Any) -> Job:
+class Payload(BaseModel):
+    """What a stage is started with."""
+
+    model_config = ConfigDict(frozen=True)
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        # The format's number must come first, and PostgreSQL keeps keys in an order of its own.
+        return stored.load(cls, json.dumps({"format": 1} | job.payload))
+
+
+def enqueue(
+    stage: str, queue: str, assignment_id: int, piece_id: int | None = None, payload: Payload | None = None
+) -> Job:
     job = Job.objects.create(
-        stage=stage, queue=queue, assignment_id=assignment_id, piece_id=piece_id, payload=payload
+        stage=stage,
+        queue=queue,
+        assignment_id=assignment_id,
+        piece_id=piece_id,
+        payload=json.loads(stored.dump(payload or Payload(), round_trip=True)),
     )
     transaction.on_commit(partial(announce, queue))
     return job

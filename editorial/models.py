@@ -1,6 +1,7 @@
 """Pieces, and the permanent record of how each was revised, checked, decided and approved."""
 
 from functools import cached_property
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -10,13 +11,19 @@ from pydantic import TypeAdapter
 
 from common import stored
 from common.brief import Brief
+from common.english.tokens import flat
 from common.models import Job, Permanent
-from research.models import Assignment, HandoffVersion, Recheck
+from research.models import Assignment, HandoffVersion, Recheck, Snapshot
 from writing.draft import Draft
 from writing.findings import KINDS, Finding
 
 FINDINGS = TypeAdapter(list[Finding])
 USER = settings.AUTH_USER_MODEL
+
+
+def searchable(title: str, brief_json: str) -> str:
+    brief = stored.load(Brief, brief_json) if brief_json else None
+    return flat(" ".join([title, *([brief.question, *brief.subjects, *brief.sub_questions] if brief else [])]))
 
 
 class Piece(models.Model):
@@ -37,7 +44,6 @@ class Piece(models.Model):
     writer_model = models.CharField(max_length=200, blank=True, help_text="Blank: the configured writer.")
     state = models.CharField(max_length=12, choices=State, default=State.PREPARING)
     current = models.ForeignKey("Revision", models.PROTECT, null=True, blank=True, related_name="+")
-    notice = models.TextField(blank=True, help_text="What the last background step has to tell the desk.")
     watch_at = models.DateTimeField("next scheduled recheck", null=True, blank=True, db_index=True)
     wordpress_id = models.BigIntegerField(null=True, blank=True)
     wordpress_link = models.TextField(blank=True)
@@ -46,6 +52,7 @@ class Piece(models.Model):
     # Copied from the current revision, so that the queue reads no draft.
     title = models.TextField()
     open_counts = models.JSONField(default=dict, blank=True)
+    search_text = models.TextField(blank=True, help_text="The words of its title, question and subjects.")
 
     class Meta:
         indexes = [models.Index(fields=["state", "updated_at"])]
@@ -53,12 +60,21 @@ class Piece(models.Model):
     def __str__(self) -> str:
         return f"Piece {self.pk}"
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.search_text = searchable(self.title, self.brief_json)
+        super().save(*args, **kwargs)
+
     def get_absolute_url(self) -> str:
         return reverse("review", args=[self.pk])
 
     @cached_property
     def brief(self) -> Brief:
         return stored.load(Brief, self.brief_json)
+
+    @property
+    def notice(self) -> str:
+        """The latest, whoever it is for."""
+        return self.notices.order_by("pk").values_list("text", flat=True).last() or ""
 
     @property
     def open_by_kind(self) -> list[tuple[str, int]]:
@@ -124,6 +140,7 @@ class Decision(Permanent):
     by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
     finding_key = models.CharField(max_length=64, blank=True)
     finding_json = models.TextField(blank=True)
+    claim_id = models.CharField(max_length=12, blank=True, help_text="The record that was chosen.")
     settles = models.CharField(max_length=64, blank=True, help_text="The key of the finding that it closes.")
     result = models.ForeignKey(Revision, models.PROTECT, null=True, blank=True, related_name="+")
     undoes = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="undone_by")
@@ -193,6 +210,79 @@ class Comment(Permanent):
 
     def __str__(self) -> str:
         return f"Comment {self.pk}"
+
+
+class Wording(models.Model):
+    """An index row: a sentence, for as long as its words and its evidence stayed the same."""
+
+    piece = models.ForeignKey(Piece, models.PROTECT, related_name="wordings")
+    sentence_id = models.CharField(max_length=20)
+    text = models.TextField()
+    search_text = models.TextField(help_text="Its words, without case, accents or typography.")
+    since = models.PositiveIntegerField(help_text="The number of the first revision that has it.")
+    until = models.PositiveIntegerField(null=True, blank=True, help_text="Of the first that has not.")
+
+    def __str__(self) -> str:
+        return f"Sentence {self.sentence_id} of piece {self.piece_id}, from revision {self.since}"
+
+    def stands_in(self, number: int) -> bool:
+        return self.since <= number and (self.until is None or number < self.until)
+
+
+class Citation(models.Model):
+    """An index row: from a sentence, through a record, to a passage as it was captured."""
+
+    piece = models.ForeignKey(Piece, models.PROTECT, related_name="citations")
+    wording = models.ForeignKey(Wording, models.CASCADE, related_name="citations")
+    claim_id = models.CharField(max_length=12)
+    source_id = models.CharField(max_length=12)
+    snapshot_hash = models.TextField(blank=True, help_text="As the handoff gives it.")
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, blank=True, related_name="+")
+    passage_id = models.CharField(max_length=20, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.claim_id} and {self.source_id} in piece {self.piece_id}"
+
+
+class Reading(models.Model):
+    """The revision whose words an editor knows. They are shown what others change before they approve."""
+
+    piece = models.ForeignKey(Piece, models.CASCADE, related_name="readings", db_index=False)
+    by = models.ForeignKey(USER, models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["piece", "by"], name="one_reading_a_person")]
+
+    def __str__(self) -> str:
+        return f"Reading of revision {self.number} of piece {self.piece_id}"
+
+
+class Notice(models.Model):
+    class Topic(models.TextChoices):
+        APPROVAL = "approval"
+        WRITER = "writer"
+        RESEARCH = "research"
+        SOURCES = "sources"
+
+    piece = models.ForeignKey(Piece, models.CASCADE, related_name="notices")
+    to = models.ForeignKey(USER, models.CASCADE, null=True, blank=True, related_name="+")
+    topic = models.CharField(max_length=10, choices=Topic)
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Notice {self.pk}"
+
+
+class SentForm(models.Model):
+    """A form that has been acted on, remembered for a while so that sending it again does nothing."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    led_to = models.TextField(blank=True, help_text="Blank while it is being acted on.")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class HeldFile(models.Model):

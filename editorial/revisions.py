@@ -1,6 +1,5 @@
 """The steps that every change to a piece shares: the lock, the new revision, the audit event."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,9 +12,11 @@ from django.utils import timezone
 from common import audit, jobs, stored
 from common.errors import ProofdeskError
 from common.models import Job
+from editorial import notices, payloads
 from editorial.access import Right, actor_name, display_name, require
 from editorial.models import Decision, Piece, Revision
 from editorial.review.status import review_of
+from editorial.sentence_index import index_revision
 from research.models import Assignment, HandoffVersion
 from writing.draft import Draft
 
@@ -92,17 +93,21 @@ def add_revision(
         job=job,
         draft_json=stored.dump(draft),
     )
+    index_revision(piece, revision.number, draft, revision.handoff_version.handoff)
+    if job is None:
+        notices.withdraw_overtaken(piece, by)
     piece.current, piece.title = revision, draft.headline or piece.brief.question
     if piece.state == Piece.State.APPROVED:
         piece.state = Piece.State.REVIEW
-    jobs.enqueue("check", jobs.DESK, piece.assignment_id, piece.pk, revision=revision.pk)
+    jobs.enqueue("check", jobs.DESK, piece.assignment_id, piece.pk, payloads.Check(revision=revision.pk))
     note_event(
         "revision.made",
         piece,
         actor_name(by) if by or not job else audit.SYSTEM,
         revision=revision.number,
         handoff=revision.handoff_version.number,
-        sha256=hashlib.sha256(revision.draft_json.encode()).hexdigest(),
+        sha256=audit.digest(revision.draft_json),
+        cause_sha256=audit.digest(cause),
     )
     return revision
 
@@ -119,11 +124,13 @@ def note_event(action: str, piece: Piece, actor: str = audit.SYSTEM, **detail: A
 
 
 def note_decision(decision: Decision, **detail: object) -> None:
+    notices.withdraw_overtaken(decision.piece, decision.by)
     note_event(
         f"decision.{decision.action}",
         decision.piece,
         actor_name(decision.by),
         decision=decision.pk,
         revision=decision.revision.number,
+        sha256=audit.digest(decision.note, decision.finding_json, decision.settles, decision.claim_id),
         **detail,
     )

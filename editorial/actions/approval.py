@@ -11,6 +11,7 @@ from django.utils import timezone
 from common import jobs
 from common.errors import ProofdeskError
 from common.models import Job
+from editorial import notices, payloads
 from editorial.access import Right, actor_name
 from editorial.filing.orders import check_text
 from editorial.models import Approval, Decision, Piece, Revision
@@ -25,9 +26,10 @@ def request_approval(piece: Piece, *, seen: int, by: User) -> None:
     """Start the recheck of the cited sources. The approval is recorded when all are found unchanged."""
     with changing(piece, by, Right.APPROVE) as (piece, revision):
         _require_ready(piece, revision, seen)
-        piece.notice = ""
+        notices.withdraw_overtaken(piece, by)
         if not _approval_runs(piece).filter(payload__seen=seen).exists():
-            jobs.enqueue("recheck", jobs.DESK, piece.assignment_id, piece.pk, approver=by.pk, seen=seen)
+            asked = payloads.Recheck(approver=by.pk, seen=seen)
+            jobs.enqueue("recheck", jobs.DESK, piece.assignment_id, piece.pk, asked)
             note_event("approval.requested", piece, actor_name(by), revision=seen)
 
 
@@ -48,6 +50,7 @@ def approve(piece: Piece, recheck: Recheck, *, seen: int, by: User) -> Approval:
         own = piece.assignment.reporter_id == by.pk
         approval = Approval.objects.create(revision=revision, recheck=recheck, by=by, own_piece=own)
         piece.state = Piece.State.APPROVED
+        piece.notices.all().delete()
         piece.watch_at = timezone.now() + timedelta(hours=settings.PROOFDESK_WATCH_HOURS)
         note_event(
             "piece.approved",

@@ -15,6 +15,7 @@ from common import audit, jobs, stored
 from common.brief import Brief
 from common.errors import ProofdeskError
 from common.models import Job
+from editorial import payloads
 from editorial.access import Right, actor_name, require
 from editorial.filing.orders import (
     MAX_ROUNDS,
@@ -64,9 +65,11 @@ def file_assignment(order: Order, *, by: User | None) -> Assignment:
     piece = assignment.pieces.create(brief_json=assignment.brief_json, title=assignment.question)
 
     if order.handoff:
-        jobs.enqueue("import", jobs.RESEARCH, assignment.pk, handoff=order.handoff.model_dump_json())
+        evidence = payloads.Import(handoff=stored.dump(order.handoff))
+        jobs.enqueue("import", jobs.RESEARCH, assignment.pk, payload=evidence)
     elif order.draft:
-        jobs.enqueue("match", jobs.RESEARCH, assignment.pk, piece.pk, draft=stored.dump(order.draft))
+        article = payloads.Match(draft=stored.dump(order.draft))
+        jobs.enqueue("match", jobs.RESEARCH, assignment.pk, piece.pk, article)
     elif order.mode == Assignment.Mode.QUICK:
         jobs.enqueue("quick", jobs.RESEARCH, assignment.pk, piece.pk)
     else:
@@ -99,7 +102,7 @@ def research_further(assignment: Assignment, rounds: int, *, by: User | None) ->
             raise ProofdeskError(f"Add between 1 and {MAX_ROUNDS} rounds.")
         if assignment.jobs().filter(stage="research", state__in=Job.ACTIVE + Job.STOPPED).exists():
             raise ProofdeskError("Research is still under way, or waits to be resumed.")
-        jobs.enqueue("research", jobs.RESEARCH, assignment.pk, more=rounds)
+        jobs.enqueue("research", jobs.RESEARCH, assignment.pk, payload=payloads.Research(more=rounds))
         _note("research.extended", assignment, by, rounds=rounds)
 
 
@@ -109,8 +112,8 @@ def reverse_rejection(assignment: Assignment, url: str, reason: str, *, by: User
             raise ProofdeskError("Give a reason for using this source after all.")
         if url not in {rejected.url for rejected in version.handoff.rejected_sources}:
             raise ProofdeskError("That source is not among the rejected ones.")
-        signed = f"{reason} ({actor_name(by)})"
-        job = jobs.enqueue("reverse", jobs.RESEARCH, assignment.pk, url=url, reason=signed)
+        signed = payloads.Reverse(url=url, reason=f"{reason} ({actor_name(by)})")
+        job = jobs.enqueue("reverse", jobs.RESEARCH, assignment.pk, payload=signed)
         _note("rejection.reversed", assignment, by, run=job.pk)
 
 
@@ -131,14 +134,14 @@ def add_source(assignment: Assignment, attachment: Attachment, *, by: User | Non
             url = _attach(assignment, attachment)
         if attachment.confidential:
             Assignment.objects.filter(pk=assignment.pk).update(confidential=True)
-        jobs.enqueue("capture", jobs.DESK, assignment.pk, url=url)
+        jobs.enqueue("capture", jobs.DESK, assignment.pk, payload=payloads.Capture(url=url))
         _note("source.uploaded", assignment, by, replaces=bool(earlier))
 
 
 def request_recheck(assignment: Assignment, *, by: User | None) -> None:
     with _steering(assignment, by, Right.WORK):
         if not assignment.jobs().filter(stage="recheck", state=Job.State.WAITING).exists():
-            jobs.enqueue("recheck", jobs.DESK, assignment.pk, everything=True)
+            jobs.enqueue("recheck", jobs.DESK, assignment.pk, payload=payloads.Recheck(everything=True))
             _note("recheck.requested", assignment, by)
 
 
@@ -176,7 +179,7 @@ def abandon(assignment: Assignment, job_id: int, *, by: User | None) -> None:
     job = stopped.first()
     if job is None or not can_abandon(job, assignment) or not jobs.stop(stopped, Job.State.WITHDRAWN):
         raise ProofdeskError("That step cannot be set aside.")
-    Referral.objects.filter(pk=job.payload.get("referral", 0)).update(state=Referral.State.WITHDRAWN)
+    Referral.objects.filter(pk=payloads.Referred.of(job).referral or 0).update(state=Referral.State.WITHDRAWN)
     _note("run.abandoned", assignment, by, run=job.pk)
 
 

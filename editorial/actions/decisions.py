@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from common import jobs, stored
 from common.errors import ProofdeskError
 from common.models import Job
+from editorial import payloads
 from editorial.access import Right, display_name, require
 from editorial.actions.conflicts import reporting
 from editorial.actions.edits import edited, without
@@ -111,6 +112,7 @@ def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decisi
             by=by,
             finding_key=finding.key,
             finding_json=stored.dump(finding),
+            claim_id=ruling.claim_id if action == Action.CHOOSE else "",
             settles=effect.settles,
             result=add_revision(piece, effect.draft, str(action.label), by=by)
             if effect.draft and changed
@@ -211,7 +213,7 @@ def _effect(action: Action, finding: Finding, revision: Revision, ruling: Ruling
 
 def _question(sentence: Sentence, question: str) -> dict[str, Any]:
     """The records behind the sentence tell research whose it is, and whether it may leave the desk."""
-    about = {"about": sentence.claim_ids}
+    about = payloads.FollowUp(about=sentence.claim_ids)
     return {"kind": "question", "sentence_ids": [sentence.id], "question": question, "payload": about}
 
 

@@ -2,8 +2,9 @@
 
 from django.contrib.auth.models import User
 
-from common import jobs
+from common import audit, jobs
 from common.errors import ProofdeskError
+from editorial import notices, payloads
 from editorial.access import Right, actor_name
 from editorial.actions.referrals import sentence_in
 from editorial.filing.orders import check_text
@@ -64,7 +65,8 @@ def give_feedback(
         if scope != "piece":
             require_unchanged(revision, seen, [target])
             sentence_in(revision, target)
-        _start(piece, "revise", by, text=text, scope=scope, target=target, seen=revision.number)
+        asked = payloads.Revise(by=by and by.pk, seen=revision.number, text=text, scope=scope, target=target)
+        _start(piece, "revise", by, asked)
 
 
 def rewrite(piece: Piece, *, seen: int, by: User | None) -> None:
@@ -72,7 +74,7 @@ def rewrite(piece: Piece, *, seen: int, by: User | None) -> None:
     with changing(piece, by, Right.WORK) as (piece, revision):
         require_alive(piece)
         require_unchanged(revision, seen)
-        _start(piece, "rewrite", by, seen=revision.number)
+        _start(piece, "rewrite", by, payloads.Write(by=by and by.pk, seen=revision.number))
 
 
 def restore(piece: Piece, number: int, *, seen: int, by: User | None) -> Revision:
@@ -94,11 +96,12 @@ def add_comment(piece: Piece, sentence_id: str, text: str, *, by: User) -> Comme
         comment = piece.comments.create(
             sentence_id=sentence.id, sentence_text=sentence.text, text=text, by=by
         )
-        note_event("comment.added", piece, actor_name(by), comment=comment.pk, sentence=sentence.id)
+        words = audit.digest(comment.text, comment.sentence_text)
+        note_event("comment.added", piece, actor_name(by), comment=comment.pk, sentence=sentence.id, sha256=words)
         return comment
 
 
-def _start(piece: Piece, stage: str, by: User | None, **payload: object) -> None:
-    piece.notice = ""
-    job = jobs.enqueue(stage, jobs.DESK, piece.assignment_id, piece.pk, by=by and by.pk, **payload)
+def _start(piece: Piece, stage: str, by: User | None, payload: jobs.Payload) -> None:
+    notices.withdraw_overtaken(piece, by)
+    job = jobs.enqueue(stage, jobs.DESK, piece.assignment_id, piece.pk, payload)
     note_event(f"{stage}.requested", piece, actor_name(by), run=job.pk)

@@ -1,12 +1,10 @@
 """Sending records and questions back to research."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from django.contrib.auth.models import User
 
-from common import jobs
+from common import audit, jobs
 from common.errors import ProofdeskError
+from editorial import payloads
 from editorial.access import Right, actor_name
 from editorial.filing.orders import check_text
 from editorial.models import Decision, Piece, Referral, Revision
@@ -36,7 +34,7 @@ def back_sentence(
         snapshot = piece.assignment.snapshots.filter(pk=snapshot_id).first()
         if snapshot is None or all(passage.id != passage_id for passage in snapshot.document.passages):
             raise ProofdeskError("This assignment's sources hold no such passage.")
-        chosen = {"snapshot": snapshot.pk, "passage": passage_id}
+        chosen = payloads.FollowUp(snapshot=snapshot.pk, passage=passage_id)
         return refer(
             piece, revision, Referral.Kind.PASSAGE, sentence_ids=[sentence_id], payload=chosen, by=by
         )
@@ -52,7 +50,7 @@ def refer(
     question: str = "",
     note: str = "",
     decision: Decision | None = None,
-    payload: Mapping[str, Any] | None = None,
+    payload: payloads.FollowUp | None = None,
     by: User | None,
 ) -> Referral:
     """Record the referral and start its job. The caller holds the lock and has checked the right."""
@@ -81,10 +79,13 @@ def refer(
         before=" ".join(sentence.text for sentence in sentences),
     )
     searches = kind in (Referral.Kind.REJECT, Referral.Kind.CONFIRM, Referral.Kind.QUESTION)
-    stage = "align" if kind == Referral.Kind.ACCEPT else "follow_up"
-    queue = jobs.RESEARCH if searches else jobs.DESK
-    jobs.enqueue(stage, queue, piece.assignment_id, piece.pk, referral=referral.pk, **(payload or {}))
-    note_event("record.sent", piece, actor_name(by), referral=referral.pk, kind=kind, claims=claim_ids)
+    if kind == Referral.Kind.ACCEPT:
+        jobs.enqueue("align", jobs.DESK, piece.assignment_id, piece.pk, payloads.Align(referral=referral.pk))
+    else:
+        asked = (payload or payloads.FollowUp()).model_copy(update={"referral": referral.pk})
+        jobs.enqueue("follow_up", jobs.RESEARCH if searches else jobs.DESK, piece.assignment_id, piece.pk, asked)
+    words = audit.digest(referral.note, referral.question, referral.before)
+    note_event("record.sent", piece, actor_name(by), referral=referral.pk, kind=kind, claims=claim_ids, sha256=words)
     return referral
 
 

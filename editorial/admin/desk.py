@@ -26,7 +26,7 @@ class PieceAdmin(RecordAdmin):
     columns = ("state", "current", "created_at")
     facts = ("updated_at", "watch_at", "wordpress_id")
     list_filter = ("state",)
-    content_search = ("title", "brief_json", "notice")
+    content_search = ("title", "brief_json")
 
 
 class RevisionAdmin(RecordAdmin):

@@ -5,13 +5,13 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 from django.utils import timezone
 
-from common import jobs, stored
+from common import audit, jobs, stored
 from common.chat import BadReply, ModelError
 from common.errors import ProofdeskError, TemporaryError
 from common.jobs import Store
 from common.ledger import VerdictCache
 from common.models import Job
-from editorial import sample
+from editorial import notices, payloads, sample
 from editorial.actions.referrals import refer
 from editorial.models import FINDINGS, Check, Piece, Referral, Revision
 from editorial.publishing.notifications import notify
@@ -36,13 +36,14 @@ from writing.writer import answer_sentence, patch_dependents, write_draft
 
 def write(job: Job) -> Store:
     """The first draft or, when a person asks for one, a whole rewrite."""
-    piece = fresh_piece(job.piece_id)
+    piece, asked = fresh_piece(job.piece_id), payloads.Write.of(job)
+    by = _person(asked.by)
     if piece.state == Piece.State.SPIKED:
         return lambda: None
     by_a_person = piece.revisions.filter(Q(by__isnull=False) | Q(job=None))
-    if piece.current and by_a_person.filter(number__gt=job.payload["seen"]).exists():
+    if piece.current and by_a_person.filter(number__gt=asked.seen).exists():
         return _declining(
-            job, piece, "The piece was not rewritten, because it was edited after that was asked for."
+            job, piece, by, "The piece was not rewritten, because it was edited after that was asked for."
         )
     version = _latest(piece)
     drafts = write_draft(
@@ -60,7 +61,7 @@ def write(job: Job) -> Store:
             "Repaired sentences that failed a check",
         ]
         for draft, cause in zip(drafts, causes, strict=False):
-            add_revision(current, draft, cause, by=_asker(job), job=job, handoff_version=version)
+            add_revision(current, draft, cause, by=by, job=job, handoff_version=version)
         save_piece(current)
 
     return store
@@ -68,7 +69,7 @@ def write(job: Job) -> Store:
 
 def check(job: Job) -> Store:
     revision = Revision.objects.select_related("piece__assignment", "handoff_version").get(
-        pk=job.payload["revision"]
+        pk=payloads.Check.of(job).revision
     )
     assignment = revision.piece.assignment
     findings = check_draft(
@@ -81,9 +82,9 @@ def check(job: Job) -> Store:
 
     def store() -> None:
         lock(assignment.pk)
-        Check.objects.create(revision=revision, findings_json=stored.dump_list(FINDINGS, findings))
+        found = Check.objects.create(revision=revision, findings_json=stored.dump_list(FINDINGS, findings))
         piece = fresh_piece(revision.piece_id)
-        note_event("revision.checked", piece, revision=revision.number, findings=len(findings))
+        note_event("revision.checked", piece, revision=revision.number, findings=len(findings), sha256=audit.digest(found.findings_json))
         if piece.current_id == revision.pk:
             if piece.state == Piece.State.PREPARING:
                 piece.state = Piece.State.REVIEW
@@ -99,7 +100,7 @@ def check(job: Job) -> Store:
 def align(job: Job) -> Store:
     """Move a piece to the latest handoff. Only sentences whose records changed are patched."""
     piece = fresh_piece(job.piece_id)
-    referral = Referral.objects.filter(pk=job.payload.get("referral", 0), state=Referral.State.OUT).first()
+    referral = Referral.objects.filter(pk=payloads.Align.of(job).referral or 0, state=Referral.State.OUT).first()
     revision, version = piece.current, _latest(piece)
     if revision is None:
         return lambda: None
@@ -116,9 +117,8 @@ def align(job: Job) -> Store:
             cause = f"{referral.get_kind_display()}: sentences patched" if referral else version.cause
             add_revision(current, draft, cause, job=job, handoff_version=version)
             if version.cause == "Research" and draft == revision.draft and not referral:
-                current.notice = (
-                    "Research has finished. New records are on the Evidence page; the draft is as it was."
-                )
+                news = "Research has finished. New records are on the Evidence page; the draft is as it was."
+                notices.tell(current, notices.Topic.RESEARCH, news)
         if referral:
             _bring_back(referral, revision.draft, draft)
         save_piece(current)
@@ -128,27 +128,27 @@ def align(job: Job) -> Store:
 
 def apply_feedback(job: Job) -> Store:
     piece = fresh_piece(job.piece_id)
-    revision, asked = piece.current, job.payload
+    revision, asked = piece.current, payloads.Revise.of(job)
     if revision is None or piece.state == Piece.State.SPIKED:
         return lambda: None
-    chat = chat_for(job, piece.assignment, "reviser")
-    feedback = Feedback(text=asked["text"], scope=asked["scope"], target=asked["target"] or None)
+    chat, by = chat_for(job, piece.assignment, "reviser"), _person(asked.by)
+    feedback = Feedback(text=asked.text, scope=asked.scope, target=asked.target or None)
     try:
-        require_unchanged(revision, asked["seen"], [asked["target"]] if asked["scope"] == "sentence" else [])
+        require_unchanged(revision, asked.seen, [asked.target] if asked.scope == "sentence" else [])
         handoff = revision.handoff_version.handoff
         revised = revise(revision.draft, handoff, piece.brief, feedback, chat=chat, cache=VerdictCache())
     except ProofdeskError as error:
         if isinstance(error, ModelError | TemporaryError) and not isinstance(error, BadReply):
             raise  # The endpoint is at fault, so a retry may help.
-        return _declining(job, piece, f"Your feedback, “{feedback.text}”, changed nothing. {error}")
+        return _declining(job, piece, by, f"Your feedback, “{feedback.text}”, changed nothing. {error}")
 
     def store() -> None:
-        current, by = _still_current(piece), _asker(job)
-        current.notice = revised.note
+        current = _still_current(piece)
+        notices.tell(current, notices.Topic.WRITER, revised.note, to=by)
         latest = revision
         if revised.draft != revision.draft:
             latest = add_revision(current, revised.draft, f"Feedback: {feedback.text}", by=by, job=job)
-        target = revision.draft.by_id().get(asked["target"])
+        target = revision.draft.by_id().get(asked.target)
         for sentence_id, question in revised.research_questions:
             refer(
                 current,
@@ -156,7 +156,7 @@ def apply_feedback(job: Job) -> Store:
                 Referral.Kind.QUESTION,
                 sentence_ids=[sentence_id],
                 question=question,
-                payload={"about": target.claim_ids if target else []},
+                payload=payloads.FollowUp(about=target.claim_ids if target else []),
                 by=by,
             )
         save_piece(current)
@@ -174,7 +174,7 @@ def _patched(job: Job, piece: Piece, revision: Revision, new: Handoff, referral:
     if changed:
         draft = patch_dependents(draft, old, new, changed, piece.brief, chat=chat, cache=cache)
 
-    found = [key for key in job.payload.get("found", []) if key in after]
+    found = [key for key in payloads.Align.of(job).found if key in after]
     if not (referral and found and referral.kind in (Referral.Kind.QUESTION, Referral.Kind.PASSAGE)):
         return draft
     sentence = draft.by_id().get(referral.sentence_ids[0]) if referral.sentence_ids else None
@@ -191,7 +191,7 @@ def _bring_back(referral: Referral, before: Draft, after: Draft) -> None:
     now = [s.text for s in after.sentences if s.id in referral.sentence_ids or s.id not in known]
     referral.state, referral.after, referral.returned_at = Referral.State.BACK, " ".join(now), timezone.now()
     referral.save()
-    note_event("record.returned", referral.piece, referral=referral.pk)
+    note_event("record.returned", referral.piece, referral=referral.pk, sha256=audit.digest(referral.after))
 
 
 def _latest(piece: Piece) -> HandoffVersion:
@@ -206,14 +206,14 @@ def _still_current(piece: Piece) -> Piece:
     return current
 
 
-def _declining(job: Job, piece: Piece, notice: str) -> Store:
+def _declining(job: Job, piece: Piece, asker: User | None, notice: str) -> Store:
     def store() -> None:
         lock(piece.assignment_id)
-        Piece.objects.filter(pk=piece.pk).update(notice=notice)
+        notices.tell(piece, notices.Topic.WRITER, notice, to=asker)
         note_event(f"{job.stage}.declined", piece, run=job.pk)
 
     return store
 
 
-def _asker(job: Job) -> User | None:
-    return User.objects.filter(pk=job.payload.get("by") or 0).first()
+def _person(key: int | None) -> User | None:
+    return User.objects.filter(pk=key or 0).first()

@@ -1,9 +1,10 @@
 """Stages that gather evidence. Each ends in a new workspace, and most in a new handoff version."""
 
-from common import audit, jobs, stored
+from common import audit, jobs
 from common.errors import ProofdeskError
 from common.jobs import Store
 from common.models import Job
+from editorial import payloads
 from editorial.actions.approval import reopen_undermined
 from editorial.filing.quick import quick_draft
 from editorial.models import Piece, Referral
@@ -14,7 +15,6 @@ from research import engine
 from research.capture.store import DatabaseStore
 from research.documents import Miss
 from research.engine import FollowUp, Kit
-from research.handoff import Handoff
 from research.models import Assignment, HandoffVersion, WorkspaceVersion
 from research.workspace.state import ResearchStopped, Workspace
 from research.workspace.versions import store_handoff, store_workspace
@@ -27,8 +27,8 @@ def research_round(job: Job) -> Store:
     workspace = (
         _with_new_files(assignment, base.workspace) if base else _opened(assignment, assignment.rounds)
     )
-    if workspace.finished and job.payload.get("more"):
-        workspace = engine.extend(workspace, job.payload["more"])
+    if workspace.finished and (more := payloads.Research.of(job).more):
+        workspace = engine.extend(workspace, more)
     try:
         workspace = engine.run_round(workspace, kit_for(job, assignment))
     except ResearchStopped as stopped:
@@ -61,7 +61,7 @@ def match_draft(job: Job) -> Store:
     """Find, in its own sources, the evidence for an article that a person wrote."""
     assignment, base = _starting_point(job)
     kit = kit_for(job, assignment)
-    draft = stored.load(Draft, job.payload["draft"])
+    draft = payloads.Match.of(job).draft
     workspace = engine.run_round(_opened(assignment, rounds=0), kit)
     workspace, found = engine.evidence_for(workspace, [sentence.text for sentence in draft.sentences], kit)
     cited = [s.model_copy(update={"claim_ids": ids}) for s, ids in zip(draft.sentences, found, strict=True)]
@@ -72,12 +72,12 @@ def match_draft(job: Job) -> Store:
 def import_handoff(job: Job) -> Store:
     """Nothing is written from another tool's evidence until it has been checked against its sources."""
     assignment, base = _starting_point(job)
-    handoff = Handoff.model_validate_json(job.payload["handoff"])
+    handoff = payloads.Import.of(job).handoff
     workspace = engine.from_handoff(assignment.brief, handoff, kit_for(job, assignment))
 
     def store() -> None:
         hand_over(assignment, workspace, base, "Imported", job)
-        jobs.enqueue("recheck", jobs.DESK, assignment.pk, everything=True)
+        jobs.enqueue("recheck", jobs.DESK, assignment.pk, payload=payloads.Recheck(everything=True))
 
     return store
 
@@ -85,19 +85,19 @@ def import_handoff(job: Job) -> Store:
 def follow_up(job: Job) -> Store:
     """Answer a referral. The pieces are then patched by `align`."""
     assignment, base = _starting_point(job)
-    referrals = Referral.objects.filter(pk=job.payload["referral"], state=Referral.State.OUT)
+    asked = payloads.FollowUp.of(job)
+    referrals = Referral.objects.filter(pk=asked.referral or 0, state=Referral.State.OUT)
     referral = referrals.first()
     if referral is None or base is None:
         return lambda: None
-    workspace, found = _answer(job, referral, to_amend(assignment, base), kit_for(job, assignment))
+    workspace, found = _answer(asked, referral, to_amend(assignment, base), kit_for(job, assignment))
 
     def store() -> None:
         lock(assignment.pk)
         if referrals.exists():  # It may have been undone meanwhile.
             hand_over(assignment, workspace, base, referral.get_kind_display(), job)
-            jobs.enqueue(
-                "align", jobs.DESK, assignment.pk, referral.piece_id, referral=referral.pk, found=found
-            )
+            answer = payloads.Align(referral=referral.pk, found=found)
+            jobs.enqueue("align", jobs.DESK, assignment.pk, referral.piece_id, answer)
             follow_evidence(assignment, apart_from=referral.piece_id)
 
     return store
@@ -107,9 +107,9 @@ def reverse_rejection(job: Job) -> Store:
     assignment, base = _starting_point(job)
     if base is None:
         raise ProofdeskError("Research has not begun.")
-    kit = kit_for(job, assignment)
+    asked, kit = payloads.Reverse.of(job), kit_for(job, assignment)
     workspace = engine.reverse_rejection(
-        to_amend(assignment, base), job.payload["url"], job.payload["reason"], kit
+        to_amend(assignment, base), asked.url, asked.reason, kit
     )
 
     def store() -> None:
@@ -120,7 +120,8 @@ def reverse_rejection(job: Job) -> Store:
 
 
 def capture_source(job: Job) -> Store:
-    [capture] = DatabaseStore(Assignment.objects.get(pk=job.assignment_id)).capture([job.payload["url"]])
+    store = DatabaseStore(Assignment.objects.get(pk=job.assignment_id))
+    [capture] = store.capture([payloads.Capture.of(job).url])
     if isinstance(capture, Miss):
         raise ProofdeskError(capture.reason)
     return lambda: None
@@ -187,12 +188,12 @@ def _store_with_draft(
     follow_evidence(assignment)
 
 
-def _answer(job: Job, referral: Referral, workspace: Workspace, kit: Kit) -> tuple[Workspace, list[str]]:
+def _answer(asked: payloads.FollowUp, referral: Referral, workspace: Workspace, kit: Kit) -> tuple[Workspace, list[str]]:
     assignment = referral.piece.assignment
     if referral.kind == Referral.Kind.PASSAGE:
-        capture = DatabaseStore(assignment).as_capture(assignment.snapshots.get(pk=job.payload["snapshot"]))
+        capture = DatabaseStore(assignment).as_capture(assignment.snapshots.get(pk=asked.snapshot))
         workspace, claim_id = engine.adopt_passage(
-            workspace, capture, job.payload["passage"], subject="", kit=kit
+            workspace, capture, asked.passage, subject="", kit=kit
         )
         return workspace, [claim_id]
     standing = {claim.claim_id for claim in workspace.claims}
@@ -206,7 +207,7 @@ def _answer(job: Job, referral: Referral, workspace: Workspace, kit: Kit) -> tup
         return workspace, []
     if referral.claim_ids and not claim_ids:
         return workspace, []  # Another referral has withdrawn them already.
-    claim_ids += [key for key in job.payload.get("about", []) if key in standing]
+    claim_ids += [key for key in asked.about if key in standing]
     request = FollowUp(
         kind=referral.kind, claim_ids=claim_ids, question=referral.question, note=referral.note
     )

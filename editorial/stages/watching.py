@@ -12,8 +12,9 @@ from common import audit
 from common.errors import ProofdeskError
 from common.jobs import Store, Superseded
 from common.models import Job
+from editorial import notices, payloads
 from editorial.actions.approval import approve
-from editorial.models import Piece
+from editorial.models import Notice, Piece
 from editorial.review.verified_passages import sighted
 from editorial.revisions import fresh_piece, lock, note_event
 from editorial.stages.equipment import bare_kit, kit_for
@@ -31,10 +32,10 @@ OUTAGE_RECHECKS, OUTAGE_SPAN = 3, timedelta(hours=24)
 
 
 def recheck(job: Job) -> Store:
-    assignment = Assignment.objects.get(pk=job.assignment_id)
+    assignment, asked = Assignment.objects.get(pk=job.assignment_id), payloads.Recheck.of(job)
     base = assignment.workspaces.latest("number")
     handoff = assignment.handoffs.latest("number").handoff
-    sources = handoff.sources if job.payload.get("everything") else _cited_sources(assignment, handoff)
+    sources = handoff.sources if asked.everything else _cited_sources(assignment, handoff)
     seen = sighted(assignment, sources)
     dated = {s.source_id for s in sources if s.archived_at and _same_capture(s, seen.get(s.source_id))}
     live = [seen.get(source.source_id, source) for source in sources if source.source_id not in dated]
@@ -67,10 +68,13 @@ def recheck(job: Job) -> Store:
         )
         if workspace or assignment.pieces.filter(current=None).exists():
             follow_evidence(assignment)
-        if trouble:
-            assignment.pieces.update(notice=trouble)
-        if "approver" in job.payload:
-            _approve_if_sound(job, visit)
+        if all(result.outcome == "same" for result in results):
+            about_sources = (notices.Topic.APPROVAL, notices.Topic.SOURCES)
+            Notice.objects.filter(piece__assignment=assignment, topic__in=about_sources).delete()
+        for piece in assignment.pieces.all() if trouble else []:
+            notices.tell(piece, notices.Topic.SOURCES, trouble)
+        if asked.approver:
+            _approve_if_sound(fresh_piece(job.piece_id), visit, asked.seen, User.objects.get(pk=asked.approver))
 
     return store
 
@@ -114,10 +118,9 @@ def _judge_outage(result: Result, earlier: list[Recheck]) -> Result:
     return replace(result, outcome="gone", reason=f"The site has not answered since {failures[-1]:%d %B %Y}.")
 
 
-def _approve_if_sound(job: Job, visit: Recheck) -> None:
-    piece = fresh_piece(job.piece_id)
+def _approve_if_sound(piece: Piece, visit: Recheck, seen: int, by: User) -> None:
     try:
-        approve(piece, visit, seen=job.payload["seen"], by=User.objects.get(pk=job.payload["approver"]))
+        approve(piece, visit, seen=seen, by=by)
     except (ProofdeskError, PermissionDenied) as refusal:
-        Piece.objects.filter(pk=piece.pk).update(notice=f"Not approved. {refusal}")
+        notices.tell(piece, notices.Topic.APPROVAL, f"Not approved. {refusal}", to=by)
         note_event("approval.refused", piece, recheck=visit.pk)

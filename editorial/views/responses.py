@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 
 from common.errors import ProofdeskError
 from editorial.access import rights
+from editorial.notices import notices_for
 from editorial.progress import activity_of
 from editorial.publishing.exporting import Download
 from research.models import Assignment
@@ -62,7 +63,7 @@ def live_page(
 ) -> HttpResponse:
     """A page that polls. While nothing has changed, a poll is answered with no content."""
     activity = activity_of(assignment)
-    pieces = assignment.pieces.order_by("pk").values_list("updated_at", "state", "notice", "wordpress_id")
+    pieces = assignment.pieces.order_by("pk", "notices").values_list("updated_at", "state", "wordpress_id", "notices")
     state = [list(pieces), [(step.job.pk, step.job.state, step.detail) for step in activity.steps]]
     token = hashlib.sha256(repr(state).encode()).hexdigest()[:16]
     if request.headers.get("Proofdesk-Seen") == token:
@@ -75,7 +76,7 @@ def assignment_page(
 ) -> HttpResponse:
     shared: dict[str, Any] = {"assignment": assignment, "may": rights(user_of(request), assignment)}
     if piece := context.get("piece"):
-        shared["in_hand"] = piece
+        shared |= {"in_hand": piece, "notices": notices_for(piece, user_of(request))}
     else:
         drafted = list(assignment.pieces.exclude(current=None).order_by("pk").only("pk", "assignment"))
         shared |= {"drafted": drafted, "in_hand": drafted[0] if len(drafted) == 1 else None}

@@ -77,7 +77,7 @@ def whole_record(people, word="parsnip", *, confidential=False):
         key="f1", kind="inference", sentence_ids=["s2"], claim_ids=["C-01"], reason=f"Infers {word}"
     )
     Check.objects.create(revision=revision, findings_json=FINDINGS.dump_json([finding]).decode())
-    piece.state, piece.notice = Piece.State.REVIEW, f"Mind the {word}"
+    piece.state = Piece.State.REVIEW
     save_piece(piece)
 
     decision = decisions.decide(piece, "f1", decisions.Ruling("approve", f"Fair on {word}"), by=people.editor)
@@ -87,6 +87,7 @@ def whole_record(people, word="parsnip", *, confidential=False):
     recheck = assignment.rechecks.create(results={"S-01": {"outcome": "same", "reason": f"Still {word}"}})
     approved = approval.approve(piece, recheck, seen=1, by=people.editor)
     assignment.jobs().update(state=Job.State.DONE)
+    piece.notices.create(topic="research", text=f"Mind the {word}")
     return SimpleNamespace(
         assignment=assignment,
         piece=fresh_piece(piece.pk),

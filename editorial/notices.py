@@ -1,0 +1,26 @@
+"""What background work has to tell a person about a piece, for as long as it holds."""
+
+from django.contrib.auth.models import User
+from django.db.models import Q
+from django.utils import timezone
+
+from editorial.models import Notice, Piece
+
+Topic = Notice.Topic
+
+
+def tell(piece: Piece, topic: Topic, text: str, *, to: User | None = None) -> None:
+    """With no `to`, everybody is told. It replaces what they were last told on the topic."""
+    piece.notices.filter(topic=topic, to=to).delete()
+    if text:
+        piece.notices.create(topic=topic, to=to, text=text)
+        Piece.objects.filter(pk=piece.pk).update(updated_at=timezone.now())
+
+
+def notices_for(piece: Piece, user: User | None) -> list[Notice]:
+    return list(piece.notices.filter(Q(to=None) | Q(to=user)).order_by("pk"))
+
+
+def withdraw_overtaken(piece: Piece, by: User | None) -> None:
+    """A person has acted on the piece. Only a colleague's unread answer from the writer still holds."""
+    piece.notices.exclude(Q(topic=Topic.WRITER, to__isnull=False) & ~Q(to=by)).delete()
