@@ -14,16 +14,20 @@ from common.brief import Brief
 from common.english.tokens import flat
 from common.models import Job, Permanent
 from research.models import Assignment, HandoffVersion, Recheck, Snapshot
+from writing.clearances import Clearance
 from writing.draft import Draft
 from writing.findings import KINDS, Finding
 
 FINDINGS = TypeAdapter(list[Finding])
+CLEARANCES = TypeAdapter(list[Clearance])
 USER = settings.AUTH_USER_MODEL
 
 
 def searchable(title: str, brief_json: str) -> str:
     brief = stored.load(Brief, brief_json) if brief_json else None
-    return flat(" ".join([title, *([brief.question, *brief.subjects, *brief.sub_questions] if brief else [])]))
+    return flat(
+        " ".join([title, *([brief.question, *brief.subjects, *brief.sub_questions] if brief else [])])
+    )
 
 
 class Piece(models.Model):
@@ -106,6 +110,7 @@ class Check(Permanent):
 
     revision = models.OneToOneField(Revision, models.PROTECT, related_name="checked")
     findings_json = models.TextField()
+    clearances_json = models.TextField(default="[]")
 
     def __str__(self) -> str:
         return f"Check {self.pk}"
@@ -113,6 +118,10 @@ class Check(Permanent):
     @cached_property
     def findings(self) -> list[Finding]:
         return stored.load_list(FINDINGS, self.findings_json)
+
+    @cached_property
+    def clearances(self) -> list[Clearance]:
+        return stored.load_list(CLEARANCES, self.clearances_json)
 
 
 class Decision(Permanent):

@@ -84,11 +84,15 @@ class _Locator:
         if not holding:
             words = flat(source.excerpt)
             holding = [passage for passage in self.passages(snapshot) if words in flat(passage.full_text)]
-        best = max(
-            holding,
-            key=lambda p: (p.anchor == source.anchor, p.locator == source.locator, p.full_text == source.context),
-            default=None,
-        )
+
+        def likeness(passage: Passage) -> tuple[bool, ...]:
+            return (
+                passage.anchor == source.anchor,
+                passage.locator == source.locator,
+                passage.full_text == source.context,
+            )
+
+        best = max(holding, key=likeness, default=None)
         return snapshot, best.id if best else ""
 
     def _passages(self, snapshot: int) -> list[Passage]:

@@ -31,6 +31,8 @@ from editorial.revisions import lock
 from research.models import Assignment, Blob, HandoffVersion
 
 MAX_FILINGS_AN_HOUR = 120
+_QUICKLY_READ = 2 << 20
+"""Bytes. A larger file is read among research, where no editor waits behind it."""
 _NEEDED_FOR_ANY_DRAFT = ("write", "check", "align")
 
 
@@ -134,7 +136,8 @@ def add_source(assignment: Assignment, attachment: Attachment, *, by: User | Non
             url = _attach(assignment, attachment)
         if attachment.confidential:
             Assignment.objects.filter(pk=assignment.pk).update(confidential=True)
-        jobs.enqueue("capture", jobs.DESK, assignment.pk, payload=payloads.Capture(url=url))
+        queue = jobs.DESK if len(attachment.body) < _QUICKLY_READ else jobs.RESEARCH
+        jobs.enqueue("capture", queue, assignment.pk, payload=payloads.Capture(url=url))
         _note("source.uploaded", assignment, by, replaces=bool(earlier))
 
 

@@ -97,7 +97,9 @@ def add_comment(piece: Piece, sentence_id: str, text: str, *, by: User) -> Comme
             sentence_id=sentence.id, sentence_text=sentence.text, text=text, by=by
         )
         words = audit.digest(comment.text, comment.sentence_text)
-        note_event("comment.added", piece, actor_name(by), comment=comment.pk, sentence=sentence.id, sha256=words)
+        note_event(
+            "comment.added", piece, actor_name(by), comment=comment.pk, sentence=sentence.id, sha256=words
+        )
         return comment
 
 

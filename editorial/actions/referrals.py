@@ -83,9 +83,13 @@ def refer(
         jobs.enqueue("align", jobs.DESK, piece.assignment_id, piece.pk, payloads.Align(referral=referral.pk))
     else:
         asked = (payload or payloads.FollowUp()).model_copy(update={"referral": referral.pk})
-        jobs.enqueue("follow_up", jobs.RESEARCH if searches else jobs.DESK, piece.assignment_id, piece.pk, asked)
+        jobs.enqueue(
+            "follow_up", jobs.RESEARCH if searches else jobs.DESK, piece.assignment_id, piece.pk, asked
+        )
     words = audit.digest(referral.note, referral.question, referral.before)
-    note_event("record.sent", piece, actor_name(by), referral=referral.pk, kind=kind, claims=claim_ids, sha256=words)
+    note_event(
+        "record.sent", piece, actor_name(by), referral=referral.pk, kind=kind, claims=claim_ids, sha256=words
+    )
     return referral
 
 

@@ -84,7 +84,13 @@ def check(job: Job) -> Store:
         lock(assignment.pk)
         found = Check.objects.create(revision=revision, findings_json=stored.dump_list(FINDINGS, findings))
         piece = fresh_piece(revision.piece_id)
-        note_event("revision.checked", piece, revision=revision.number, findings=len(findings), sha256=audit.digest(found.findings_json))
+        note_event(
+            "revision.checked",
+            piece,
+            revision=revision.number,
+            findings=len(findings),
+            sha256=audit.digest(found.findings_json, found.clearances_json),
+        )
         if piece.current_id == revision.pk:
             if piece.state == Piece.State.PREPARING:
                 piece.state = Piece.State.REVIEW
@@ -100,7 +106,9 @@ def check(job: Job) -> Store:
 def align(job: Job) -> Store:
     """Move a piece to the latest handoff. Only sentences whose records changed are patched."""
     piece = fresh_piece(job.piece_id)
-    referral = Referral.objects.filter(pk=payloads.Align.of(job).referral or 0, state=Referral.State.OUT).first()
+    referral = Referral.objects.filter(
+        pk=payloads.Align.of(job).referral or 0, state=Referral.State.OUT
+    ).first()
     revision, version = piece.current, _latest(piece)
     if revision is None:
         return lambda: None

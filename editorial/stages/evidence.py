@@ -108,9 +108,7 @@ def reverse_rejection(job: Job) -> Store:
     if base is None:
         raise ProofdeskError("Research has not begun.")
     asked, kit = payloads.Reverse.of(job), kit_for(job, assignment)
-    workspace = engine.reverse_rejection(
-        to_amend(assignment, base), asked.url, asked.reason, kit
-    )
+    workspace = engine.reverse_rejection(to_amend(assignment, base), asked.url, asked.reason, kit)
 
     def store() -> None:
         hand_over(assignment, workspace, base, "A rejection was reversed", job)
@@ -188,13 +186,13 @@ def _store_with_draft(
     follow_evidence(assignment)
 
 
-def _answer(asked: payloads.FollowUp, referral: Referral, workspace: Workspace, kit: Kit) -> tuple[Workspace, list[str]]:
+def _answer(
+    asked: payloads.FollowUp, referral: Referral, workspace: Workspace, kit: Kit
+) -> tuple[Workspace, list[str]]:
     assignment = referral.piece.assignment
     if referral.kind == Referral.Kind.PASSAGE:
         capture = DatabaseStore(assignment).as_capture(assignment.snapshots.get(pk=asked.snapshot))
-        workspace, claim_id = engine.adopt_passage(
-            workspace, capture, asked.passage, subject="", kit=kit
-        )
+        workspace, claim_id = engine.adopt_passage(workspace, capture, asked.passage, subject="", kit=kit)
         return workspace, [claim_id]
     standing = {claim.claim_id for claim in workspace.claims}
     claim_ids = [key for key in referral.claim_ids if key in standing]

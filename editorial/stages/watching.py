@@ -74,7 +74,9 @@ def recheck(job: Job) -> Store:
         for piece in assignment.pieces.all() if trouble else []:
             notices.tell(piece, notices.Topic.SOURCES, trouble)
         if asked.approver:
-            _approve_if_sound(fresh_piece(job.piece_id), visit, asked.seen, User.objects.get(pk=asked.approver))
+            _approve_if_sound(
+                fresh_piece(job.piece_id), visit, asked.seen, User.objects.get(pk=asked.approver)
+            )
 
     return store
 

@@ -63,7 +63,9 @@ def live_page(
 ) -> HttpResponse:
     """A page that polls. While nothing has changed, a poll is answered with no content."""
     activity = activity_of(assignment)
-    pieces = assignment.pieces.order_by("pk", "notices").values_list("updated_at", "state", "wordpress_id", "notices")
+    pieces = assignment.pieces.order_by("pk", "notices").values_list(
+        "updated_at", "state", "wordpress_id", "notices"
+    )
     state = [list(pieces), [(step.job.pk, step.job.state, step.detail) for step in activity.steps]]
     token = hashlib.sha256(repr(state).encode()).hexdigest()[:16]
     if request.headers.get("Proofdesk-Seen") == token:
