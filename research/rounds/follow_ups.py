@@ -12,7 +12,6 @@ from research.rounds.agent.rounds import run_errand
 from research.rounds.context import Kit
 from research.rounds.local.rounds import held_excerpts, keywords, search_leads
 from research.rounds.local.selection import choose, find_matches
-from research.rounds.questions import FACETS
 from research.rounds.tools import Tools
 from research.workspace.checklist import unanswered
 from research.workspace.derive import settle
@@ -166,7 +165,7 @@ def _leave_open(ws: Workspace, question: OpenQuestion) -> None:
 
 
 def _topic(ws: Workspace, claim: Claim) -> str:
-    return claim.topic if claim.topic and claim.topic not in FACETS else ws.brief.question
+    return claim.topic or ws.brief.question
 
 
 def _is_confidential(ws: Workspace, claim: Claim) -> bool:
