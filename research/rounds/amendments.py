@@ -14,7 +14,7 @@ from research.evidence.records import Proposal, add_claim, add_successor, lineag
 from research.handoff import AccessStatus, Claim, Source
 from research.rounds.context import Kit
 from research.rounds.follow_ups import replace
-from research.rounds.local.grading import grade, infer
+from research.rounds.local.grading import grade
 from research.rounds.local.rounds import held_excerpts
 from research.rounds.local.selection import choose, find_matches
 from research.rounds.tools import Tools
@@ -205,8 +205,7 @@ def _reworded(tools: Tools, claim: Claim, quotes: Sequence[Quote]) -> Proposal:
     subject = claim.subject or ""
     if not claim.topic:
         return Proposal(subject, "", [quotes[0]])
-    statement = grade(tools, subject, claim.topic, quotes[0])
-    return (infer(tools, statement) if claim.support == "inference" else None) or statement
+    return grade(tools, subject, claim.topic, quotes[0])
 
 
 def _as_it_stands(tools: Tools, source: Source, change: SourceChange | None) -> Quote | None:
