@@ -14,10 +14,11 @@ from ninja import NinjaAPI
 from common.errors import ProofdeskError
 from editorial.access import display_name
 from editorial.accounts.people import roles_held
-from editorial.api import assignments, pieces
+from editorial.api import assignments, leaving, pieces
 from editorial.api.gate import REQUESTS_A_MINUTE, Caller, RateLimit, Token
 from editorial.api.replies import Person, Problem
 from editorial.filing.orders import MAX_SOURCES
+from editorial.publishing.exporting import NoDraft
 from editorial.revisions import Overtaken
 from research.validation import InvalidHandoff
 
@@ -26,10 +27,13 @@ ERRORS = {
     401: "The token is missing, wrong or revoked.",
     403: "Your roles do not allow it.",
     404: "There is no such thing, or not yet.",
+    405: "The path does not take this method. Allow lists those that it does.",
     409: "Somebody changed it first. The message says who, and how.",
     413: "The request is too large.",
     422: "A field is missing, unknown or of the wrong type.",
     429: f"More than {REQUESTS_A_MINUTE} requests in a minute. Wait as long as Retry-After says.",
+    500: "Proofdesk could not finish that. The server's log has the details.",
+    507: "The server's disk is full, so nothing was stored.",
 }
 _MAX_FAULTS_TOLD = 20
 
@@ -59,6 +63,7 @@ api = _Api(
 )
 api.add_router("", assignments.router)
 api.add_router("", pieces.router)
+api.add_router("", leaving.router)
 
 
 @api.get("/me", response=Person, tags=["Account"])
@@ -100,6 +105,7 @@ _ANSWERS: dict[type[Exception], Callable[[Any], HttpResponse]] = {
     MultiPartParserError: lambda error: problem(400, f"The multipart form cannot be read: {error}"),
     PermissionDenied: lambda error: problem(403, str(error)),
     Http404: lambda error: problem(404, str(error)),
+    NoDraft: lambda error: problem(404, str(error)),
     Overtaken: lambda error: problem(409, str(error)),
     SuspiciousOperation: _too_large,
     InvalidHandoff: lambda error: problem(422, str(error)),

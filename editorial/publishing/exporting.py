@@ -15,10 +15,13 @@ from common.errors import ProofdeskError
 from common.urls import file_name
 from editorial.access import Right, actor_name, display_name, require
 from editorial.models import Approval, Check, Piece, Revision
+from editorial.publishing.releases import draft_for_export
 from editorial.review.status import review_of
 from editorial.revisions import note_event
-from research.models import Assignment
+from research.models import Assignment, HandoffVersion
+from writing.draft import Draft
 from writing.exports import Stamp, export, fact_check_file
+from writing.exports.withholding import Withholding
 
 STYLES = ("footnotes", "links", "ids")
 MEDIA_TYPES = {
@@ -27,6 +30,10 @@ MEDIA_TYPES = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     "zip": "application/zip",
 }
+
+
+class NoDraft(ProofdeskError):
+    """There is nothing to export yet."""
 
 
 @dataclass(frozen=True)
@@ -44,16 +51,17 @@ def export_piece(piece: Piece, format: str, style: str = "footnotes", *, by: Use
             f"Choose a format from {', '.join(MEDIA_TYPES)} and a style from {', '.join(STYLES)}."
         )
     revision, stamp = _drafted(piece), _stamp(piece)
+    draft = draft_for_export(piece, revision)
     if format == "zip":
-        body = _fact_check_file(piece, revision, stamp)
+        body = _fact_check_file(piece, revision, draft, stamp)
     else:
         handoff = revision.handoff_version.handoff
-        body = export(format, revision.draft, handoff, style=style, approval=stamp)  # type: ignore[arg-type]
+        body = export(format, draft, handoff, style=style, approval=stamp)  # type: ignore[arg-type]
     note_event(
         "piece.exported", piece, actor_name(by), format=format, revision=revision.number, approved=bool(stamp)
     )
     name = [
-        slugify(piece.title)[:60] or "piece",
+        slugify(draft.headline if piece.assignment.confidential else piece.title)[:60] or "piece",
         "fact-check" * (format == "zip"),
         "" if stamp else "unapproved",
     ]
@@ -83,6 +91,15 @@ def export_workspace(assignment: Assignment, *, by: User | None) -> Download:
     return Download(f"workspace-{assignment.pk}.zip", MEDIA_TYPES["zip"], buffer.getvalue())
 
 
+def export_handoff(version: HandoffVersion) -> Download:
+    """The evidence as a file, with a confidential source's words and names withheld."""
+    handoff = version.handoff
+    if version.assignment.confidential:
+        handoff = Withholding(Draft(sentences=[], next_id=1), handoff).handoff()
+    body = handoff.model_dump_json(indent=2, exclude_none=True).encode()
+    return Download(f"handoff-{version.assignment_id}-v{version.number}.json", "application/json", body)
+
+
 def draft_record(piece: Piece) -> dict[str, Any]:
     revision = _drafted(piece)
     sentences = [s.model_dump(include={"id", "text", "claim_ids", "role"}) for s in revision.draft.sentences]
@@ -101,7 +118,7 @@ def write_files(piece: Piece, folder: Path) -> None:
     ]
     files = {
         "handoff.json": _json(version.handoff.model_dump(mode="json", exclude_none=True)),
-        "draft.md": export("md", revision.draft, version.handoff, approval=_stamp(piece)),
+        "draft.md": export("md", draft_for_export(piece, revision), version.handoff, approval=_stamp(piece)),
         "draft.json": _json(draft_record(piece)),
         "findings.json": _json(findings),
     }
@@ -118,7 +135,7 @@ def _json(value: object) -> bytes:
 
 def _drafted(piece: Piece) -> Revision:
     if piece.current is None:
-        raise ProofdeskError("The piece has no draft yet.")
+        raise NoDraft("The piece has no draft yet.")
     return piece.current
 
 
@@ -129,7 +146,7 @@ def _stamp(piece: Piece) -> Stamp | None:
     return Stamp(by=display_name(approval.by), at=approval.created_at, revision=approval.revision.number)
 
 
-def _fact_check_file(piece: Piece, revision: Revision, stamp: Stamp | None) -> bytes:
+def _fact_check_file(piece: Piece, revision: Revision, draft: Draft, stamp: Stamp | None) -> bytes:
     handoff = revision.handoff_version.handoff
     snapshots = {}
     for source in {(s.url, s.snapshot_hash): s for s in handoff.sources if not s.confidential}.values():
@@ -155,7 +172,7 @@ def _fact_check_file(piece: Piece, revision: Revision, stamp: Stamp | None) -> b
     ]
     check = Check.objects.filter(revision=revision).first()
     return fact_check_file(
-        revision.draft,
+        draft,
         handoff,
         snapshots=snapshots,
         findings=check.findings if check else [],

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from common import jobs
 from common.errors import TemporaryError
 from common.models import Job
+from editorial import payloads
 from editorial.access import EDITOR, Right, allowed
 from editorial.models import Approval, Piece
 from editorial.revisions import note_event
@@ -21,14 +22,17 @@ _SUBJECTS = {"ready": "Ready for review", "returned": "Returned to you", "stale"
 
 def notify(piece: Piece, event: Event, note: str = "") -> None:
     if settings.EMAIL_URL:
-        jobs.enqueue("email", jobs.DESK, piece.assignment_id, piece.pk, event=event, note=note)
+        jobs.enqueue(
+            "email", jobs.DESK, piece.assignment_id, piece.pk, payloads.Email(event=event, note=note)
+        )
 
 
 def send_email(job: Job) -> jobs.Store:
     piece = Piece.objects.select_related("assignment").get(pk=job.piece_id or 0)
-    event = job.payload["event"]
+    asked = payloads.Email.of(job)
+    event = asked.event
     link = (settings.PROOFDESK_URL or "http://127.0.0.1:8000") + piece.get_absolute_url()
-    body = render_to_string("email/piece.txt", {"piece": piece, "link": link, **job.payload})
+    body = render_to_string("email/piece.txt", {"piece": piece, "link": link, **dict(asked)})
     subject = f"{_SUBJECTS[event]}: {' '.join(piece.title.split())[:120]}"
     recipients = _recipients(piece, event)
     try:
@@ -40,9 +44,10 @@ def send_email(job: Job) -> jobs.Store:
 
 def _recipients(piece: Piece, event: Event) -> list[str]:
     assignment = piece.assignment
+    named = assignment.editor is not None and allowed(assignment.editor, Right.EDIT)
     who = Q(pk=assignment.reporter_id)
     if event != "returned":
-        who |= Q(pk=assignment.editor_id) if assignment.editor_id else Q(groups__name=EDITOR)
+        who |= Q(pk=assignment.editor_id) if named else Q(groups__name=EDITOR)
     if event == "stale":
         who |= Q(pk__in=Approval.objects.filter(revision__piece=piece).values("by"))
     people = User.objects.filter(who).exclude(email="").distinct()

@@ -1,9 +1,10 @@
-"""Sending a piece to WordPress as a draft, once, however often the sending is repeated."""
+"""Sending a piece to WordPress as a draft: only once, and never over a person's edits."""
 
 import hashlib
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from html import escape
-from typing import Any
+from html import escape, unescape
+from typing import Any, TypeVar
 
 import httpx
 from django.conf import settings
@@ -11,6 +12,8 @@ from django.conf import settings
 from common.errors import ProofdeskError, TemporaryError
 from common.network import call_service, is_loopback, retry_after
 from common.urls import is_web
+
+Result = TypeVar("Result")
 
 SECONDS = 30.0
 _POSTS = "/wp/v2/posts"
@@ -22,6 +25,12 @@ _STATES = {"publish": "published", "future": "scheduled", "private": "published 
 class Post:
     id: int
     link: str
+    fingerprint: str
+    """Of its title and text as WordPress keeps them."""
+
+
+class LeftAlone(ProofdeskError):
+    """The post is live, or somebody has worked on it in WordPress."""
 
 
 class _NoApi(ProofdeskError):
@@ -38,7 +47,8 @@ class _Api:
 
     def call(self, method: str, route: str, query: dict[str, str] | None = None, json: Any = None) -> Any:
         """The JSON reply, or None for a post that does not exist."""
-        url, routing = (f"{_site()}wp-json{route}", {}) if self.pretty else (_site(), {"rest_route": route})
+        site = site_address()
+        url, routing = (f"{site}wp-json{route}", {}) if self.pretty else (site, {"rest_route": route})
         try:
             reply = call_service(
                 method,
@@ -69,35 +79,66 @@ def wordpress_is_set() -> bool:
     return bool(settings.WORDPRESS_URL and settings.WORDPRESS_USER and settings.WORDPRESS_PASSWORD)
 
 
-def send_draft(*, title: str, html: str, marker: str, post_id: int | None = None) -> Post:
-    """Create the piece's draft, or update the one it has. `marker` is unique to the piece and never changes.
+def send_draft(
+    *,
+    title: str,
+    html: str,
+    marker: str,
+    post_id: int | None = None,
+    ours: Collection[str] = (),
+    before_writing: Callable[[str, str], object] = lambda found, sent: None,
+) -> Post:
+    """Create the piece's draft, or update the one it has. `marker` is unique to the draft and never changes.
 
     WordPress has no idempotency key, so the post carries a token made from the marker, and is looked
     for before one is created. Two sends of one piece must not run at the same moment.
+
+    A post is written over only if its fingerprint is among `ours`. As a reply may be lost, `before_writing`
+    is given the two fingerprints that the post can have afterwards.
     """
     token = f"proofdesk-{hashlib.sha256(marker.encode()).hexdigest()[:24]}"
-    # WordPress prints titles unescaped. The token stands twice, as an editor's tools may drop either.
-    fields = {
-        "title": escape(title, quote=False),
-        "content": f'<!-- {token} -->\n<div id="{token}">\n{html}\n</div>',
-    }
+    # WordPress prints titles unescaped, and runs whatever stands in square brackets as a shortcode.
+    title, html = escape(title, quote=False), html.replace("[", "&#091;").replace("]", "&#093;")
+    # The token stands twice, as an editor's tools may drop either.
+    fields = {"title": title, "content": f'<!-- {token} -->\n<div id="{token}">\n{html}\n</div>'}
+    sent = _fingerprint(**fields)
+
+    def send(api: _Api) -> Post:
+        if not (found := _find(api, token, post_id)):
+            before_writing("", sent)
+            return _post(api.call("POST", _POSTS, json=fields | {"status": "draft"}))
+        post = _post(found)
+        _require_untouched(post, str(found.get("status")), {*ours, sent})
+        before_writing(post.fingerprint, sent)
+        # No status is sent, so this can never take down a post that was published a moment ago.
+        return _post(api.call("POST", f"{_POSTS}/{post.id}", json=fields))
+
+    return _by_either_route(send)
+
+
+def try_password() -> None:
+    """Ask for drafts, as a sending first does, and write nothing. Only those who may write posts can."""
+    _by_either_route(lambda api: _find(api, "proofdesk-password-test", None))
+
+
+def _by_either_route(use: Callable[[_Api], Result]) -> Result:
     try:
-        return _send(_Api(pretty=True), fields, token, post_id)
+        return use(_Api(pretty=True))
     except _NoApi:
-        return _send(_Api(pretty=False), fields, token, post_id)
+        return use(_Api(pretty=False))
 
 
-def _send(api: _Api, fields: dict[str, str], token: str, post_id: int | None) -> Post:
-    if not (post := _find(api, token, post_id)):
-        return _post(api.call("POST", _POSTS, json=fields | {"status": "draft"}))
-    if (status := post.get("status")) not in _EDITABLE:
-        state = _STATES.get(str(status), f"marked “{status}”")
-        raise ProofdeskError(
-            f"This piece's WordPress post ({post['id']}) is already {state}, so it was left as it is. "
-            "Make the change in WordPress, or switch the post back to a draft and send again."
-        )
-    # No status is sent, so this can never take down a post that was published a moment ago.
-    return _post(api.call("POST", f"{_POSTS}/{post['id']}", json=fields))
+def _require_untouched(post: Post, status: str, ours: set[str]) -> None:
+    if status not in _EDITABLE:
+        state = f"is already {_STATES.get(status, f'marked “{status}”')}"
+    elif post.fingerprint not in ours:
+        state = "may have been edited there since it was sent"
+    else:
+        return
+    raise LeftAlone(
+        f"This piece's WordPress post ({post.id}) {state}, so it was left as it is. "
+        "Make the change in WordPress, or send the piece as a new draft."
+    )
 
 
 def _find(api: _Api, token: str, post_id: int | None) -> dict[str, Any] | None:
@@ -119,12 +160,18 @@ def _find(api: _Api, token: str, post_id: int | None) -> dict[str, Any] | None:
 def _post(reply: Any) -> Post:
     try:
         link = str(reply["link"])
-        return Post(int(reply["id"]), link if is_web(link) else "")
+        kept = _fingerprint(reply["title"]["raw"], reply["content"]["raw"])
+        return Post(int(reply["id"]), link if is_web(link) else "", kept)
     except (LookupError, TypeError, ValueError):
         raise _NoApi() from None
 
 
-def _site() -> str:
+def _fingerprint(title: str, content: str) -> str:
+    """WordPress's filter respells character references, and that is no edit."""
+    return hashlib.sha256(repr([unescape(text).split() for text in (title, content)]).encode()).hexdigest()
+
+
+def site_address() -> str:
     if not wordpress_is_set():
         raise ProofdeskError("Set WORDPRESS_URL, WORDPRESS_USER and WORDPRESS_PASSWORD to send to WordPress.")
     site = settings.WORDPRESS_URL.strip().partition("/wp-json")[0].partition("/wp-admin")[0].rstrip("/")

@@ -83,6 +83,7 @@ USE_TZ = True
 INSTALLED_APPS = [
     "editorial",
     "editorial.accounts",
+    "editorial.publishing",
     "research",
     "common",
     "django.contrib.admin.apps.SimpleAdminConfig",

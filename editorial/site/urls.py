@@ -7,6 +7,7 @@ from editorial.site.status import status
 urlpatterns = [
     path("", include("editorial.views.urls")),
     path("", include("editorial.accounts.urls")),
+    path("", include("editorial.publishing.urls")),
     path("admin/", site.urls),
     path("api/", include("editorial.api.urls")),
     path("status/", status, name="status"),

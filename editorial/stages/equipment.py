@@ -9,10 +9,15 @@ from common import jobs
 from common.chat import Chat, Role
 from common.ledger import JobLedger, VerdictCache
 from common.models import Job
+from editorial.publishing import held_searches
 from research.capture.store import DatabaseStore
 from research.engine import Kit
 from research.models import Assignment
 from research.search import configured_search
+
+# These work from what the reporter filed. Other stages work from the draft, notes and claims, any of which
+# may paraphrase a confidential source.
+_FROM_THE_BRIEF = ("research", "quick", "import")
 
 # Sent, with `progress`, whenever a stage in this process says what it is doing.
 progressed = Signal()
@@ -26,11 +31,22 @@ def chat_for(job: Job, assignment: Assignment, role: Role, model: str = "") -> C
 
 
 def kit_for(job: Job, assignment: Assignment) -> Kit:
-    return replace(
+    kit = replace(
         bare_kit(job, assignment),
         store=DatabaseStore(assignment, archive=assignment.web),
         search=configured_search() if assignment.web else None,
         chat=chat_for(job, assignment, "researcher"),
+    )
+    if not assignment.confidential or job.stage in _FROM_THE_BRIEF:
+        return kit
+    referral = job.payload.get("referral")
+    cleared, can_search = held_searches.cleared_query(referral), kit.search is not None
+    return replace(
+        kit,
+        chat=None,
+        search=kit.search if cleared else None,
+        cleared_query=cleared,
+        hold=partial(held_searches.hold, assignment, referral) if can_search else lambda query: None,
     )
 
 

@@ -18,3 +18,7 @@ class Kit:
     chat: Chat | None = None
     cache: Cache | None = None
     report: Callable[[str], None] = lambda progress: None
+    hold: Callable[[str], None] | None = None
+    """Set where a follow-up's words could give a source away. It is given each query in place of `search`."""
+    cleared_query: str = ""
+    """With `hold`: the one query that a person has read, and that may be sent."""

@@ -19,6 +19,7 @@ from research.workspace.state import OpenQuestion, Workspace
 
 _CLAIMS_FOR_A_QUESTION = 2
 _AS_RELEVANT = 0.4
+_NOTE_WITHHELD = "(The note is kept on the desk, as the assignment has a confidential source.)"
 
 
 class FollowUp(BaseModel):
@@ -40,9 +41,10 @@ def follow_up(ws: Workspace, request: FollowUp, kit: Kit) -> tuple[Workspace, li
         found = [key for claim in claims for key in _confirm(tools, claim, request.note)]
     else:
         secret = {claim.claim_id for claim in claims if _is_confidential(ws, claim)}
+        note = _for_the_record(tools, request.note)
         for claim in claims:
-            ws.record("note", f"An editor rejected {claim.claim_id}: {request.note}", claim.subject or "")
-            withdraw(ws, claim, request.note)
+            ws.record("note", f"An editor rejected {claim.claim_id}: {note}", claim.subject or "")
+            withdraw(ws, claim, note)
         found = [key for c in claims for key in replace(tools, c, request.note, c.claim_id in secret)]
     return settle(tools), found
 
@@ -65,8 +67,8 @@ def replace(tools: Tools, claim: Claim, note: str, confidential: bool) -> list[s
 
 
 def _confirm(tools: Tools, claim: Claim, note: str) -> list[str]:
-    ws, subject = tools.ws, claim.subject or ""
-    ws.record("note", f"An editor asked for better evidence than {claim.claim_id}: {note}", subject)
+    ws, subject, recorded = tools.ws, claim.subject or "", _for_the_record(tools, note)
+    ws.record("note", f"An editor asked for better evidence than {claim.claim_id}: {recorded}", subject)
     errand = Errand(subject, _topic(ws, claim), note, claim.claim_text)
     first_hand = all(source.publisher == subject for source in ws.sources_of(claim))
     was = (claim.support == "direct", first_hand)
@@ -79,7 +81,7 @@ def _confirm(tools: Tools, claim: Claim, note: str) -> list[str]:
             and _on_the_same_point(tools, proposal, claim)
         ):
             successor = add_claim(ws, proposal, lineage(claim))
-            withdraw(ws, claim, note)
+            withdraw(ws, claim, recorded)
             return [successor]
     ws.record("reflection", f"Nothing better was found, so {claim.claim_id} stands.", subject)
     return []
@@ -92,16 +94,23 @@ def _answer(tools: Tools, request: FollowUp, claims: list[Claim]) -> list[str]:
     # A question about a draft may repeat what a confidential file says.
     cited = [source for claim in claims for source in ws.sources_of(claim)]
     confidential = any(source.confidential for source in cited) or tools.repeats_confidential(question)
-    found = []
+    unread = confidential or bool(tools.kit.hold)
+    if tools.kit.cleared_query:
+        confidential = unread = False
+    found, before = [], {claim.claim_id for claim in ws.claims}
     for subject in subjects:
         errand = Errand(subject, question, request.note, "")
         proposals = _research(tools, errand, confidential, apart_from="*")[:_CLAIMS_FOR_A_QUESTION]
         found += [_existing_claim(ws, proposal) or add_claim(ws, proposal) for proposal in proposals]
+    if unread:
+        _forget_question(ws, set(found) - before)
     if not found:
         subject = subjects[0] if len(subjects) == 1 else ""
         left = OpenQuestion(subject=subject, question=question, gap=unanswered(subject, question))
         if confidential:
             left.question, left.gap = "", "Nothing more was found on a point from a confidential document."
+        elif unread:
+            left.question, left.gap = "", "Nothing more was found on a point that was sent back to research."
         _leave_open(ws, left)
     return list(dict.fromkeys(found))
 
@@ -117,27 +126,42 @@ def _research(tools: Tools, errand: Errand, confidential: bool, apart_from: str 
         offered = run_errand(tools, tools.kit.chat, errand).proposals
         proposals = [p for p in offered if not all(quote.text in held for quote in p.quotes)]
     elif not confidential:
-        ws.record("plan", f"Look again for: {errand.question}", subject)
-        queries = dict.fromkeys(
-            [keywords(ws, errand.question), keywords(ws, f"{errand.note} {errand.question}")]
-        )
-        tools.open_pages(
-            [
-                lead
-                for q in queries
-                for lead in search_leads(tools, subject, f"{subject} {q}".strip(), errand.question)
-            ]
-        )
+        _search_the_web(tools, errand)
     by_model = tools.kit.chat is not None and not confidential
     if by_model and not any(page.confidential for page in ws.pages):
         return proposals
     searches = len(ws.searches)
     found = find_matches(tools, [subject], [errand.question])[subject]
-    if confidential:
+    if confidential or (tools.kit.hold and not tools.kit.cleared_query):
         del ws.searches[searches:]  # Searches are listed in the handoff.
     if by_model:
         found = {topic: [m for m in matches if m.quote.page.confidential] for topic, matches in found.items()}
     return proposals + choose(tools, subject, found, held, room=4)
+
+
+def _search_the_web(tools: Tools, errand: Errand) -> None:
+    ws, kit, subject = tools.ws, tools.kit, errand.subject
+    asked = (errand.question, f"{errand.note} {errand.question}")
+    queries = list(dict.fromkeys(f"{subject} {keywords(ws, text)}".strip() for text in asked))
+    if kit.cleared_query:
+        queries = [kit.cleared_query]
+    elif kit.hold:
+        kit.hold(queries[-1])
+        return
+    ws.record("plan", f"Look again for: {errand.question}", subject)
+    tools.open_pages([lead for q in queries for lead in search_leads(tools, subject, q, errand.question)])
+
+
+def _for_the_record(tools: Tools, note: str) -> str:
+    """The log and the reasons for rejections are exported, and shown to models."""
+    return _NOTE_WITHHELD if tools.kit.hold and note else note
+
+
+def _forget_question(ws: Workspace, claim_ids: set[str]) -> None:
+    """A new claim's topic is the question that found it, and would carry those words out in the handoff."""
+    main = {"topic": ws.brief.question}
+    ws.claims = [c.model_copy(update=main) if c.claim_id in claim_ids else c for c in ws.claims]
+    ws.answers = [a.model_copy(update=main) if a.claim_id in claim_ids else a for a in ws.answers]
 
 
 def _on_the_same_point(tools: Tools, proposal: Proposal, claim: Claim) -> bool:

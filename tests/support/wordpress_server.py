@@ -66,4 +66,5 @@ class WordPressServer(SiteServer):
     def _shown(self, number):
         post = self.posts[number]
         link = self.url(f"/?p={number}")
-        return {"id": number, "link": link, "status": post["status"], "content": {"raw": post["content"]}}
+        texts = {name: {"raw": post[name]} for name in ("title", "content")}
+        return {"id": number, "link": link, "status": post["status"], **texts}

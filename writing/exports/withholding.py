@@ -5,11 +5,12 @@ from typing import Any
 from urllib.parse import quote
 
 from common.urls import is_web
-from research.handoff import Claim, Handoff, RejectedSource, Source
+from research.handoff import Claim, Coverage, Handoff, Party, RejectedSource, Source
 from writing.citations import source_name, upload_name
 from writing.draft import Draft
 
 WITHHELD = "[withheld]"
+UNRELEASED = "[Withheld until an editor releases it.]"
 
 _UNNAMED_UPLOAD = "withheld:upload"
 _ID = re.compile(r"\b(?:[CS]-[0-9]+|s[0-9]+)\b")
@@ -24,9 +25,12 @@ class Withholding:
         self._claim_ids = handoff.confidential_claim_ids()
         self._ids = self._claim_ids | {source.source_id for source in sources}
         self._ids |= {s.id for s in draft.sentences if self._claim_ids.intersection(s.claim_ids)}
+        self._ids |= {s.id for s in draft.sentences if s.text == UNRELEASED}
         self._hashes = {source.snapshot_hash for source in sources}
         public = {text for s in handoff.sources if not s.confidential for text in (s.title, s.excerpt)}
         public |= {source_name(source) for source in sources}
+        known = _public_words(handoff)
+        self._parties = [party for party in handoff.parties if not sources or party.name.casefold() in known]
         secrets = {
             text
             for source in sources
@@ -64,6 +68,8 @@ class Withholding:
                 "rejected_sources": [self._rejected(rejected) for rejected in handoff.rejected_sources],
                 "conflicts": conflicts,
                 "searches": searches,
+                "parties": [self._party(party) for party in self._parties],
+                "coverage": [self._coverage(entry) for entry in handoff.coverage],
             }
         )
 
@@ -88,11 +94,25 @@ class Withholding:
         return self.text(value) if isinstance(value, str) else value
 
     def _claim(self, claim: Claim) -> Claim:
+        """A confidential claim is built afresh, so that no field can be let through by oversight."""
         if claim.claim_id not in self._claim_ids:
-            return claim
+            known = {party.party_id for party in self._parties}
+            return claim.model_copy(update={"about": [key for key in claim.about if key in known]})
         fields = ("claim_text", "allowed_use", "limitation", "reasoning")
-        words = {field: WITHHELD for field in fields if getattr(claim, field)}
-        return claim.model_copy(update={**words, "subject": None})
+        return Claim(
+            **claim.model_dump(include={"claim_id", "support", "confidence", "source_ids", "replaces"}),
+            **{field: WITHHELD for field in fields if getattr(claim, field)},
+            topic=claim.topic if claim.topic in self._handoff.topics else None,
+        )
+
+    def _party(self, party: Party) -> Party:
+        """An alias or a role may have been learnt from a confidential document."""
+        return party.model_copy(update={"aliases": [], "role": None}) if self._claim_ids else party
+
+    def _coverage(self, entry: Coverage) -> Coverage:
+        if entry.confidential or (entry.read == "none" and not is_web(entry.url)):
+            return Coverage(url=_UNNAMED_UPLOAD, read=entry.read, confidential=entry.confidential)
+        return entry.model_copy(update={"url": _without_folder(entry.url)})
 
     def _rejected(self, rejected: RejectedSource) -> RejectedSource:
         """A rejected upload carries no mark of whether it was confidential, so none is named."""
@@ -104,6 +124,13 @@ class Withholding:
 
     def _is_public(self, url: str) -> bool:
         return is_web(url) and self.text(url) == url
+
+
+def _public_words(handoff: Handoff) -> str:
+    """A party who is not named in these is known from a confidential document alone."""
+    fields = ("title", "publisher", "speaker", "speaker_role", "excerpt", "context")
+    texts = [getattr(s, field) or "" for s in handoff.sources if not s.confidential for field in fields]
+    return "\n".join([handoff.assignment_scope, *handoff.subjects, *texts]).casefold()
 
 
 def _source(source: Source) -> Source:
@@ -118,6 +145,8 @@ def _source(source: Source) -> Source:
             confidential=True,
             public_name=source_name(source),
         )
-    if is_web(source.url):
-        return source
-    return source.model_copy(update={"url": f"upload:///{quote(upload_name(source.url))}"})
+    return source.model_copy(update={"url": _without_folder(source.url)})
+
+
+def _without_folder(url: str) -> str:
+    return url if is_web(url) else f"upload:///{quote(upload_name(url))}"
