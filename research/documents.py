@@ -43,6 +43,13 @@ class Passage(BaseModel):
     def full_text(self) -> str:
         return f"{self.lead_in} {self.text}".strip()
 
+    def voice_in(self, start: int, end: int) -> Voice | None:
+        """Who is reported in a stretch of the text, unless it is nobody or several people."""
+        heard = [voice for voice in self.voices if voice.start < end and start < voice.end]
+        if len({voice.speaker for voice in heard}) != 1:
+            return None
+        return heard[0].model_copy(update={"uncertain": any(voice.uncertain for voice in heard)})
+
 
 class Link(BaseModel):
     url: str

@@ -218,6 +218,18 @@ class Coverage(Record):
     confidential: bool = False
 
 
+class FurtherMatches(Record):
+    """Passages that answer a question as well as those taken, and for which there was no room."""
+
+    subject: str | None = None
+    topic: str
+    shown: int
+    more: int
+    """At least so many, beyond those shown."""
+    rows: bool = False
+    """They are rows of a table."""
+
+
 class Handoff(Record):
     """Claim-level evidence for one assignment."""
 
@@ -234,6 +246,7 @@ class Handoff(Record):
     searches: list[GapSearch] = []
     parties: list[Party] = []
     coverage: list[Coverage] = []
+    further_matches: list[FurtherMatches] = []
 
     def claims_by_id(self) -> dict[str, Claim]:
         return {claim.claim_id: claim for claim in self.claims}

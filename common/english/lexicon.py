@@ -16,14 +16,14 @@ def word_set(listing: str) -> frozenset[str]:
 
 
 FUNCTION_WORDS = word_set(
-    """a about above according across after again against all also although am an and any anything are as at
-    be because been before being below between both but by can cannot could did do does doing down during each
-    either even ever every for from further had has have having he her here hers him his how however i if in
-    into is it its itself just may me might more most much must my neither no nor not now of off on once only
-    onto or other our ours out over own per regarding same shall she should so some someone something such
-    than that the their theirs them then there these they this those though through to too under unless until
-    up upon us very via was we were what when whenever where whether which while who whom whose why will with
-    within without would yet you your yours"""
+    """a about above according across after again against all also although am among an and any anything are
+    as at be because been before being below between both but by can cannot could did do does doing down
+    during each either even ever every for from further had has have having he her here hers him his how
+    however i if in into is it its itself just may me might more most much must my neither no nor not now of
+    off on once only onto or other our ours out over own per regarding same shall she should so some someone
+    something such than that the their theirs them then there these they this those though through to too
+    under unless until up upon us very via was we were what when whenever where whether which while who whom
+    whose why will with within without would yet you your yours"""
 )
 
 NEGATION = phrases(
@@ -57,12 +57,44 @@ SPEECH = phrases(
 )
 """A verb of saying."""
 
-TITLES = word_set(
-    """mr mrs ms miss mx dr prof professor sir dame lord lady baroness rev hon cllr councillor councilman
-    councilwoman sen senator rep representative congressman congresswoman gov governor mayor judge justice
-    president secretary minister chairman chairwoman chair atty gen col lt sgt capt maj adm det insp supt"""
+SHORT_TITLES = word_set(
+    """mr mrs ms mx messrs dr prof rev hon rt cllr ald sen sens rep reps gov pres sec supt atty gen col lt sgt
+    capt cmdr maj adm det insp cpl pvt ofc amb msgr fr"""
 )
-"""Words that stand before a person's name and are no part of it."""
+"""Titles that are written with a full stop, which ends no sentence."""
+
+COURTESIES = word_set("mr mrs ms mx miss dr prof professor sir dame hon honourable honorable rt rev")
+"""Titles that tell nothing of a person's role."""
+
+ROLES = word_set(
+    """accountant activist administrator adviser advisor aide ambassador analyst architect assistant attorney
+    auditor author barrister bishop candidate captain ceo cfo chair chairman chairperson chairwoman chancellor
+    chief clerk coach colonel commander commissioner congressman congresswoman consultant coo coordinator
+    coroner correspondent councillor councilman councilwoman counsel defendant delegate democrat deputy
+    detective director doctor economist editor employee engineer executive expert fellow founder general
+    governor head headteacher historian host inspector interviewee interviewer investigator journalist judge
+    justice lawmaker lawyer leader lecturer lieutenant lobbyist manager mayor member minister moderator
+    narrator nominee nurse officer official ombudsman operator opponent owner partner pastor plaintiff
+    premier presenter president principal professor prosecutor reporter representative republican researcher
+    resident scientist secretary senator sergeant sheriff solicitor speaker spokesman spokesperson spokeswoman
+    strategist superintendent supervisor teacher treasurer trustee whip witness"""
+)
+"""Nouns for what a person is or does."""
+
+BODIES = word_set(
+    """agency association authority bank board city college commission committee company corp corporation
+    council county court department foundation government group holdings house inc institute llc ltd ministry
+    news office party plc police post school service services state times trust union university"""
+)
+"""Nouns that end the name of an organisation."""
+
+TITLES = SHORT_TITLES | COURTESIES | ROLES | word_set("lord lady baroness")
+"""Words that may stand before a person's name and are no part of it."""
+
+CALENDAR = word_set(
+    """january february march april may june july august september october november december monday tuesday
+    wednesday thursday friday saturday sunday"""
+)
 
 DETERMINERS = word_set("a an the this that these those his her its their our my your")
 

@@ -11,7 +11,8 @@ from common.english.lexicon import FUNCTION_WORDS
 
 # Scripts written without spaces are taken a character at a time.
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’][^\W\d_]+)?")
+_RAISED = "¹²³⁰-ⁿ"  # A footnote's mark is no part of the word or figure before it.
+WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}{_RAISED}]+(?:['’][^\W\d_]+)?")
 
 _CLITIC = re.compile(r"(?<=\w)'(?:s|re|ve|ll|d|m)$")
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
@@ -51,6 +52,14 @@ def stem(word: str) -> str:
         word = _BRITISH.sub(lambda letter: "z" * (letter[0] == "s"), word)
     # A stemmer keeps state, so threads may not share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+@lru_cache(maxsize=100_000)
+def is_common(word: str) -> bool:
+    """Whether the dictionary has it as an ordinary word alone: "Answer", but not "Mark" or "Ashby"."""
+    if not (word.isascii() and word.isalpha() and simplemma.is_known(word.lower(), lang="en")):
+        return False
+    return word.lower() in FUNCTION_WORDS or simplemma.lemmatize(word.capitalize(), lang="en").islower()
 
 
 def content_words(text: str) -> list[str]:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from common.english.sentences import breaks_off
 from research.reading.blocks import Block, File, Reading, ends_sentence, fold
 from research.reading.html.blocked_pages import refuse_walls
 from research.reading.limits import beginning_of
 from research.reading.numbering import opens_item
+from research.reading.speech import is_label, opens_turn
 
 _WIDEST_WRAP = 135
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -14,7 +16,7 @@ _UNDERLINE = re.compile(r"={3,}|-{3,}")
 
 def read_plain_text(file: File) -> Reading:
     reading = Reading([])
-    lines = [fold(line) for line in beginning_of(file.text, reading.notices).splitlines()]
+    lines = [fold(line) for line in beginning_of(file.text, reading.unread).splitlines()]
     reading.blocks = list(_blocks(lines))
     refuse_walls(reading)
     return reading
@@ -43,6 +45,10 @@ def _wrap_width(lines: list[str]) -> int | None:
 
 
 def _continues(previous: str, line: str, width: int | None) -> bool:
+    if breaks_off(previous, line):
+        return True
+    if opens_turn(line, previous) or is_label(previous):
+        return False
     is_closed = ends_sentence(previous) or previous.endswith((":", ";"))
     was_full = width is not None and len(previous) + len(line.split()[0]) >= width - 8
     if opens_item(line):

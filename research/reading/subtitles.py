@@ -5,29 +5,28 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from research.handoff import Anchor
 from research.reading.blocks import Block, File, Reading, ends_sentence, fold
 from research.reading.limits import CUT_NOTICE, MAX_CHARACTERS
+from research.reading.speech.labels import label_of
 
 _TIMING = re.compile(
     r"^[ \t]*(?:(\d{1,3}):)?(\d\d?):(\d\d)(?:[.,]\d{1,3})?[ \t]*--?>[ \t]*\d.*$", re.MULTILINE
 )
 _VOICE = re.compile(r"<v(?:\.[\w.]{1,40})?\s([^<>]{1,80})>")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]{0,100}>|\{\\[^{}]{1,40}\}")
-_NAME = (
-    r"[^\W\d_a-z][\w.'’-]{0,25},?(?: (?:[^\W_a-z][\w.'’-]{0,25}|van|von|de[lr]?|da|bin|al"
-    r"|\([^()]{1,30}\))){0,4}"
-)
-_LABEL = re.compile(rf"(?:\[({_NAME})\]:|({_NAME}):)(?: |$)")
 _NEW_VOICE = re.compile(r">> ?|[-–] ")
+_NEXT_SPAN = re.compile(r"(?=<v[ .]|>> |&gt;&gt; )|(?<=</v>)|(?<=[.?!]) (?=[-–] |[A-Z]{2}[A-Z. ]{0,30}: )")
 _LONG_TURN = 600
 
 
 @dataclass
 class _Line:
-    time: str
+    seconds: int
     speaker: str | None
-    """None where the same person goes on; empty where someone unnamed takes over."""
+    """None where the cue names nobody; empty where someone unnamed takes over."""
     text: str
+    opens_cue: bool
 
 
 def looks_like_transcript(sample: str) -> bool:
@@ -40,17 +39,27 @@ def read_transcript(file: File) -> Reading:
     last_words = ""
     for line in _lines(text):
         turn = turns[-1] if turns else None
-        speaker = turn.speaker if turn and line.speaker is None else line.speaker or ""
-        same_voice = turn is not None and line.speaker != "" and speaker == turn.speaker
-        if same_voice and line.text == last_words and len(line.text) > 15:
+        if line.text == last_words and len(line.text) > 15 and turn and line.speaker in (None, turn.speaker):
             continue  # Rolling captions show each line twice.
         last_words = line.text
+        speaker = _speaker_of(line, turn)
+        same_voice = turn is not None and line.speaker != "" and speaker == turn.speaker
         if turn and same_voice and len(turn.text) < _LONG_TURN * (1 if ends_sentence(turn.text) else 3):
             turn.text += f" {line.text}"
         else:
-            place = f"{speaker}, {line.time}" if speaker else line.time
-            turns.append(Block(line.text, "record", place=place, speaker=speaker))
-    return Reading(turns, notices=[CUT_NOTICE] if len(text) < len(file.text) else [])
+            time = f"{line.seconds // 3600:02}:{line.seconds // 60 % 60:02}:{line.seconds % 60:02}"
+            place = f"{speaker}, {time}" if speaker else time
+            anchor = Anchor(seconds=line.seconds)
+            turns.append(Block(line.text, "record", place=place, speaker=speaker, anchor=anchor))
+    return Reading(turns, unread=[CUT_NOTICE] if len(text) < len(file.text) else [])
+
+
+def _speaker_of(line: _Line, turn: Block | None) -> str:
+    """A voice ends with its cue, unless the next one finishes its sentence."""
+    if line.speaker is not None or turn is None:
+        return line.speaker or ""
+    runs_on = not ends_sentence(turn.text) and (not line.text[0].isupper() or turn.text[-1] not in "-–—")
+    return turn.speaker if runs_on or not line.opens_cue else ""
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -58,18 +67,21 @@ def _lines(text: str) -> Iterator[_Line]:
     for timing, following in zip(timings, [*timings[1:], None], strict=False):
         hours, minutes, seconds = (int(part or 0) for part in timing.groups())
         speaker: str | None = None
+        opens_cue = True
         for raw in _cue_lines(text[timing.end() : following.start() if following else None]):
-            voice = _VOICE.search(raw)
-            words = fold(html.unescape(_TAG.sub("", raw)))
-            if change := _NEW_VOICE.match(words):
-                speaker, words = "", words[change.end() :]
-            if voice:
-                speaker = fold(html.unescape(voice[1]))
-            elif label := _LABEL.match(words):
-                speaker, words = label[1] or label[2], words[label.end() :]
-            if words:
-                yield _Line(f"{hours:02}:{minutes:02}:{seconds:02}", speaker, words)
-                speaker = None
+            for span in _NEXT_SPAN.split(raw):
+                words = fold(html.unescape(_TAG.sub("", span)))
+                if change := _NEW_VOICE.match(words):
+                    speaker, words = "", words[change.end() :]
+                if voice := _VOICE.search(span):
+                    speaker = fold(html.unescape(voice[1]))
+                elif (label := label_of(words)) and label.style == ":":
+                    speaker, words = label.name, words[label.end :]
+                if words:
+                    yield _Line(hours * 3600 + minutes * 60 + seconds, speaker, words, opens_cue)
+                    speaker, opens_cue = None, False
+                if "</v>" in span:
+                    speaker = ""
 
 
 def _cue_lines(between_timings: str) -> list[str]:

@@ -49,3 +49,17 @@ def test_a_diff_gives_back_both_texts(old, new):
     edits = word_diff(old, new)
     assert "".join(text for kind, text in edits if kind != "added") == old
     assert "".join(text for kind, text in edits if kind != "removed") == new
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "It is not true that Cllr. Brandt took the money.",
+        "They called Atty. Gen. Holm about Ord. 44 at 3 p.m. Tuesday.",
+        "See Pike v. Tarnwick, 12 F. Supp. 2d 100.",
+        "Holm et al. (2020) and Voss et al. 2021 disagree.",
+        "Sen. Ana Roth, R-S.C., and Msgr. Lind spoke.",
+    ],
+)
+def test_an_abbreviation_ends_no_sentence(sentence):
+    assert split_sentences(f"{sentence} Nobody replied.") == [sentence, "Nobody replied."]

@@ -34,10 +34,13 @@ class Command(DeskCommand):
 
 
 def _shown(passage: Passage) -> dict[str, Any]:
+    """A list item or a row is read after its lead-in. The question that a speaker answers is another's."""
+    voice = passage.voice_in(0, len(passage.text))
     return {
         "locator": passage.locator,
         "lead_in": passage.lead_in,
-        "speaker": passage.speaker,
-        "text": passage.full_text,
+        "speaker": passage.speaker or (voice.speaker if voice and not voice.uncertain else ""),
+        "text": passage.text if passage.speaker and passage.lead_in.endswith("?") else passage.full_text,
+        "voices": [voice.model_dump() for voice in passage.voices],
         "anchor": passage.anchor.model_dump(exclude_defaults=True),
     }

@@ -1,0 +1,296 @@
+"""Whose words a sentence of news prose quotes or reports, through "he added" and "her lawyer said"."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, ROLES, SPEECH
+from common.english.names import Mention, fullest, looks_personal, mentions_in
+from common.english.roles import role_after
+from common.english.tokens import is_common, words
+from common.english.wording import possessive
+
+_QUOTATION = re.compile(r"“[^“”]*(?:”|$)|\"[^\"]*(?:\"|$)|(?<![\w’'])‘(?:[^‘’]|’(?=\w))*’")
+_BEFORE_VERB = re.compile(
+    r"(?: (?:also|then|later|once|now|still|has|have|had|\w+ly|(?:on )?[A-Z][a-z]+day))*,? $"
+)
+_CLAUSE_BREAK = re.compile(r"[\0,;:(—–]| -- |\b(?:[Bb]ut|that|which|when|while|because|after|before|as)\b")
+_ACCORDING_TO = re.compile(r"\b[Aa]ccording to ")
+_ENDS_PHRASE = re.compile(r"[\0,;:(—–]|\.(?:\s*$)| (?:in|on|during|after|when|who|that)\b")
+_GENDERS = {"he": "he", "his": "he", "mr": "he", "sir": "he"} | dict.fromkeys(
+    ("she", "her", "ms", "mrs", "miss", "dame"), "she"
+)
+_FIRST_AND_SECOND_PERSON = frozenset({"i", "we", "you", "our", "your", "my"})
+_NO_SUBJECT = DETERMINERS | {"is", "are", "was", "were", "be", "been", "being", "as", "to", "not", "of"}
+_DATELINE_OR_BRACKET = re.compile(r"^[A-Z]{3}[^—]{0,40} — | \([^()\0]{1,12}\)")
+_PLAIN_VERBS = frozenset({"said", "says", "say", "saying", "told", "wrote", "writes", "testified"})
+_LONGEST_PHRASE = 10
+_REACH = 4
+"""How many sentences back a pronoun is followed with confidence."""
+
+
+@dataclass(frozen=True)
+class Speaker:
+    name: str
+    """A name in its fullest form, or a description: "Dana Pike’s lawyer". Empty if nobody is named."""
+    role: str = ""
+    uncertain: bool = False
+
+
+@dataclass
+class _Person:
+    name: str
+    role: str = ""
+    gender: str = ""
+    is_person: bool = False
+    """Known to be one, and no organisation."""
+
+
+def outside_quotations(text: str, fill: str = " ") -> str:
+    """The writer's own words. Each quoted character becomes `fill`, so offsets hold."""
+    return _QUOTATION.sub(lambda quotation: fill * len(quotation[0]), text)
+
+
+def speakers_of(paragraphs: Iterable[list[str]]) -> list[list[Speaker | None]]:
+    """For each sentence of each paragraph, who speaks in it. None where the writer alone does."""
+    story = Story()
+    return [story.read(sentences) for sentences in paragraphs]
+
+
+class Story:
+    """Reads paragraphs in order, remembering who has been named and who last acted or spoke."""
+
+    def __init__(self) -> None:
+        self._people: dict[str, _Person] = {}
+        self._actors: list[tuple[int, _Person]] = []
+        self._count = 0
+        self._last: Speaker | None = None
+        self._quotation_runs_on = False
+
+    def read(self, sentences: list[str]) -> list[Speaker | None]:
+        paragraph = " ".join(sentences)
+        told = outside_quotations(paragraph, "\0")
+        speakers: list[Speaker | None] = []
+        waiting: list[int] = []
+        start = 0
+        for sentence in sentences:
+            own = told[start : start + len(sentence)]
+            start += len(sentence) + 1
+            self._count += 1
+            if "\0" in own and not any(map(str.isalpha, own)):
+                waiting.append(len(speakers))
+                speakers.append(None)
+            else:
+                speakers.append(self._speaker_in(own))
+        for index in waiting:
+            speakers[index] = self._of_bare_quotation(index, speakers, waiting)
+        self._last = speakers[-1] if speakers else None
+        self._quotation_runs_on = told.endswith("\0") and paragraph[-1] not in '”"’'
+        return speakers
+
+    def _of_bare_quotation(self, index: int, speakers: list[Speaker | None], bare: list[int]) -> Speaker:
+        if index == 0 and self._quotation_runs_on and self._last:
+            return self._last
+        if index and (before := speakers[index - 1]):
+            return before
+        after = next((at for at in range(index + 1, len(speakers)) if at not in bare), None)
+        if index == 0 and after is not None and (speaker := speakers[after]):
+            return speaker if after - index > 1 else replace(speaker, uncertain=True)
+        if index and self._actors and self._actors[-1][1].is_person:
+            return self._as_speaker(self._actors[-1][1], uncertain=True)
+        return replace(self._last, uncertain=True) if self._last else Speaker("", uncertain=True)
+
+    def _speaker_in(self, own: str) -> Speaker | None:
+        own = _DATELINE_OR_BRACKET.sub("", own)
+        mentions = mentions_in(own)
+        people = [self._meet(mention, own) for mention in mentions]
+        opener = self._opener(own, mentions, people)
+        if opener:
+            self._acts(opener)
+        found = []
+        for verb in SPEECH.finditer(own):
+            speaker = self._subject_of(verb, own, opener) if _is_speech(verb, own) else None
+            if speaker and (verb[0] in _PLAIN_VERBS or self._is_somebody(speaker)):
+                self._learn_gender(speaker, own[verb.end() :])
+                beside_quotation = "\0" in own[max(0, verb.start() - 45) : verb.end() + 3]
+                found.append((beside_quotation, speaker))
+        for frame in _ACCORDING_TO.finditer(own):
+            speaker = self._named(_ENDS_PHRASE.split(own[frame.end() :])[0])
+            if speaker and self._is_somebody(speaker):
+                found.append((False, speaker))
+        if not found and opener and opener.is_person and "\0" * 20 in own:
+            found.append((False, self._as_speaker(opener, uncertain=len(people) > 1)))
+        if not found:
+            return None
+        beside, speaker = max(found, key=lambda pair: pair[0])
+        if speaker.name:
+            self._acts(
+                self._people.setdefault(speaker.name, _Person(speaker.name, is_person=_is_role(speaker.name)))
+            )
+        rivals = any(near == beside and other.name != speaker.name for near, other in found)
+        return replace(speaker, uncertain=True) if rivals and "\0" in own else speaker
+
+    def _is_somebody(self, speaker: Speaker) -> bool:
+        """ "The terms state" and "according to law" report nobody."""
+        person = self._people.get(speaker.name)
+        is_named = person is not None and not all(map(is_common, person.name.split()))
+        return not speaker.name or is_named or _is_role(f"{speaker.name} {speaker.role}")
+
+    def _learn_gender(self, speaker: Speaker, said: str) -> None:
+        """ "Brill said that he had…" tells which pronoun is Brill's."""
+        pronoun = next((word for word in words(said[:12]) if word != "that"), "")
+        person = self._people.get(speaker.name)
+        if person and person.is_person and pronoun in _GENDERS and pronoun in FUNCTION_WORDS:
+            person.gender = person.gender or _GENDERS[pronoun]
+
+    def _acts(self, person: _Person) -> None:
+        self._actors = [*self._actors[-20:], (self._count, person)]
+
+    def _meet(self, mention: Mention, own: str) -> _Person:
+        recent = list(self._people)[-200:]
+        name = fullest(mention.name, recent)
+        person = self._people.setdefault(name, _Person(name))
+        role = role_after(own, mention.end) or mention.role or _role_before(own, mention.start)
+        if role and own[: mention.start].lower().endswith("former "):
+            role = f"former {role}"
+        person.role = person.role or role
+        person.gender = person.gender or _GENDERS.get("".join(words(mention.title)), "")
+        person.is_person |= bool(role or mention.title) or looks_personal(mention.name)
+        return person
+
+    def _opener(self, own: str, mentions: list[Mention], people: list[_Person]) -> _Person | None:
+        """Who the sentence is about, where it opens with them."""
+        for mention, person in zip(mentions, people, strict=True):
+            fronted, _, before = own[: mention.start].rpartition(",")
+            if fronted and own[mention.end :].startswith(",") and not _is_fronted(fronted):
+                break
+            is_subject = len(set(words(before)) & FUNCTION_WORDS - {"but", "and", "the", "his", "her"}) == 0
+            if is_subject and len(before.split()) <= 3 and own[mention.end : mention.end + 1] not in "'’":
+                if person.is_person or len(own[: mention.start].split()) <= 1:
+                    return person
+            elif mention.start > 60:
+                break
+        opening = words(own[:60])[:3]
+        if opening[:1] in (["he"], ["she"]):
+            return self._antecedent(opening[0])[0]
+        return self._holder_of(opening[1]) if len(opening) > 1 and opening[0] == "the" else None
+
+    def _subject_of(self, verb: re.Match[str], own: str, opener: _Person | None) -> Speaker | None:
+        before, after = own[: verb.start()], own[verb.end() :]
+        if before.rstrip().endswith(("\0", ",")) and verb[0] != "saying":
+            phrase = _ENDS_PHRASE.split(after.lstrip())[0]
+            is_inverted = before.rstrip(", ").endswith("\0") or before.count(",") == 1
+            if is_inverted and ((named := mentions_in(f"so {phrase}")) or _is_role(phrase)):
+                return self._named(phrase) if not named or named[0].start < 30 else None
+        stripped = _BEFORE_VERB.sub("", before)
+        if verb[0] == "saying" or stripped.endswith((" and", " but", " who")):
+            about = mentions_in(stripped)[-1:] if stripped.endswith(" who") else []
+            person = self._meet(about[0], own) if about else opener
+            return self._as_speaker(person) if person else None
+        phrases = _CLAUSE_BREAK.split(stripped)
+        if before.rstrip().endswith(",") and len(phrases) > 1:  # An aside stands between subject and verb.
+            for phrase in reversed(phrases[-4:-1]):
+                named = mentions_in(phrase)
+                person = self._meet(named[-1], phrase) if named else None
+                if person and person.is_person and not phrase.startswith(" of "):
+                    return self._named(phrase)
+            return self._named(phrases[-2])
+        return self._named(phrases[-1])
+
+    def _named(self, phrase: str) -> Speaker | None:
+        """Who a noun phrase stands for."""
+        phrase = phrase.strip(" .")
+        found = words(phrase)
+        while found[:1] in (["and"], ["so"], ["yet"]):
+            phrase, found = phrase.partition(" ")[2], found[1:]
+        if not found or _FIRST_AND_SECOND_PERSON & set(found):
+            return None
+        if found[-1] in ("he", "she", "it", "they"):
+            if found[-1] in ("it", "they") and len(found) > 1:
+                return None
+            person, certain = self._antecedent(found[-1])
+            if person and found[-1] in _GENDERS:
+                person.gender, person.is_person = found[-1], True
+            return self._as_speaker(person, uncertain=not certain) if person else Speaker("", uncertain=True)
+        named = mentions_in(f"so {phrase}")
+        if named and named[-1].end == len(phrase) + 3 and not (len(found) == 1 and _is_role(phrase)):
+            last = named[-1]
+            lead = words(phrase[: last.start - 3])
+            if lead[-1:] in (["of"], ["for"], ["to"]) and len(named) > 1 and named[0].title:
+                return self._as_speaker(self._meet(named[0], f"so {phrase}"))
+            if not lead or lead == ["the"] or lead[-1] not in FUNCTION_WORDS:
+                person = self._meet(last, f"so {phrase}")
+                if lead == ["the"] or (found[0] == "the" and not person.is_person):
+                    return Speaker(f"the {person.name}")
+                return self._as_speaker(person)
+        return self._described(phrase, found) if len(found) <= _LONGEST_PHRASE else None
+
+    def _described(self, phrase: str, found: list[str]) -> Speaker | None:
+        if found[-1] in FUNCTION_WORDS or not (found[0] in DETERMINERS or _is_role(phrase) or len(found) < 3):
+            return None
+        if found[0] == "the" and len(found) <= 3 and (holder := self._holder_of(found[-1])):
+            return self._as_speaker(holder, uncertain=all(actor is not holder for _, actor in self._actors))
+        if found[0] in ("his", "her"):
+            owner, certain = self._antecedent(_GENDERS[found[0]])
+            if owner:
+                return Speaker(f"{possessive(owner.name)} {phrase.partition(' ')[2]}", uncertain=not certain)
+        first = phrase.partition(" ")[0]
+        return Speaker(phrase[0].lower() + phrase[1:] if is_common(first) else phrase)
+
+    def _holder_of(self, role: str) -> _Person | None:
+        """The one person who was introduced in this role."""
+        holders = [p for p in self._people.values() if role in ROLES and role in _head_words(p.role)]
+        return holders[0] if len(holders) == 1 else None
+
+    def _antecedent(self, pronoun: str) -> tuple[_Person | None, bool]:
+        """Who last acted or spoke and fits the pronoun, and whether the text leaves no doubt of it."""
+        for count, person in reversed(self._actors):
+            if pronoun in ("it", "they"):
+                if not person.is_person:
+                    return person, self._count - count <= 1
+            elif person.gender == pronoun or (not person.gender and _could_be_person(person)):
+                return person, self._count - count <= _REACH
+        return None, False
+
+    def _as_speaker(self, person: _Person, *, uncertain: bool = False) -> Speaker:
+        return Speaker(person.name, person.role, uncertain)
+
+
+def _is_speech(verb: re.Match[str], own: str) -> bool:
+    """ "Reports" and "stated" are as often a noun and a participle."""
+    word, before = verb[0], words(own[max(0, verb.start() - 20) : verb.start()])[-1:]
+    if not word.islower() or (before and before[0] in _NO_SUBJECT and own[verb.start() - 2].isalpha()):
+        return False
+    beside = own[max(0, verb.start() - 45) : verb.end() + 3]
+    return word in _PLAIN_VERBS or "\0" in beside or own[verb.end() :].startswith((" that ", ".", ","))
+
+
+def _is_fronted(phrase: str) -> bool:
+    """Whether it only leads up to a sentence's subject: "On Tuesday", "Her opponent"."""
+    return "," not in phrase and len(phrase.split()) <= 6
+
+
+def _is_role(phrase: str) -> bool:
+    return any(word in ROLES or word.removesuffix("s") in ROLES for word in words(phrase))
+
+
+def _head_words(role: str) -> list[str]:
+    found = words(role)
+    head = found[: next((at for at, word in enumerate(found) if word in ("of", "for", "at")), None)]
+    return (
+        []
+        if {"former", "vice", "deputy"} & set(head)
+        else [{"gov": "governor", "sen": "senator"}.get(w, w) for w in head[-1:]]
+    )
+
+
+def _role_before(own: str, start: int) -> str:
+    """ "her opponent, Omar Voss" and "spokesman Lee Park"."""
+    before = own[max(0, start - 40) : start].rstrip(", ").split()
+    return before[-1] if before and before[-1] in ROLES else ""
+
+
+def _could_be_person(person: _Person) -> bool:
+    return person.is_person or (
+        " " not in person.name and not person.name.isupper() and person.name.istitle()
+    )

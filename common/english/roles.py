@@ -1,0 +1,43 @@
+"""What a person is or does, from the words that introduce them."""
+
+import re
+
+from common.english.lexicon import ROLES, SPEECH
+from common.english.tokens import words
+
+_LONGEST = 16
+_AFTER_NAME = re.compile(
+    r"(?: [A-Z]{2,3}\b| \([^()]{1,20}\))?(?:,|,? (?:--|[—–])|,? (?:who|and I)(?: is|['’]s| am|['’]m)) "
+    r"(?:who(?: is|['’]s) )?(?P<role>[^,;:.!?—–“”\"()]{2,160})"
+)
+_OF_ONESELF = re.compile(r"\bI(?: am|['’]m) (?P<role>(?:the|an?) [^,;:.!?—–“”\"()]{2,160})")
+_NEXT_PERSON = re.compile(r" (?:and|who|which|that|to (?:the )?(?:committee|meeting)|this morning|today)\b")
+_ENDS_ROLE = frozenset({"i", "we", "you", "he", "she", "is", "was", "are", "were", "has", "had", "will"})
+
+
+def role_after(text: str, end: int) -> str:
+    """The role that follows a name which ends there: "Dana Pike, the mayor of Tarnwick, …"."""
+    found = _AFTER_NAME.match(text, end)
+    return as_role(found["role"]) if found else ""
+
+
+def own_role(text: str) -> str:
+    """The role that a speaker gives as their own: "I am the director of…"."""
+    found = _OF_ONESELF.search(text)
+    return as_role(found["role"]) if found else ""
+
+
+def as_role(phrase: str) -> str:
+    """The phrase, less whatever follows the role in it. Empty if it is no role."""
+    for link in _NEXT_PERSON.finditer(phrase):
+        rest = words(phrase[link.end() :])
+        if link[0] != " and" or not rest or _ENDS_ROLE & set(rest) or len(rest) > 6:
+            phrase = phrase[: link.start()]
+            break
+    found = words(phrase)
+    if len(found) > _LONGEST or _ENDS_ROLE & set(found) or SPEECH.search(phrase):
+        return ""
+    head = next((index for index, word in enumerate(found[:7]) if word in ROLES), None)
+    if head is None or {"and", "as", "to", "with", "by", "for", "in", "at"} & set(found[:head]):
+        return ""
+    return phrase.strip()

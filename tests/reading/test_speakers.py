@@ -1,0 +1,138 @@
+import textwrap
+
+import pytest
+
+from research.reading import read_document
+
+TURNS = [
+    ("Alder", "Did the fund run short last year?"),
+    ("Brandt", "No."),
+    ("Alder", "Go on"),
+    (
+        "Brandt",
+        "I saw the accounts in March, and I gave them to the auditors, who found nothing wrong in them.",
+    ),
+]
+
+
+def read(text, name="record.txt"):
+    return read_document(text.encode(), url=f"upload://files/{name}").passages
+
+
+def spoken(text, name="record.txt"):
+    return [(passage.speaker, passage.text) for passage in read(text, name)]
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "label",
+    [
+        "{name}: ",
+        "Jo {name}: ",
+        "MS. {NAME}: ",
+        "Senator {name}. ",
+        "Mr. {NAME}. ",
+        "Jo {name}  0:03\n",
+        "[00:01:02] Jo {name}: ",
+        "Jo {name} (12:03): ",
+        "Hon. Jo {name} (Tarnwick, Ind.): ",
+        "Jo {name} AM:\n",
+    ],
+)
+def test_each_way_of_labelling_a_turn_gives_its_speaker(label, between):
+    turns = [(name, words + "." * (words == "Go on" and label.endswith(". "))) for name, words in TURNS]
+    found = spoken(between.join(label.format(name=name, NAME=name.upper()) + words for name, words in turns))
+    assert [words for _, words in found] == [words for _, words in turns]
+    assert all(name.lower() in speaker.lower() for (speaker, _), (name, _) in zip(found, turns, strict=True))
+
+
+def test_a_long_turn_keeps_its_speaker_and_an_ordinary_label_is_nobody():
+    found = spoken(
+        "Jo Alder: What went wrong?\n\nTom Brandt: Two things, I think.\n\nFirst: the money came late.\n\n"
+        "The Second Thing\n\nAnswer: we had no staff to spend it, and the council would not lend us any.\n\n"
+        "Jo Alder: Thank you."
+    )
+    assert [speaker for speaker, _ in found] == ["Jo Alder", *["Tom Brandt"] * 4, "Jo Alder"]
+
+
+def test_a_wrapped_line_that_begins_with_a_name_opens_no_turn():
+    said = "I wrote about the late payments more than once last year to Mr. Brandt. He never replied."
+    lines = textwrap.wrap(f"Senator Holm. {said}", 74)
+    assert lines[1].startswith("Mr. Brandt.")
+    assert spoken("\n".join([*lines, "Mr. Brandt. Did I not?", "Senator Holm. No."]))[0] == (
+        "Senator Holm",
+        said,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Purpose: We bill you.\n\nLegal basis: Contract.\n\nPurpose: We mail you.\n\nLegal basis: Consent.",
+        "Question: Can I cancel?\n\nAnswer: Yes.\n\nQuestion: When?\n\nAnswer: At any time.",
+        "Q: Can I cancel?\n\nA: Yes.\n\nQ: When?\n\nA: At any time.",
+        "From: Jo Alder\nTo: Tom Brandt\nSubject: The fund\n\nCan I see the accounts?",
+        "We use these firms.\n\nZorvex Analytics: counts visits.\n\nQuillo Cloud: hosts files.\n\nWe vet."
+        "\n\nThey sign our terms.",
+    ],
+)
+def test_labels_outside_a_conversation_are_nobody(text):
+    assert {speaker for speaker, _ in spoken(text)} == {""}
+
+
+def test_an_examination_names_counsel_and_the_witness():
+    passages = read(
+        "DANA OKAFOR, having been duly sworn, testified as follows:\nBY MR. LIND:\nQ. Did you report it?\n"
+        "MS. VOSS: Objection.\nTHE WITNESS: I tried.\nQ. Did they let you?\nA. No."
+    )
+    assert [p.speaker for p in passages[2:]] == [
+        "MR. LIND",
+        "MS. VOSS",
+        "DANA OKAFOR",
+        "MR. LIND",
+        "DANA OKAFOR",
+    ]
+    assert passages[-1].lead_in == "MR. LIND: Did they let you?"
+
+
+def test_a_role_comes_from_where_a_person_is_introduced():
+    passages = read(
+        "The Chair (Hon. Ana Roth (Eastmere, Ind.)): I welcome Ines Corvo, who is chief executive of "
+        "Tarn Water, and Tom Ashby, the chief inspector. Who begins?\n"
+        "Ines Corvo: I will.\nTom Ashby: And I follow.\n"
+        "The Chair: Good.\nLee Park: I am the clerk of the harbour board, and I object."
+    )
+    assert [(p.speaker, p.role) for p in passages] == [
+        ("Hon. Ana Roth", "the Chair"),
+        ("Ines Corvo", "chief executive of Tarn Water"),
+        ("Tom Ashby", "the chief inspector"),
+        ("Hon. Ana Roth", "the Chair"),
+        ("Lee Park", "the clerk of the harbour board"),
+    ]
+
+
+def test_a_cue_holds_several_voices_and_an_unlabelled_one_is_nobodys():
+    cues = "WEBVTT\n\n00:01.000 --> 00:05.000\n<v Host>Did you?</v> <v Mayor>No.</v>\n\n"
+    cues += "00:06.000 --> 00:08.000\nHe did."
+    assert spoken(cues, "a.vtt") == [("Host", "Did you?"), ("Mayor", "No."), ("", "He did.")]
+
+
+@pytest.mark.parametrize(
+    ("last", "speaker", "uncertain"),
+    [
+        ("“It was brazen,” he added.", "Adam Brill", False),
+        ("“It was brazen,” Mr. Brill said. “It still is.”", "Adam Brill", False),
+        ("“It was lawful,” said Lee Park, a spokesman for the city.", "Lee Park", False),
+        ("The mayor expects to be cleared, her lawyer said.", "Dana Pike’s lawyer", False),
+        ("“I did nothing wrong,” the mayor said.", "Dana Pike", False),
+        ("“I did nothing wrong,” she said.", "Dana Pike", False),
+        ("“Somebody has to pay for it.”", "Adam Brill", True),
+    ],
+)
+def test_a_quotation_in_news_belongs_to_whoever_said_it(last, speaker, uncertain):
+    passages = read(
+        "Dana Pike, the mayor of Tarnwick, was charged on Tuesday. “I am going nowhere,” she said.\n\n"
+        f"Adam Brill, the prosecutor, said that he had the receipts.\n\n{last}"
+    )
+    assert {(voice.speaker, voice.uncertain) for voice in passages[-1].voices} == {(speaker, uncertain)}
+    assert passages[0].voice_in(0, 20) is None
