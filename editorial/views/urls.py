@@ -54,9 +54,11 @@ urlpatterns = [
     path("pieces/<int:pk>/history/", history.history, name="history"),
     path("pieces/<int:pk>/history/<int:number>/", history.revision, name="revision"),
     *_verbs("piece", review.rule, "undo", "approve", "return", "spike", "resubmit", "wordpress"),
+    *_verbs("piece", review.rule, "harmless", "assign", "dismiss"),
     *_verbs(
         "piece",
         drafts.change,
+        "offer",
         "edit",
         "cut",
         "feedback",

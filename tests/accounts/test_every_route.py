@@ -73,6 +73,9 @@ RULES = {
     "assignment-reverse": EDIT,
     **each("undo resubmit edit cut feedback comment rewrite restore back", WORK, "piece-{}"),
     **each("approve return spike wordpress send-back", EDIT, "piece-{}"),
+    **each("harmless assign", EDIT, "piece-{}"),
+    "piece-offer": WORK,
+    "piece-dismiss": Rule(post=STAFF, content=True),
     # The audit record
     "admin:login": Rule(ANYONE, ANYONE, status=302),
     **each("index editorial_approval_sentences common_auditevent_export", Rule(AUDITORS), "admin:{}"),
@@ -97,6 +100,9 @@ RULES = {
     **each("edit_sentence give_feedback", WORK._replace(body=SEEN | {"text": "Words."}), "api:{}"),
     "api:cut_sentence": WORK._replace(body=SEEN),
     "api:send_record_back": EDIT._replace(body=NOTE),
+    "api:approve_harmless": EDIT._replace(body=NOTE | {"keys": ["f1"]}),
+    "api:answer_offer": WORK._replace(body=SEEN | {"take": True}),
+    "api:assign_editor": EDIT._replace(body={"editor": ""}),
     "api:approve_piece": EDIT._replace(body=SEEN),
     **each("return_piece spike_piece", EDIT._replace(body=SEEN | NOTE), "api:{}"),
     # The decision that there is to undo is an editor's approval.
