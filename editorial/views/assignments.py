@@ -15,7 +15,7 @@ from editorial.actions import assignments
 from editorial.filing.forms import OutputForm
 from editorial.filing.orders import MAX_UPLOAD_BYTES, Attachment
 from editorial.progress import Step
-from editorial.publishing.exporting import Download, export_workspace
+from editorial.publishing.exporting import export_handoff, export_workspace
 from editorial.views.responses import action, assignment_page, attachment, live_page, number, user_of
 from research.models import Assignment
 
@@ -73,8 +73,7 @@ def handoff_file(request: HttpRequest, pk: int) -> HttpResponse:
     version = load_assignment(user_of(request), pk).latest_handoff()
     if version is None:
         raise Http404("Research has not handed over any evidence yet.")
-    body = version.handoff.model_dump_json(indent=2, exclude_none=True).encode()
-    return attachment(Download(f"handoff-{pk}-v{version.number}.json", "application/json", body))
+    return attachment(export_handoff(version))
 
 
 @require_safe

@@ -1,5 +1,6 @@
 """What an editor sends back: a rejected record, one to confirm, or a question that the draft raises."""
 
+import dataclasses
 from typing import Literal
 
 from pydantic import BaseModel
@@ -97,13 +98,13 @@ def _answer(tools: Tools, request: FollowUp, claims: list[Claim]) -> list[str]:
     unread = confidential or bool(tools.kit.hold)
     if tools.kit.cleared_query:
         confidential = unread = False
-    found, before = [], {claim.claim_id for claim in ws.claims}
+    found = []
     for subject in subjects:
         errand = Errand(subject, question, request.note, "")
         proposals = _research(tools, errand, confidential, apart_from="*")[:_CLAIMS_FOR_A_QUESTION]
+        if unread:
+            proposals = [_without_the_question(ws, proposal) for proposal in proposals]
         found += [_existing_claim(ws, proposal) or add_claim(ws, proposal) for proposal in proposals]
-    if unread:
-        _forget_question(ws, set(found) - before)
     if not found:
         subject = subjects[0] if len(subjects) == 1 else ""
         left = OpenQuestion(subject=subject, question=question, gap=unanswered(subject, question))
@@ -157,11 +158,10 @@ def _for_the_record(tools: Tools, note: str) -> str:
     return _NOTE_WITHHELD if tools.kit.hold and note else note
 
 
-def _forget_question(ws: Workspace, claim_ids: set[str]) -> None:
-    """A new claim's topic is the question that found it, and would carry those words out in the handoff."""
-    main = {"topic": ws.brief.question}
-    ws.claims = [c.model_copy(update=main) if c.claim_id in claim_ids else c for c in ws.claims]
-    ws.answers = [a.model_copy(update=main) if a.claim_id in claim_ids else a for a in ws.answers]
+def _without_the_question(ws: Workspace, proposal: Proposal) -> Proposal:
+    """A claim's topic and limitation repeat the question, and would carry its words out in the handoff."""
+    limitation = proposal.limitation and "The passage answers only part of what research was asked."
+    return dataclasses.replace(proposal, topic=ws.brief.question, limitation=limitation, also_answers={})
 
 
 def _on_the_same_point(tools: Tools, proposal: Proposal, claim: Claim) -> bool:
