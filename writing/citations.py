@@ -5,10 +5,10 @@ Every export goes through `describe`, so what is withheld here is withheld every
 
 import re
 from dataclasses import dataclass, replace
-from datetime import date
 from typing import Literal
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
+from common.english.wording import long_date
 from common.urls import is_web
 from research.handoff import Handoff, Source
 from writing.draft import Draft, Sentence
@@ -54,10 +54,6 @@ def source_name(source: Source) -> str:
 def upload_name(url: str) -> str:
     """The file's name without the folders, which say where a reporter keeps things."""
     return re.split(r"[/\\]", unquote(url).rstrip("/"))[-1].removeprefix("upload:") or "an uploaded file"
-
-
-def long_date(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Carries a change of evidence into a draft, touching only the sentences that rest on it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from common.brief import Brief
 from common.chat import Chat
@@ -8,7 +8,7 @@ from common.errors import ProofdeskError
 from common.local_models import Cache
 from research.handoff import Claim, Handoff
 from writing.checks import check_draft
-from writing.draft import MARKER, Draft, Sentence
+from writing.draft import MARKER, Draft, Offer, Sentence
 from writing.evidence import Evidence
 from writing.framing.gaps import open_question
 from writing.framing.labels import FINDINGS_HEADING, headline_for
@@ -19,7 +19,19 @@ from writing.local.matching import stems
 from writing.local.wording import Narrator
 from writing.model.briefing import Briefing
 from writing.model.repairing import retell
-from writing.patches import Delete, Operation, Patch, Region, apply_patch, edit, section_of, sentence_of
+from writing.offers import offer, with_offers
+from writing.patches import (
+    Delete,
+    Operation,
+    Patch,
+    Region,
+    Replace,
+    apply_patch,
+    edit,
+    section_of,
+    sentence_of,
+)
+from writing.tidying import without_emptied_headings
 
 WORDED_BY_CODE = "Code worded some new evidence, which the model could not be shown or could not word."
 _MOST_CLAIMS_AN_ANSWER = 3
@@ -34,8 +46,12 @@ def patch_dependents(
     *,
     chat: Chat | None,
     cache: Cache | None = None,
+    keep: Collection[str] = (),
 ) -> Draft:
-    """Rewrites each sentence that cites one of the claims from what now stands, or leaves the marker."""
+    """Rewrites each sentence that cites one of the claims from what now stands, or leaves the marker.
+
+    A sentence in `keep` is a person's. It keeps its words, cites what now stands, and gets an offer.
+    """
     before, after = Evidence(old, brief.subjects), Evidence(new, brief.subjects)
     usable = {claim.claim_id for claim in after.usable}
     heirs = {
@@ -50,13 +66,15 @@ def patch_dependents(
     teller = _Teller(draft, after, brief, chat, cache)
     if teller.briefing and teller.briefing.chat.remote:
         teller.briefing.withheld |= before.confidential
-    succession = _Succession(teller, before, heirs)
+    succession = _Succession(teller, before, heirs, keep)
     operations = [operation for section in draft.sections() for operation in succession.in_section(section)]
     dependents = succession.dependents(draft.sentences)
     gone = {key for sentence in dependents for key in sentence.claim_ids if key in heirs or key not in usable}
     # A cell gives one claim, so it cannot be held to all that it cited.
     gone |= {key for sentence in dependents if sentence.role != "body" for key in sentence.claim_ids}
-    return teller.noted(apply_patch(draft, Patch(operations), Region({s.id for s in dependents}, gone)))
+    gone |= {key for sentence in dependents for key in sentence.claim_ids if key in succession.told}
+    patched = apply_patch(draft, Patch(operations), Region({s.id for s in dependents}, gone))
+    return with_offers(teller.noted(without_emptied_headings(draft, patched)), succession.offers)
 
 
 def answer_sentence(
@@ -68,14 +86,15 @@ def answer_sentence(
     *,
     chat: Chat | None,
     cache: Cache | None = None,
+    keep: Collection[str] = (),
 ) -> Draft:
-    """Backs a sentence with new claims. Its words stay if the claims bear them out; with none, all stays."""
+    """Backs a sentence with new claims. Its words stay if they are borne out, or are a person's (`keep`)."""
     sentence, evidence = sentence_of(draft, sentence_id), Evidence(handoff, brief.subjects)
     claims = _claims(claim_ids, evidence)[:_MOST_CLAIMS_AN_ANSWER]
     if not claims:
         return draft
+    cited = [claim.claim_id for claim in evidence.known(sentence.claim_ids)]
     if words := " ".join(sentence.text.replace(MARKER, "").split()).replace(" .", ".").lstrip("."):
-        cited = [claim.claim_id for claim in evidence.known(sentence.claim_ids)]
         for claim in claims:
             backed = edit(draft, sentence_id, words, [*cited, claim.claim_id])
             findings = check_draft(backed, handoff, brief, cache=cache, only={sentence_id})
@@ -83,7 +102,15 @@ def answer_sentence(
             if holds and (MARKER not in sentence.text or _states_its_claim(words, claim)):
                 return backed
     teller = _Teller(draft, evidence, brief, chat, cache)
-    patch = Patch(replacing(sentence_id, teller.lines(sentence, claims)))
+    responses = [key for claim in claims for key in evidence.responses.get(claim.claim_id, [])]
+    untold = [key for key in responses if key not in draft.told_claim_ids()]
+    lines = teller.lines(sentence, evidence.known([*(claim.claim_id for claim in claims), *untold]))
+    if words and sentence_id in keep:
+        kept = edit(draft, sentence_id, sentence.text, [*cited, *(claim.claim_id for claim in claims)])
+        return with_offers(
+            kept, [offer(sentence, lines, "What research found does not bear these words out.")]
+        )
+    patch = Patch(replacing(sentence_id, lines))
     return teller.noted(apply_patch(draft, patch, Region({sentence_id}, sentence.claim_ids)))
 
 
@@ -160,9 +187,16 @@ class _Teller:
 class _Succession:
     """Puts each changed claim's heirs in its place, once a section however many sentences cited it."""
 
-    def __init__(self, teller: _Teller, before: Evidence, heirs: dict[str, list[str]]) -> None:
-        self.teller, self.before, self.heirs = teller, before, heirs
+    def __init__(
+        self, teller: _Teller, before: Evidence, heirs: dict[str, list[str]], keep: Collection[str]
+    ) -> None:
+        self.teller, self.before, self.heirs, self.keep = teller, before, heirs, keep
         self.draft, self.after = teller.draft, teller.evidence
+        self.offers: list[Offer] = []
+        prose = [s for s in self.draft.sentences if s.role == "body" and not is_limitation(s, self.after)]
+        untouched = [sentence for sentence in prose if not self.dependents([sentence])]
+        self.told = {key for sentence in untouched for key in sentence.claim_ids}
+        """An heir that the prose reports already is not reported again."""
 
     def dependents(self, sentences: list[Sentence]) -> list[Sentence]:
         return [sentence for sentence in sentences if not self.heirs.keys().isdisjoint(sentence.claim_ids)]
@@ -180,9 +214,28 @@ class _Succession:
                 passages.append(sentence)
         done: set[str] = set()
         for sentence in passages:
+            standing = [claim.claim_id for claim in self._standing(sentence.claim_ids)]
+            recited = Replace(sentence.id, sentence.text, standing, sentence.question)
+            if self._has_the_same_words(sentence):
+                operations.append(recited)
+                continue
             lines = self._prose(sentence, covered, done) if sentence.role == "body" else self._label(sentence)
-            operations += replacing(sentence.id, lines) if lines else [Delete(sentence.id)]
+            if sentence.id in self.keep:
+                reason = "Its evidence has been replaced." if standing else "Its evidence has been withdrawn."
+                self.offers.append(offer(sentence, [line for line in lines if line.text != MARKER], reason))
+                operations.append(recited)
+            else:
+                operations += replacing(sentence.id, lines) if lines else [Delete(sentence.id)]
         return operations
+
+    def _has_the_same_words(self, sentence: Sentence) -> bool:
+        """Whether each heir is another record of the same passage, as a dated copy is."""
+        changed = [key for key in sentence.claim_ids if key in self.heirs]
+        return all(
+            [_record(heir, self.after) for heir in self.heirs[key]] == [_record(key, self.before)]
+            and (sentence.role != "body" or self.told.isdisjoint(self.heirs[key]))
+            for key in changed
+        )
 
     def _standing(self, claim_ids: list[str]) -> list[Claim]:
         heirs = self.after.known([heir for key in claim_ids for heir in self.heirs.get(key, [key])])
@@ -191,7 +244,11 @@ class _Succession:
     def _prose(self, sentence: Sentence, covered: list[Claim], done: set[str]) -> list[Line]:
         keys = [key for key in sentence.claim_ids if key not in done]
         done.update(key for key in keys if key in self.heirs)
-        lines = self.teller.lines(sentence, self._standing(keys), covered)
+        unchanged = [key for key in keys if key not in self.heirs]
+        claims = [c for c in self._standing(keys) if c.claim_id in unchanged or c.claim_id not in self.told]
+        lines = self.teller.lines(sentence, claims, covered)
+        if sentence.id not in self.keep:
+            self.told.update(claim.claim_id for claim in claims)
         lost = [key for key in keys if self.heirs.get(key) == []]
         if not lost:
             return lines

@@ -28,6 +28,32 @@ class Sentence(BaseModel):
     """Beside the marker: what research would have to answer."""
 
 
+class Wording(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    text: str
+    claim_ids: list[str] = []
+
+
+class Offer(BaseModel):
+    """New wording for one sentence, which nothing but a person's choice puts in its place."""
+
+    model_config = ConfigDict(frozen=True)
+
+    sentence_id: str
+    was: str
+    """The sentence's words when the offer was made."""
+    sentences: list[Wording]
+    """What would take its place. With none, it would be cut."""
+    adds: list[Wording] = []
+    """What would join the body: the answer to a gap does not belong among the gaps."""
+    reason: str
+
+    @property
+    def text(self) -> str:
+        return " ".join(wording.text for wording in [*self.adds, *self.sentences])
+
+
 class Draft(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -36,6 +62,7 @@ class Draft(BaseModel):
     """The number of the next new sentence."""
     notes: list[str] = []
     """For the desk, not for print: that the evidence was too thin for the length asked, say."""
+    offers: list[Offer] = []
 
     @property
     def headline(self) -> str:
@@ -51,6 +78,10 @@ class Draft(BaseModel):
     def cited_claim_ids(self) -> list[str]:
         """In order of first use."""
         return list(dict.fromkeys(key for sentence in self.sentences for key in sentence.claim_ids))
+
+    def told_claim_ids(self) -> set[str]:
+        """Those that the prose reports. A table only sums them up."""
+        return {key for sentence in self.sentences if sentence.role == "body" for key in sentence.claim_ids}
 
     def blocks(self) -> list[list[Sentence]]:
         return [list(block) for _, block in groupby(self.sentences, lambda sentence: sentence.block)]

@@ -10,6 +10,7 @@ from research.handoff import Claim, Handoff, Source
 
 UNNAMED_SOURCE = "a confidential document"
 
+_STANDING = ("policy", "terms", "agreement", "contract", "help")
 _BARRED = re.compile(
     r"\s*(?:do not (?:use|publish|cite)|not for (?:use|publication|print)|none|background only"
     r"|off the record)\s*(?:$|[.;:,])",
@@ -31,8 +32,18 @@ class Evidence:
         """Best first, less what has gone stale or was handed over as not for print."""
         stale = self.handoff.stale_claim_ids()
         return [
-            c for c in self.handoff.claims if c.claim_id not in stale and not _BARRED.match(c.allowed_use)
+            claim
+            for claim in self.handoff.claims
+            if claim.claim_id not in stale and not _BARRED.match(claim.allowed_use)
+            if not any(
+                s.reporting and s.reporting.terms == "off_the_record" for s in self.sources[claim.claim_id]
+            )
         ]
+
+    @cached_property
+    def documents(self) -> dict[str, Source]:
+        """One passage of each document, by its address."""
+        return {source.url: source for source in self.handoff.sources}
 
     @cached_property
     def usage(self) -> str:
@@ -62,6 +73,11 @@ class Evidence:
         """Whose turn the claim counts as: its subject's or, if none is recorded, its document's."""
         return self.subject(claim) or self.source(claim).url
 
+    def teller(self, claim: Claim) -> str:
+        """Who says it: its speaker or, if it has none, its document."""
+        source = self.source(claim)
+        return source.url if source.confidential else source.speaker or claim.speaker or source.url
+
     def publisher(self, claim: Claim, source: Source) -> str:
         """As recorded; else the subject, if the document is plainly its own; else ""."""
         if source.confidential:
@@ -80,6 +96,21 @@ class Evidence:
             for key in sides:
                 found[key] = list(dict.fromkeys([*found.get(key, []), *(k for k in sides if k != key)]))
         return {key: others for key, others in found.items() if others}
+
+    @cached_property
+    def responses(self) -> dict[str, list[str]]:
+        """For each accusation, the usable claims in which the accused answers it."""
+        found: dict[str, list[str]] = {}
+        for claim in self.usable:
+            for key in claim.responds_to:
+                found.setdefault(key, []).append(claim.claim_id)
+        return found
+
+    def companions(self, claim: Claim) -> list[str]:
+        """The claims without which it is not reported: its other sides, and the response to it."""
+        return list(
+            dict.fromkeys(self.responses.get(claim.claim_id, []) + self.opponents.get(claim.claim_id, []))
+        )
 
     def discreet(self, text: str, claim: Claim) -> str:
         """With a confidential document's public name in place of its file name, title and speaker."""
@@ -100,6 +131,15 @@ def document_kind(source: Source) -> str:
     words = re.sub(r"[_\s]+", " ", source.source_type).strip()
     kind = " ".join(word if word.isupper() and len(word) <= 4 else word.lower() for word in words.split())
     return "document" if kind in ("", "other", "unknown", "primary", "secondary", "official", "web") else kind
+
+
+def is_news(source: Source) -> bool:
+    return mentions(document_kind(source), "news") and not mentions(document_kind(source), "release")
+
+
+def is_standing(source: Source) -> bool:
+    """Whether the document sets out what an organisation does, until it is replaced."""
+    return any(mentions(document_kind(source), word) for word in _STANDING)
 
 
 def host(source: Source) -> str:

@@ -11,7 +11,7 @@ from common.english.wording import mentions
 from common.errors import ProofdeskError
 from writing.draft import TABLE_ROLES, Draft, Sentence
 from writing.evidence import Evidence
-from writing.framing.labels import FAQ_GAPS_HEADING, GAPS_HEADING
+from writing.framing.labels import CLOSING_HEADINGS
 from writing.patches import plain_text, section_of, sentence_of
 
 MAX_FEEDBACK_CHARACTERS = 4_000
@@ -119,7 +119,7 @@ def sections_named(words: str, draft: Draft, evidence: Evidence) -> list[list[Se
         title = section[0]
         if title.role != "heading":
             return re.search(r"\b(?:opening|intro(?:duction)?|lede|the lead)\b", words, re.I) is not None
-        if title.text in (GAPS_HEADING, FAQ_GAPS_HEADING) and re.search(r"\b(?:closing|gaps)\b", words, re.I):
+        if title.text in CLOSING_HEADINGS and re.search(r"\b(?:closing|gaps)\b", words, re.I):
             return True
         if re.search(r"\btable\b", words, re.I) and any(sentence.role == "column" for sentence in section):
             return True

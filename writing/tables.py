@@ -31,3 +31,13 @@ def belonging_to(draft: Draft, ids: Collection[str]) -> set[str]:
         for row, row_is_gone in zip(table, [False, *gone], strict=True):
             found.update(s.id for index, s in enumerate(row) if whole or row_is_gone or index in columns)
     return found
+
+
+def headers_of(draft: Draft, cell: Sentence) -> tuple[str, str]:
+    """The label of a cell's row, and the header of its column."""
+    for header, *rows in tables_in(draft):
+        for row in rows:
+            for index, other in enumerate(row):
+                if other.id == cell.id:
+                    return row[0].text, header[index].text if index < len(header) else ""
+    return "", ""

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
+
+from common.english.lexicon import FUNCTION_WORDS
 
 _STOPPED = re.compile(r"[.!?…。！？][\"'”’)\]]*$")
-_COMMON_OPENERS = frozenset(
-    """a about after all also although an and any as at because before both but by during each even every few
-    for from he her his how however if in it its many most no not of on once one only or other our several she
-    since so some such that the their there these they this those though to under unless until upon we what
-    when where whether which while who with within you your""".split()  # noqa: SIM905
-)
+# Function words that are also names keep their capital.
+_COMMON_OPENERS = (FUNCTION_WORDS | {"few", "many", "one", "several", "since"}) - {"i", "may", "will"}
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -35,6 +34,10 @@ def run_on(text: str, usage: str = "") -> str:
     if word and (word in _COMMON_OPENERS or re.search(rf"(?<![\w./-]){word}(?![\w/-]|\.\w)", usage)):
         return word + text[len(word) :]
     return text
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
 
 
 def possessive(name: str) -> str:

@@ -1,9 +1,5 @@
 """What becomes of a draft when an editor reports both sides of a conflict, or chooses one."""
 
-import re
-
-from common.english.wording import capitalised
-from editorial.actions.edits import without
 from research.handoff import Handoff
 from writing import patches
 from writing.checks import conflict_findings
@@ -12,9 +8,8 @@ from writing.evidence import Evidence
 from writing.findings import Finding
 from writing.framing.labels import pointer_cell
 from writing.framing.limitations import is_limitation, passages_before, reworded
+from writing.tidying import CONTRAST, without, without_contrast
 from writing.writer import add_claims
-
-_CONTRAST = re.compile(r"(?:But(?: elsewhere)?|However,|Yet) (?=\S)")
 
 
 def reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff) -> tuple[Draft, str]:
@@ -40,8 +35,7 @@ def reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff)
             doomed.remove(cell)
     for sentence in prose:
         if sentence not in doomed and _answers(sentence, dropped, draft):
-            plain = capitalised(_CONTRAST.sub("", sentence.text, count=1))
-            draft = patches.edit(draft, sentence.id, plain)
+            draft = patches.edit(draft, sentence.id, without_contrast(sentence.text))
     if doomed:
         draft = without(draft, [sentence.id for sentence in doomed], handoff)
     draft = _without_limits_of(dropped, draft, Evidence(handoff))
@@ -62,4 +56,4 @@ def _without_limits_of(dropped: set[str], draft: Draft, evidence: Evidence) -> D
 def _answers(sentence: Sentence, claim_ids: set[str], draft: Draft) -> bool:
     """Whether it opens with a contrast to one of these claims, reported earlier in its paragraph."""
     earlier = [s for s in draft.sentences[: draft.sentences.index(sentence)] if s.block == sentence.block]
-    return bool(_CONTRAST.match(sentence.text)) and any(claim_ids & set(s.claim_ids) for s in earlier)
+    return bool(CONTRAST.match(sentence.text)) and any(claim_ids & set(s.claim_ids) for s in earlier)

@@ -50,15 +50,11 @@ def test_the_forms_differ_in_shape():
     assert headings(local_draft(form="brief")) == ["What the documents do not establish"]
 
 
-def test_the_opening_says_what_was_reviewed_and_when():
+def test_a_comparison_opens_with_its_table_and_closes_with_when_it_was_read():
     draft = local_draft()
     assert draft.headline == "What gyms do with prepaid fees after a member cancels"
-    opening = " ".join(sentence.text for sentence in draft.sections()[0])
-    assert (
-        "Anvil, Birch, Cobalt and Dune" in opening
-        and "4 March 2026" in opening
-        and "refund policies" in opening
-    )
+    assert draft.sentences[1].text == "At a glance"
+    assert "4 March 2026" in draft.sections()[-1][-2].text
 
 
 def test_a_shared_limitation_is_kept_for_each_claim_but_never_repeated():
@@ -163,7 +159,7 @@ def test_a_handoff_with_only_the_required_fields_reads_as_prose():
     [draft] = write_draft(Brief(question="Gym refunds"), handoff, chat=None)
     assert [citing(draft, key)[0].text for key in ("C-01", "C-02")] == [
         "Anvil refunds unused fees within 30 days, according to terms of service on anvil.example.",
-        "Joining fees are not refunded, according to the same terms of service.",
+        "Joining fees are not refunded, according to the terms of service.",
     ]
     assert "Not established: refunds for day passes." in text_of(draft)
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
+from common.english.wording import long_date
 from research.handoff import Handoff
-from writing.citations import Citations, Note, Style, long_date
+from writing.citations import Citations, Note, Style
 from writing.draft import TABLE_ROLES, Draft, Sentence
 
 UNAPPROVED = "UNAPPROVED DRAFT. No editor has approved this text. Not for publication."

@@ -8,7 +8,7 @@ from common.brief import Brief
 from research.handoff import Handoff
 from writing.draft import MARKER, Draft, Sentence
 from writing.evidence import Evidence
-from writing.framing.gaps import gap_sentence, is_gap, is_restated_gap, restate_as_gap
+from writing.framing.gaps import gap_sentence, gaps_in, gaps_stated, is_restated_gap, restate_as_gap
 from writing.framing.labels import is_label, pointer_cell
 from writing.framing.limitations import (
     is_limitation,
@@ -17,13 +17,16 @@ from writing.framing.limitations import (
     orphaned_limitations,
     without_limitation,
 )
+from writing.framing.quoting import words_quoted
 from writing.framing.scope import is_scope
 
 __all__ = [
     "gap_sentence",
+    "gaps_stated",
     "is_framing",
     "limitation_is_stated",
     "orphaned_limitations",
+    "quoted_by_code",
     "restate_as_gap",
     "without_limitation",
 ]
@@ -41,4 +44,9 @@ def is_framing(sentence: Sentence, draft: Draft, handoff: Handoff, brief: Brief)
         return is_limitation(sentence, evidence) and not is_orphan(sentence, draft)
     if sentence.role != "body" and is_label(text, evidence, brief):
         return True
-    return is_scope(text, evidence) or is_gap(text, evidence, brief) or is_restated_gap(text, handoff)
+    return is_scope(text, evidence) or bool(gaps_in(text, evidence, brief)) or is_restated_gap(text, handoff)
+
+
+def quoted_by_code(sentence: Sentence, handoff: Handoff) -> str:
+    """The words that the sentence quotes, if it is exactly one of code's wordings of the claim it cites."""
+    return words_quoted(sentence, Evidence(handoff))

@@ -1,21 +1,36 @@
 """What the documents do not establish: the gaps that research recorded, and those that an editor declares."""
 
 import re
+from collections.abc import Collection
+from typing import NamedTuple
 
 from common.brief import Brief
+from common.english.lexicon import is_negated
 from common.english.sentences import split_sentences
-from common.english.wording import capitalised, listed, lists_only, quoted, run_on, stopped
+from common.english.wording import capitalised, listed, mentions, quoted, run_on, stopped
 from research.handoff import Claim, Handoff
-from writing.draft import MARKER, NOT_ESTABLISHED, TABLE_ROLES, Sentence
+from writing.draft import MARKER, NOT_ESTABLISHED, TABLE_ROLES, Draft, Sentence
 from writing.evidence import Evidence
+from writing.tables import headers_of
 
-_SUBJECT = "\0"
+_SUBJECT, _QUESTION, _MATTER = "\0", "\1", "\2"
+_MAIN = "the main question"
 _UNESTABLISHED = "The documents reviewed do not establish"
 _RESTATED = re.compile(
     rf"{_UNESTABLISHED} (?:whether (?P<clause>.+)\.|the statement “[^“”]+”)"
     r"|The documents reviewed do not fully answer the question “[^“”]+”(?: for (?P<subject>.+)\.)?"
 )
 _NOT_ONE_CLAUSE = re.compile(r"[,;:—–()]|\b(?:but|though|although|which|who|because|since|yet|while)\b")
+_SAYS_IT_IS_OPEN = ("unclear", "unknown", "partly", "silent", "failed", "leaves open")
+
+
+class _Gap(NamedTuple):
+    """A gap taken apart, so that those which differ only in subject or question can share a sentence."""
+
+    form: str
+    subject: str
+    question: str
+    recorded: str
 
 
 def gap_sentence(gap: str) -> str:
@@ -23,56 +38,107 @@ def gap_sentence(gap: str) -> str:
     gap = " ".join(gap.split())
     if gap.endswith("?"):
         return f"The documents reviewed leave this open: {capitalised(gap)}"
-    if re.search(
-        r"\b(?:no|not|none|nothing|never|cannot|unclear|unknown|partly|silent|failed)\b.*(?:\.|[.?][”\"])$",
-        gap,
-        re.IGNORECASE,
-    ):
+    if stopped(gap) == gap and (is_negated(gap) or any(mentions(gap, word) for word in _SAYS_IT_IS_OPEN)):
         return capitalised(gap)
     return f"{NOT_ESTABLISHED}: {stopped(gap)}"
 
 
-def gap_sentences(brief: Brief, handoff: Handoff) -> list[str]:
-    """Every gap once. Gaps that differ only in their subject share a sentence."""
-    sentences = []
-    for form, subjects in _forms(Evidence(handoff, brief.subjects), brief).items():
-        conjunction = "or" if re.search(r"\bno\b", form.partition(_SUBJECT)[0], re.IGNORECASE) else "and"
-        sentences.append(form.replace(_SUBJECT, listed(subjects, conjunction)))
-    return sentences
+def gap_sentences(
+    brief: Brief, handoff: Handoff, told: Collection[str] = (), only: Collection[str] | None = None
+) -> list[str]:
+    """Every gap once. That an answer is partial is left to the limitations of the claims that are `told`."""
+    evidence = Evidence(handoff, brief.subjects)
+    limited = {evidence.subject(claim) for claim in evidence.known(list(told)) if claim.limitation}
+    subjects: dict[tuple[str, str], list[str]] = {}
+    for gap in _gaps(evidence, brief):
+        is_told = mentions(gap.form, "partly") and gap.subject in limited
+        if not is_told and (only is None or gap.recorded in only):
+            subjects.setdefault((gap.form, gap.question), []).append(gap.subject)
+    questions: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    for (form, question), names in subjects.items():
+        questions.setdefault((form, tuple(dict.fromkeys(names))), []).append(question)
+    return [_worded(form, list(names), asked) for (form, names), asked in questions.items()]
 
 
-def is_gap(text: str, evidence: Evidence, brief: Brief) -> bool:
-    if any(text in (gap, gap_sentence(gap)) for gap in evidence.handoff.coverage_gaps):
-        return True
-    for form, subjects in _forms(evidence, brief).items():
-        before, _, after = form.partition(_SUBJECT)
-        named = text.removeprefix(before).removesuffix(after)
-        if text == form or (text == before + named + after and lists_only(named, subjects)):
-            return True
-    return False
+def gaps_stated(sentence: Sentence, draft: Draft, handoff: Handoff, brief: Brief) -> list[str]:
+    """The recorded gaps that a closing sentence or an empty cell states, or its own text if none is."""
+    evidence = Evidence(handoff, brief.subjects)
+    if sentence.claim_ids:
+        return []
+    if sentence.role != "cell" or sentence.text != NOT_ESTABLISHED:
+        return gaps_in(sentence.text, evidence, brief)
+    row, column = headers_of(draft, sentence)
+    about = [gap for gap in _gaps(evidence, brief) if gap.subject.casefold() == row.casefold()]
+    exact = [gap for gap in about if gap.question.casefold() == column.casefold()]
+    return [gap.recorded for gap in exact or about][:1] or [sentence.text]
 
 
-def _forms(evidence: Evidence, brief: Brief) -> dict[str, list[str]]:
-    """Each way in which something is missing, with the subjects of which it is true."""
-    forms: dict[str, list[str]] = {}
-    asked = f"the question “{' '.join(brief.question.split())}”"
-    for gap in evidence.handoff.coverage_gaps:
-        text = stopped(gap_sentence(gap).replace(asked, "the main question"))
-        named = [subject for subject in evidence.subjects if subject in text]
-        if len(named) == 1 and text.count(named[0]) == 1:
-            text = re.sub(
-                rf"\b(for|about|concerning) {re.escape(named[0])}(?![\w’'-])", rf"\1 {_SUBJECT}", text
-            )
-        subjects = forms.setdefault(text, [])
-        subjects += [name for name in named if name not in subjects and _SUBJECT in text]
+def gaps_in(text: str, evidence: Evidence, brief: Brief) -> list[str]:
+    """The gaps that the text states, if it states nothing else."""
+    if exact := [gap for gap in evidence.handoff.coverage_gaps if text in (gap, gap_sentence(gap))]:
+        return exact
+    gaps = _gaps(evidence, brief)
+    for form in dict.fromkeys(gap.form for gap in gaps):
+        alike = {(gap.subject, gap.question): gap.recorded for gap in gaps if gap.form == form}
+        asked = _in_order({question for _, question in alike}, text)
+        rest = text
+        for question in filter(None, asked):
+            rest = rest.replace(question, "")
+        names = _in_order({subject for subject, _ in alike}, rest)
+        pairs = [(name, question) for name in names for question in asked]
+        if pairs and all(pair in alike for pair in pairs) and text == _worded(form, names, asked):
+            return list(dict.fromkeys(alike[pair] for pair in pairs))
+    return []
+
+
+def _in_order(parts: set[str], text: str) -> list[str]:
+    """Those that the text holds, as it orders them. "Acme" is not found inside "Acme Labs"."""
+    places = {}
+    for part in sorted(filter(None, parts), key=len, reverse=True):
+        if found := re.search(rf"(?<!\w){re.escape(part)}(?!\w)", text):
+            places[part] = found.start()
+            text = text.replace(part, " " * len(part), 1)
+    return sorted(places, key=places.__getitem__) or [""] * ("" in parts)
+
+
+def _worded(form: str, subjects: list[str], questions: list[str]) -> str:
+    def joint(slot: str) -> str:
+        return "or" if is_negated(form.partition(slot)[0].rpartition(",")[2]) else "and"
+
+    others = [f"“{question}”" for question in questions if question != _MAIN]
+    asked = [_MAIN] * (_MAIN in questions)
+    asked += [f"the question{'s' * (len(others) > 1)} {listed(others, joint(_QUESTION))}"] * bool(others)
+    text = form.replace(_SUBJECT, listed(subjects, joint(_SUBJECT)))
+    text = text.replace(_MATTER, ", or ".join(questions))
+    return stopped(text.replace(_QUESTION, listed(asked, joint(_QUESTION))))
+
+
+def _gaps(evidence: Evidence, brief: Brief) -> list[_Gap]:
+    gaps = [_taken_apart(gap, evidence, brief) for gap in evidence.handoff.coverage_gaps]
     answered = {evidence.subject(claim) for claim in evidence.usable}
-    recorded = " ".join(evidence.handoff.coverage_gaps)
-    silent = [name for name in evidence.subjects if name not in answered and name not in recorded]
-    if silent and "" not in answered:
-        forms[f"The review found no usable passage about {_SUBJECT}."] = silent
-    if not forms and not answered:
-        forms["The review found no passage that answers the question."] = []
-    return forms
+    mentioned = " ".join([*evidence.handoff.coverage_gaps, *(claim.claim_text for claim in evidence.usable)])
+    for name in evidence.subjects if "" not in answered else []:
+        if name not in answered and name not in mentioned:
+            form = f"The review found no usable passage about {_SUBJECT}."
+            gaps.append(_Gap(form, name, "", form.replace(_SUBJECT, name)))
+    if not gaps and not answered:
+        nothing = "The review found no passage that answers the question."
+        gaps.append(_Gap(nothing, "", "", nothing))
+    return gaps
+
+
+def _taken_apart(gap: str, evidence: Evidence, brief: Brief) -> _Gap:
+    form, question, subject = gap_sentence(gap), "", ""
+    if found := re.search(r"the question “(.+)”\.?$", form):
+        form = form[: found.start()] + _QUESTION
+        question = _MAIN if found[1] == " ".join(brief.question.split()) else found[1]
+    elif found := re.search(r"(?<=do not say )(.+)\.$", form):
+        form, question = form[: found.start()] + _MATTER, found[1]
+    named = [name for name in evidence.subjects if name in form]
+    if (name := max(named, key=len, default="")) and form.count(name) == 1:
+        form = re.sub(rf"\b(for|about|concerning) {re.escape(name)}(?![\w’'-])", rf"\1 {_SUBJECT}", form)
+        subject = name if _SUBJECT in form else ""
+    return _Gap(form, subject, question, gap)
 
 
 def open_question(claim: Claim, evidence: Evidence, brief: Brief) -> str:

@@ -14,14 +14,21 @@ TABLE_HEADING = "At a glance"
 FINDINGS_HEADING = "What the documents say"
 FAQ_FINDINGS_HEADING = "What do the documents say?"
 OTHER_HEADING = "Also in the documents"
+VOICES_HEADING = "Who says what"
+TIMELINE_HEADING = "Timeline"
+SCOPE_HEADING = "About the documents"
+CLOSING_HEADINGS = (GAPS_HEADING, FAQ_GAPS_HEADING, SCOPE_HEADING)
+NOT_REPORTED = "Not reported here"
 SUBJECT_COLUMN = "Name"
 _LABELS = (
-    GAPS_HEADING,
-    FAQ_GAPS_HEADING,
+    *CLOSING_HEADINGS,
+    VOICES_HEADING,
+    TIMELINE_HEADING,
     TABLE_HEADING,
     FINDINGS_HEADING,
     FAQ_FINDINGS_HEADING,
     OTHER_HEADING,
+    NOT_REPORTED,
     SUBJECT_COLUMN,
 )
 
@@ -38,7 +45,7 @@ def headline_for(brief: Brief) -> str:
 def subject_heading(subject: str, form: Form) -> str:
     if form == "faq":
         return f"What do the documents say about {subject}?" if subject else FAQ_FINDINGS_HEADING
-    return "" if form == "brief" else subject or FINDINGS_HEADING
+    return "" if form in ("brief", "news") else subject or FINDINGS_HEADING
 
 
 def pointer_cell(claims: list[Claim], evidence: Evidence) -> str:

@@ -88,7 +88,7 @@ def limitation_wordings(claims: list[Claim], among: int = 0) -> list[str]:
     passages = max(among, len(claims))
     if not all(map(silences, claims)):
         same = len({claim.limitation for claim in claims}) == 1 and claims[0].limitation
-        return _as_recorded(_tidy(claims[0]), len(claims)) if same else []
+        return _as_recorded(_tidy(claims[0]), len(claims), passages) if same else []
     counts = Counter(silence for claim in claims for silence in silences(claim))
     if not 0 < len(counts) <= MOST_SILENCES:
         return []
@@ -108,7 +108,10 @@ def _worded(form: _Form, ordered: list[Silence], of_all: list[bool], passages: i
     return f"{text}."
 
 
-def _as_recorded(limitation: str, passages: int) -> list[str]:
+def _as_recorded(limitation: str, passages: int, among: int) -> list[str]:
+    if (opener := _PASSAGE.match(limitation)) and 1 < passages < among:
+        rest = limitation[opener.end() :]
+        return [f"More than one of these passages {rest}", f"Here, too, more than one passage {rest}"]
     if opener := _PASSAGE.match(limitation):
         each, rest = "That passage" if passages == 1 else "Each passage", limitation[opener.end() :]
         return [f"{each} {rest}", f"Here, too, the wording {rest}", f"{each} likewise {rest}"]
@@ -155,11 +158,8 @@ def reworded(limitation: Sentence, before: Evidence, claims: list[Claim], among:
 
 
 def limitation_is_stated(claim: Claim, sentence: Sentence, draft: Draft, handoff: Handoff) -> bool:
-    """In code's wording: in the sentence's own section or, for a cell marked as partial, anywhere."""
-    if sentence.role == "cell":
-        near = draft.sentences if sentence.text.endswith(IN_PART) else []
-    else:
-        near = next((part for part in draft.sections() if any(s.id == sentence.id for s in part)), [])
+    """In code's wording, once anywhere in the draft. A cell must also be marked as partial."""
+    near = draft.sentences if sentence.role != "cell" or sentence.text.endswith(IN_PART) else []
     evidence, own = Evidence(handoff), limitation_wordings([claim])
     return any(
         is_limitation(other, evidence) or any(wording in other.text for wording in own)

@@ -4,18 +4,20 @@ import re
 from collections.abc import Iterator
 
 from common.brief import Brief
+from common.english.lexicon import CONDITION, NEGATION, phrases
 from common.english.quantities import find_quantities
 from common.english.sentences import split_sentences
 from common.english.wording import capitalised, quoted, stopped
 from common.local_models import Cache, rank_pairs
-from research.handoff import Claim
+from research.handoff import Claim, Source
 from writing.checks import Pair, verify_pairs
 from writing.draft import NOT_ESTABLISHED
-from writing.evidence import Evidence
+from writing.evidence import Evidence, is_standing
 from writing.framing.labels import FINDINGS_HEADING, SUBJECT_COLUMN, TABLE_HEADING, pointer_cell
 from writing.framing.limitations import IN_PART
+from writing.framing.statements import CELL_BREAK, question_answered, quotation, unsaid_scope
 from writing.layout import Block, Line
-from writing.local.statements import quotation
+from writing.local.shapes import is_comparison
 
 MAX_COLUMNS = 3
 MAX_CELL_WORDS = 32
@@ -31,7 +33,7 @@ _CLAUSE_END = re.compile(
     r"; | \(|,? (?=in order to |in accordance with |according to |pursuant to )"
     r"|, (?=which |including |so |such as )"
 )
-_TURNS = re.compile(r"\b(?:unless|except|but|however|provided|subject to|if|only|not|until)\b", re.IGNORECASE)
+_TURNS = phrases("but, however, subject to, only, until")
 _SUBORDINATE = re.compile(
     r"(?:if|when|where|after|before|upon|once|for|following|in|as|while|although)\b", re.I
 )
@@ -69,7 +71,8 @@ class Comparison:
             if opponents := self.evidence.opponents.get(claim.claim_id):
                 sides = self.evidence.known([claim.claim_id, *opponents])
                 return Line(pointer_cell(sides, self.evidence), [side.claim_id for side in sides], "cell")
-            if (claim.claim_id in told or not claim.limitation) and (gist := self._gist(claim)):
+            stands_alone = not (claim.limitation or claim.accuses)
+            if (claim.claim_id in told or stands_alone) and (gist := self._gist(claim)):
                 return Line(f"{gist} {IN_PART if claim.limitation else ''}", [claim.claim_id], "cell")
         return Line(pointer_cell(best[:1], self.evidence), [best[0].claim_id], "cell")
 
@@ -84,6 +87,10 @@ class Comparison:
         if not words:
             plain = claim.support != "inference" and claim.claim_id not in self.evidence.confidential
             return claim.claim_text if plain and len(claim.claim_text.split()) <= MAX_CELL_WORDS else ""
+        source = self.evidence.source(claim)
+        speaks = source.speaker and not is_standing(source)
+        if speaks or CELL_BREAK in words or question_answered(source) or unsaid_scope(claim, source, words):
+            return ""  # A cell has no room to say whose the words are, or what they are about.
         sentences = split_sentences(words)
         if len(sentences) > 1:
             question = (
@@ -94,14 +101,24 @@ class Comparison:
             scores = rank_pairs([(question, sentence) for sentence in sentences], self.cache)
             scores[next((n for n, text in enumerate(sentences) if find_quantities(text)), 0)] += _HEAD_START
             sentences = [sentences[scores.index(max(scores))]]
-        gist = next(_short_forms(sentences[0]), "")
+        gist = next(_short_forms(sentences[0]), "") if _is_whole(sentences[0], source) else ""
         if gist and gist != stopped(words):
-            source = self.evidence.source(claim)
             speaker = source.speaker or source.publisher or self.evidence.subject(claim)
             pair = Pair(quoted(gist), source.excerpt, speaker, source.context or "")
             if _LEANS_BACK.match(gist) or verify_pairs([pair], cache=self.cache)[0].verdict != "supported":
                 return ""
         return quoted(gist) if gist else ""
+
+
+def _is_whole(sentence: str, source: Source) -> bool:
+    """Not a list's item, a heading or an introduction, which say nothing alone in a cell."""
+    is_closed = stopped(sentence) == sentence or "…" in sentence or len(sentence.split()) > _FEWEST_CELL_WORDS
+    return (
+        is_closed
+        and len(sentence.split()) > 3
+        and not sentence[0].islower()
+        and not source.excerpt.endswith(":")
+    )
 
 
 def _short_forms(sentence: str) -> Iterator[str]:
@@ -116,7 +133,7 @@ def _short_forms(sentence: str) -> Iterator[str]:
             sized
             and has_main_clause
             and "(" not in opening.rpartition(")")[2]
-            and not _TURNS.search(sentence, end.end())
+            and not any(turn.search(sentence, end.end()) for turn in (_TURNS, CONDITION, NEGATION))
         ):
             yield f"{opening} …"
 
@@ -131,7 +148,7 @@ def _claims_by_cell(brief: Brief, evidence: Evidence) -> dict[str, dict[str, lis
     for claim in evidence.usable:
         about.get(evidence.subject(claim), []).append(claim)
     room = max(brief.words - _FRAME_WORDS, 0) // _PIECE_WORDS_A_CELL // max(sum(map(bool, about.values())), 1)
-    if brief.form != "explainer" or len(about) < 2 or not any(about.values()) or not room:
+    if brief.form != "explainer" or not is_comparison(evidence) or not any(about.values()) or not room:
         return {}
     gaps = {(search.subject, search.topic) for search in evidence.handoff.searches}
     answered = dict.fromkeys(claim.topic for claim in evidence.usable if claim.topic)

@@ -1,6 +1,8 @@
-"""The evidence brief: an opening, a comparison, a section a subject or question, and the gaps."""
+"""The evidence brief: the answer, the evidence in the shape that suits it, and what is missing."""
 
 from bisect import bisect_right
+from collections.abc import Collection
+from dataclasses import replace
 
 from common.brief import Brief
 from common.english.wording import capitalised
@@ -13,14 +15,19 @@ from writing.framing.labels import (
     FINDINGS_HEADING,
     GAPS_HEADING,
     OTHER_HEADING,
+    SCOPE_HEADING,
+    TIMELINE_HEADING,
+    VOICES_HEADING,
     headline_for,
     subject_heading,
 )
-from writing.framing.scope import CAVEAT, opening_sentences
+from writing.framing.quoting import DATELINE
+from writing.framing.scope import scope_sentences
 from writing.layout import Block, Line, count_words
 from writing.local.comparison import Comparison
 from writing.local.matching import claims_on, outline_points
-from writing.local.selection import Unit, by_priority, paragraphs
+from writing.local.selection import Unit, by_priority, paragraphs, with_responses
+from writing.local.shapes import is_comparison, lead, timeline
 from writing.local.wording import Narrator
 
 _ROOM = 1.05
@@ -36,12 +43,14 @@ def compose(brief: Brief, evidence: Evidence, cache: Cache | None) -> list[Block
     essential |= {
         id(unit) for unit in {evidence.subject(unit[0]): unit for unit in reversed(ranked)}.values()
     }
+    if opening := lead(brief, ranked):
+        essential.add(id(opening))
     ranked.sort(key=lambda unit: id(unit) not in essential)
 
     comparison = Comparison(brief, evidence, cache)
 
     def piece(count: int) -> list[Block]:
-        return _piece(brief, evidence, ranked[:count], points, comparison)
+        return _piece(brief, evidence, with_responses(ranked[:count], ranked, evidence), points, comparison)
 
     most = min(len(ranked), len(essential) + brief.words // _SHORTEST_SENTENCE)
     counts = range(len(essential), most + 1)
@@ -53,34 +62,50 @@ def heading(text: str) -> Block:
     return [Line(capitalised(text), role="heading")]
 
 
-def closing(brief: Brief, evidence: Evidence) -> list[Block]:
-    gaps = gap_sentences(brief, evidence.handoff)
+def closing(brief: Brief, evidence: Evidence, told: Collection[str] | None = None) -> list[Block]:
+    """The gaps and the limits of the review, if there are any. `told` are the claims that the prose cites."""
+    gaps = gap_sentences(brief, evidence.handoff, told or ())
     runs = [gaps[start : start + _GAPS_A_PARAGRAPH] for start in range(0, len(gaps), _GAPS_A_PARAGRAPH)]
-    title = FAQ_GAPS_HEADING if brief.form == "faq" else GAPS_HEADING
-    caveat = [[Line(CAVEAT)]] if evidence.usable else []
-    return [heading(title), *([Line(gap) for gap in run] for run in runs), *caveat]
+    runs.append(scope_sentences(evidence, told, has_gaps=bool(gaps)))
+    title = SCOPE_HEADING if not gaps else FAQ_GAPS_HEADING if brief.form == "faq" else GAPS_HEADING
+    blocks = [[Line(text) for text in run] for run in runs if run]
+    return [heading(title), *blocks] if blocks else []
 
 
 def _piece(
     brief: Brief, evidence: Evidence, told: list[Unit], points: dict[str, list[Unit]], comparison: Comparison
 ) -> list[Block]:
-    blocks = [
-        [Line(headline_for(brief), role="headline")],
-        [Line(text) for text in opening_sentences(brief, evidence.handoff)],
-    ]
-    blocks += comparison.blocks({claim.claim_id for unit in told for claim in unit})
-    narrator = Narrator(evidence)
+    """A comparison opens with its table, so that no subject is singled out; all else with the best answer."""
+    keys = {claim.claim_id for unit in told for claim in unit}
+    blocks = [[Line(headline_for(brief), role="headline")], *comparison.blocks(keys)]
+    narrator, compares = Narrator(evidence), is_comparison(evidence)
+    outlined = {id(unit) for held in points.values() for unit in held}
+    if not compares and brief.form != "faq":
+        free = [unit for unit in told if id(unit) not in outlined]
+        placed = [opening] if (opening := lead(brief, free)) else []
+        dated = timeline(brief, free, evidence) if brief.form == "explainer" else []
+        blocks += narrator.section(placed)
+        entries = [(when, unit) for when, unit in dated if unit is not opening]
+        blocks += [heading(TIMELINE_HEADING)] if entries else []
+        for when, unit in entries:
+            first, *rest = narrator.section([unit])[0]
+            blocks.append([replace(first, text=f"{when.words}{DATELINE}{first.text}"), *rest])
+            placed.append(unit)
+        told = [unit for unit in told if not any(unit is other for other in placed)]
     for title, section in _sections(brief, evidence, told, points):
-        if title:
-            blocks.append(heading(title))
+        if title or any(block[0].role == "heading" for block in blocks):
+            blocks.append(heading(title or OTHER_HEADING))
         if not section:
             blocks.append([Line(MARKER, question=title)])
+        if not compares:
+            blocks += narrator.section(paragraphs(section, evidence, by_teller=True))
+            continue
         voices: dict[str, list[Unit]] = {subject: [] for subject in evidence.subjects}
         for unit in section:
             voices.setdefault(evidence.voice(unit[0]), []).append(unit)
         for about_one in filter(None, voices.values()):
             blocks += narrator.section(paragraphs(about_one, evidence))
-    return blocks + closing(brief, evidence)
+    return blocks + closing(brief, evidence, keys)
 
 
 def _sections(
@@ -91,15 +116,13 @@ def _sections(
     rest = {id(unit): unit for unit in sorted(told, key=lambda unit: position[unit[0].claim_id])}
     outlined = [(point, [rest.pop(id(u)) for u in held if id(u) in rest]) for point, held in points.items()]
     others = _usual_sections(brief, evidence, list(rest.values()))
-    if len(rest) > len(told) / 2:
-        return others + outlined
-    return outlined + [(title or (OTHER_HEADING if outlined else ""), held) for title, held in others]
+    return others + outlined if len(rest) > len(told) / 2 else outlined + others
 
 
 def _usual_sections(brief: Brief, evidence: Evidence, told: list[Unit]) -> list[tuple[str, list[Unit]]]:
-    if not told or brief.form == "brief":
+    if not told or brief.form in ("brief", "news"):
         return [("", told)] if told else []
-    by_subject = _by_subject(told, evidence)
+    by_subject = _by_subject(told, evidence) if is_comparison(evidence) else {"": told}
     by_topic: dict[str, list[Unit]] = {topic: [] for topic in evidence.handoff.topics}
     for unit in told:
         by_topic.setdefault(unit[0].topic or "", []).append(unit)
@@ -110,13 +133,12 @@ def _usual_sections(brief: Brief, evidence: Evidence, told: list[Unit]) -> list[
             (topic if topic and brief.form == "faq" else titles.get(topic, topic), held)
             for topic, held in by_topic.items()
         ]
-    return [
-        (
-            subject_heading(name, brief.form) if name or len(by_subject) == 1 else OTHER_HEADING,
-            held,
-        )
-        for name, held in by_subject.items()
-    ]
+    if list(by_subject) != [""]:
+        return [
+            (subject_heading(name, brief.form) if name else "", held) for name, held in by_subject.items()
+        ]
+    tellers = {evidence.teller(claim) for unit in told for claim in unit}
+    return [(VOICES_HEADING if len(tellers) > 1 and brief.form != "faq" else "", told)]
 
 
 def _by_subject(told: list[Unit], evidence: Evidence) -> dict[str, list[Unit]]:

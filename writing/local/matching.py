@@ -2,9 +2,8 @@
 
 import re
 
-import snowballstemmer
-
 from common.brief import Brief
+from common.english import tokens
 from common.english.wording import mentions
 from common.local_models import Cache, rank_pairs
 from research.handoff import Claim
@@ -12,11 +11,6 @@ from writing.evidence import Evidence
 
 _ANSWERS = 0.0
 _RELATED = -9.0
-_FILLER = frozenset(
-    """a about an and any are as at be been by can did do does each for from happen happens has have how if in
-    is it its of on or point say says that the their them there they this to was were what when where whether
-    which who why will with""".split()  # noqa: SIM905
-)
 _NOT_A_POINT = re.compile(
     r"\W*(?:intro(?:duction)?|lede|lead|opening|overview|summary|conclusions?"
     r"|(?:comparison )?table|gaps)?\W*",
@@ -50,5 +44,5 @@ def claims_on(point: str, claims: list[Claim], evidence: Evidence, cache: Cache 
 
 
 def stems(text: str) -> set[str]:
-    words = re.findall(r"\w{2,}", re.sub(r"(?<=[a-z])-(?=ups?\b)", "", text.lower()))
-    return set(snowballstemmer.stemmer("english").stemWords([word for word in words if word not in _FILLER]))
+    """Of the words that say what a point is about."""
+    return set(tokens.stems(text.replace("-up", "up"))) - set(tokens.stems("happen point say"))

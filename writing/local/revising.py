@@ -3,6 +3,7 @@
 import re
 
 from common.brief import Brief
+from common.english.lexicon import phrases
 from common.local_models import Cache
 from writing.draft import Draft
 from writing.evidence import Evidence
@@ -44,6 +45,15 @@ _RESEARCH = re.compile(
     r"\b:? ?(?P<point>.*)",
     re.IGNORECASE,
 )
+_OF_THE_WRITING = phrases(
+    r"""spell(?:ing|ings|ed|t)?, grammar, punctuation, typos?, commas?, apostrophes?, capitalisation, tone,
+    tenses?, wording, phrasing, jargon, house style, readab\w+, word count, plainly, plainer, plain english"""
+)
+_OF_THIS_TEXT = phrases("this, it, so, less, the same")
+_NAMES_A_MATTER = phrases("about, on, that, whether, if, how, what, when, where, who, why, mention, cover")
+_ASKS_OF_THE_WORLD = re.compile(
+    r"(?:how|what|when|where|who|does|do|is|are)\b(?!(?: \w+)? (?:this|it|that|we|you|I)\b)", re.IGNORECASE
+)
 _REWORD = re.compile(
     r"(?:reword|rephrase|rewrite)(?: (?:this|it|the))?(?: sentence| attribution)?", re.IGNORECASE
 )
@@ -59,10 +69,14 @@ def revise_by_rule(
         return desk.substitute(*feedback.quotations[:2])
     if move := _MOVE.fullmatch(words):
         return desk.move(move["what"], (move["side"] or move["edge"]).lower(), move["where"])
-    if research := _RESEARCH.fullmatch(words):
+    # Code cannot improve a style, and research cannot answer a remark on one.
+    is_of_facts = not _OF_THE_WRITING.search(feedback.wishes)
+    if is_of_facts and (research := _RESEARCH.fullmatch(words)):
         return desk.send_to_research(research["point"])
-    if add := _ADD.fullmatch(words):
-        return desk.add(add["point"])
+    if is_of_facts and (add := _ADD.fullmatch(words)):
+        if _OF_THIS_TEXT.match(add["point"]):
+            raise NotUnderstood
+        return desk.add(add["point"], may_ask=bool(_NAMES_A_MATTER.search(words)))
     if feedback.asks_to_recite or (feedback.claim_ids and re.match("cite ", words, re.IGNORECASE)):
         return desk.recite()
     if feedback.asks_to_cut(evidence):
@@ -71,8 +85,6 @@ def revise_by_rule(
         return desk.reword(shorter=True) if feedback.scope == "sentence" else desk.shorten(words)
     if _REWORD.fullmatch(words) and feedback.scope == "sentence":
         return desk.reword(shorter=False)
-    if re.match(
-        r"(?:how|what|when|where|who|does|do|is|are)\b.*\?$", plain_text(feedback.text), re.IGNORECASE
-    ):
+    if is_of_facts and feedback.text.rstrip().endswith("?") and _ASKS_OF_THE_WORLD.match(words):
         return desk.add(f"{words}?")
     raise NotUnderstood

@@ -2,21 +2,17 @@
 
 from collections import Counter
 
-from rapidfuzz import fuzz, utils
-
-from common.english.quantities import find_quantities
+from common.english.lexicon import CONDITION, HEDGE, NEGATION
+from common.english.tokens import flat, stems
 from research.handoff import Claim
 from writing.evidence import Evidence
-from writing.local.statements import quotation
+from writing.framing.statements import quotation
 
 Unit = list[Claim]
-"""One claim, or all the sides of a conflict, which are reported together or not at all."""
+"""One claim, or those that are reported together: a conflict's sides, an accusation and its response."""
 
-_NEAR_DUPLICATE = 92
-_COMPARED_WITH = 40
 _CLAIMS_A_PARAGRAPH = 3
 _WORDS_A_PARAGRAPH = 95
-_TURNING_WORDS = frozenset({"not", "no", "never", "may", "unless", "except", "only", "until", "t"})
 
 
 def by_priority(evidence: Evidence) -> list[Unit]:
@@ -31,6 +27,7 @@ def by_priority(evidence: Evidence) -> list[Unit]:
 
 
 def units(claims: list[Claim], evidence: Evidence) -> list[Unit]:
+    """A response to several accusations goes with the first of them."""
     waiting = {claim.claim_id: claim for claim in claims}
     # A conflict names its rule before the exception.
     sides = dict.fromkeys(key for conflict in evidence.handoff.conflicts for key in conflict.claim_ids)
@@ -38,21 +35,31 @@ def units(claims: list[Claim], evidence: Evidence) -> list[Unit]:
     found = []
     for claim in claims:
         if waiting.pop(claim.claim_id, None):
-            unit = [claim]
+            unit = [claim, *[waiting.pop(key) for key in claim.responds_to[:1] if key in waiting]]
             for side in unit:  # Grows as it goes, to take in the opponents' opponents.
-                unit += [
-                    waiting.pop(key) for key in evidence.opponents.get(side.claim_id, []) if key in waiting
-                ]
-            found.append(sorted(unit, key=lambda side: places.get(side.claim_id, 0)))
+                unit += [waiting.pop(key) for key in evidence.companions(side) if key in waiting]
+            found.append(sorted(unit, key=lambda c: (bool(c.responds_to), places.get(c.claim_id, 0))))
     return found
 
 
-def paragraphs(told: list[Unit], evidence: Evidence) -> list[list[Claim]]:
+def with_responses(told: list[Unit], ranked: list[Unit], evidence: Evidence) -> list[Unit]:
+    """With the units that hold the response to any accusation among them, however little room is left."""
+    told = list(told)
+    home = {claim.claim_id: unit for unit in ranked for claim in unit}
+    for unit in told:
+        for key in (key for claim in unit for key in evidence.responses.get(claim.claim_id, [])):
+            if key in home and not any(home[key] is other for other in told):
+                told.append(home[key])
+    return told
+
+
+def paragraphs(told: list[Unit], evidence: Evidence, *, by_teller: bool = False) -> list[list[Claim]]:
     """Best first, with the claims on one question together, each conflict apart, and inferences last."""
     groups: dict[object, list[Claim]] = {}
     for unit in sorted(told, key=lambda unit: len(unit) == 1 and unit[0].support == "inference"):
         first = unit[0]
-        alike = (evidence.voice(first), first.support == "inference", first.topic)
+        voice = evidence.teller(first) if by_teller else evidence.voice(first)
+        alike = (voice, first.support == "inference", first.topic)
         groups.setdefault(first.claim_id if len(unit) > 1 else alike, []).extend(unit)
     found: list[list[Claim]] = []
     for key, claims in groups.items():
@@ -76,21 +83,22 @@ def _in_runs(claims: list[Claim], evidence: Evidence) -> list[list[Claim]]:
 
 
 def _distinct(evidence: Evidence) -> list[Claim]:
-    """Less each claim that repeats a better one of its subject. A side of a conflict always stays."""
+    """Less each claim whose words a better one from the same mouth already gives.
+
+    One differing word can reverse a statement, so only words such as "all" and "any" may differ.
+    """
     kept = []
-    said: dict[tuple[object, ...], list[str]] = {}
+    said: dict[tuple[str, ...], list[tuple[str, list[str]]]] = {}
     for claim in evidence.usable:
-        text = _words(claim, evidence)
-        words = utils.default_process(text)
-        figures = frozenset((quantity.value, quantity.unit) for quantity in find_quantities(text))
-        alike = said.setdefault(
-            (evidence.subject(claim), figures, _TURNING_WORDS.intersection(words.split())), []
-        )
-        repeats = any(fuzz.ratio(words, other) >= _NEAR_DUPLICATE or words in other for other in alike)
-        if not repeats or claim.claim_id in evidence.opponents:
+        text, source = _words(claim, evidence), evidence.source(claim)
+        qualifiers = [found.lower() for kind in (NEGATION, HEDGE, CONDITION) for found in kind.findall(text)]
+        words, gist = flat(text), stems(text) + qualifiers
+        setting = (evidence.subject(claim), source.speaker, claim.scope or source.scope, source.lead_in)
+        alike = said.setdefault((*(part or "" for part in setting), *qualifiers), [])
+        repeats = any(words in other or gist == other_gist for other, other_gist in alike)
+        if not repeats or claim.claim_id in evidence.opponents or claim.responds_to:
             kept.append(claim)
-            if len(alike) < _COMPARED_WITH:
-                alike.append(words)
+            alike.append((words, gist))
     return kept
 
 

@@ -11,8 +11,8 @@ from writing.checks import check_draft
 from writing.draft import MARKER, Draft, Sentence
 from writing.evidence import Evidence
 from writing.feedback import Feedback, about, in_scope, pointed_at, sections_named
-from writing.framing.labels import FAQ_GAPS_HEADING, GAPS_HEADING, TABLE_HEADING
-from writing.framing.limitations import is_limitation, limitation_is_stated, passages_before, reworded
+from writing.framing.labels import CLOSING_HEADINGS, TABLE_HEADING
+from writing.framing.limitations import is_limitation, limitation_is_stated
 from writing.layout import Line, replacing
 from writing.local.matching import claims_on, stems
 from writing.local.pointing import sentences_meant
@@ -26,10 +26,10 @@ from writing.patches import (
     Region,
     Replace,
     apply_patch,
-    cut,
     edit,
     section_of,
 )
+from writing.tidying import without
 
 _USUAL_CUT = 0.75
 _FORMS = 6
@@ -62,7 +62,7 @@ class SubEditor:
     def cut(self, words: str) -> tuple[Draft, str]:
         targets = sentences_meant(words, self.scope, self.draft, self.evidence)
         if self.feedback.scope == "sentence":
-            return cut(self.draft, [targets[0].id]), "Cut the sentence."
+            return self._without(targets[:1]), "Cut the sentence."
         return self._without(targets), f"Cut {_counted(len(targets), 'sentence')}."
 
     def shorten(self, words: str) -> tuple[Draft, str]:
@@ -127,8 +127,9 @@ class SubEditor:
         draft = self._patched(moves)
         return draft, "It is there already." if draft == self.draft else "Moved it."
 
-    def add(self, point: str) -> tuple[Draft, str]:
-        told = {key for s in self.draft.sentences if s.role == "body" for key in s.claim_ids}
+    def add(self, point: str, *, may_ask: bool = True) -> tuple[Draft, str]:
+        """`may_ask` says that the point is plainly a matter of fact, which research could look for."""
+        told = self.draft.told_claim_ids()
         subject = self._subject()
         claims = [c for c in self.evidence.usable if not subject or self.evidence.subject(c) == subject]
         if any(mentions(point, name) for name in self.evidence.subjects):
@@ -142,9 +143,14 @@ class SubEditor:
                 self.draft,
                 f"The draft already reports what the evidence holds on that ({bearing[0].claim_id}).",
             )
+        if not unused and not may_ask:
+            raise ProofdeskError(
+                f"The evidence holds nothing on “{point}”. To send that to research, say “find out about…”. "
+                "To change the wording, edit the sentence."
+            )
         if not unused:
             return self.send_to_research(point)
-        opponents = [key for key in self.evidence.opponents.get(unused[0].claim_id, []) if key not in told]
+        opponents = [key for key in self.evidence.companions(unused[0]) if key not in told]
         lines = Narrator(self.evidence, self.draft.next_id).paragraph(
             [unused[0], *self.evidence.known(opponents)]
         )
@@ -212,16 +218,7 @@ class SubEditor:
         return sentences if alone and len(kin) > len(sentences) else []
 
     def _without(self, sentences: list[Sentence]) -> Draft:
-        """Less those sentences, and with each limitation covering only the passages that are left."""
-        draft = cut(self.draft, [sentence.id for sentence in sentences])
-        for limitation in (s for s in self._limitations_of(sentences) if s not in sentences):
-            left = [key for s in passages_before(limitation, draft, self.evidence) for key in s.claim_ids]
-            if claims := self.evidence.known([key for key in limitation.claim_ids if key in left]):
-                line = reworded(limitation, self.evidence, claims, len(left))
-                draft = edit(draft, limitation.id, line.text, line.claim_ids)
-            else:
-                draft = cut(draft, [limitation.id])
-        return draft
+        return without(self.draft, [sentence.id for sentence in sentences], self.evidence.handoff)
 
     def _limitations_of(self, sentences: list[Sentence], *, alone: bool = False) -> list[Sentence]:
         """`alone` leaves out those that cover other passages too."""
@@ -253,7 +250,7 @@ class SubEditor:
 
 
 def _is_fixed(section: list[Sentence]) -> bool:
-    return section[0].text in (TABLE_HEADING, GAPS_HEADING, FAQ_GAPS_HEADING)
+    return section[0].text in (TABLE_HEADING, *CLOSING_HEADINGS)
 
 
 def _counted(number: int, noun: str) -> str:

@@ -1,0 +1,232 @@
+"""Briefs on speech, news and records, from handoffs about a fictional town."""
+
+from datetime import UTC, date, datetime
+
+import pytest
+
+from common.brief import Brief
+from research.handoff import (
+    Claim,
+    Computation,
+    Coverage,
+    FurtherMatches,
+    Handoff,
+    Party,
+    Source,
+    TableCell,
+)
+from writing.framing import is_framing, quoted_by_code
+from writing.writer import write_draft
+
+QUESTION = "Who knew about the leak?"
+HEARING = {"url": "upload:///hearing.txt", "source_type": "hearing transcript", "title": None}
+BUGLE = {
+    "url": "https://bugle.example/leak",
+    "source_type": "news report",
+    "publisher": "The Bugle",
+    "published": date(2029, 6, 30),
+}
+
+
+def said(excerpt, claim=None, **source):
+    return excerpt, claim or {}, source
+
+
+def handoff_of(*passages, **fields):
+    claims, sources = [], []
+    for number, (excerpt, claim, source) in enumerate(passages, 1):
+        usual = {"url": "upload:///audit.txt", "source_type": "document", "title": "Audit of the harbour"}
+        sources.append(
+            Source(
+                source_id=f"S-{number:02}",
+                locator=f"paragraph {number}",
+                excerpt=excerpt,
+                access_status="available",
+                retrieved_at=datetime(2031, 1, 5, tzinfo=UTC),
+                **usual | source,
+            )
+        )
+        claims.append(
+            Claim(
+                claim_id=f"C-{number:02}",
+                confidence="high",
+                source_ids=[sources[-1].source_id],
+                allowed_use="With attribution.",
+                **{"claim_text": f"According to a document: “{excerpt}”", "support": "direct"} | claim,
+            )
+        )
+    empty = {"coverage_gaps": [], "rejected_sources": []}
+    return Handoff(assignment_scope=QUESTION, claims=claims, sources=sources, **empty | fields)
+
+
+def written(handoff, question=QUESTION, **brief):
+    brief = Brief(question=question, **brief)
+    [draft] = write_draft(brief, handoff, chat=None)
+    assert all(is_framing(s, draft, handoff, brief) for s in draft.sentences if not s.claim_ids)
+    return draft
+
+
+def texts(draft):
+    return [sentence.text for sentence in draft.sentences[1:]]
+
+
+WORDINGS = [
+    (
+        said("The pipe leaked for a year."),
+        "The audit of the harbour says: “The pipe leaked for a year.”",
+    ),
+    (
+        said("The pipe leaked for a year.", title="Mayor charged"),
+        "The document ‘Mayor charged’ says: “The pipe leaked for a year.”",
+    ),
+    (
+        said("The pipe leaked for a year.", title=None),
+        "The file audit.txt says: “The pipe leaked for a year.”",
+    ),
+    (
+        said("We keep logs.", {"subject": "Orlo"}, publisher="Orlo", source_type="terms of service",
+             published=date(2019, 5, 3)),
+        "Orlo’s May 2019 terms of service say: “We keep logs.”",
+    ),
+    (
+        said("We told them in March.", speaker="Ines Corvo", speaker_role="the plant’s director", **HEARING),
+        "Ines Corvo, the plant’s director, said, according to the hearing transcript: "
+        "“We told them in March.”",
+    ),
+    (
+        said("No.", speaker="Tom Ashby", lead_in="Chair: Were you told?", **HEARING),
+        "Asked by the chair, “Were you told?” Tom Ashby said, according to the hearing transcript: “No.”",
+    ),
+    (
+        said("“Nobody told us anything,” he added.", speaker="Tom Ashby", reported=True, **BUGLE),
+        "Tom Ashby said, as The Bugle reported on 30 June 2029: “Nobody told us anything.”",
+    ),
+    (
+        said("He said the plant had “hidden it”.", speaker="Tom Ashby", reported=True, **BUGLE),
+        "The Bugle, citing Tom Ashby, reported on 30 June 2029: “He said the plant had ‘hidden it’.”",
+    ),
+    (
+        said("“We hid it,” he never said.", speaker="Tom Ashby", reported=True,
+             speaker_uncertain=True, **BUGLE),
+        "The Bugle, apparently citing Tom Ashby, reported on 30 June 2029: “‘We hid it,’ he never said.”",
+    ),
+    (
+        said("Sales grew 16%.", scope="the Garden segment; in constant dollars"),
+        "Referring to the Garden segment (in constant dollars), the audit of the harbour says: "
+        "“Sales grew 16%.”",
+    ),
+    (
+        said("repair the pipe", lead_in="The board decided not to:"),
+        "The audit of the harbour says: “The board decided not to: … repair the pipe.”",
+    ),
+    (
+        said("Replace the pipe | Up to $6,715", lead_in="Action | Cost for each ferry:"),
+        "The audit of the harbour lists “Replace the pipe” with “Up to $6,715” under ‘Cost for each ferry’.",
+    ),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("passage", "sentence"), WORDINGS)
+def test_a_passage_comes_with_whose_words_they_are_and_what_they_are_about(passage, sentence):
+    handoff = handoff_of(passage)
+    draft = written(handoff)
+    assert draft.sentences[1].text == sentence
+    assert quoted_by_code(draft.sentences[1], handoff)
+
+
+@pytest.mark.parametrize(("old", "new"), [("Ashby", "Corvo"), ("2029", "2030"), ("Nobody", "Somebody")])
+def test_an_altered_sentence_is_no_longer_code_s(old, new):
+    handoff = handoff_of(WORDINGS[6][0])
+    sentence = written(handoff).sentences[1]
+    assert not quoted_by_code(sentence.model_copy(update={"text": sentence.text.replace(old, new)}), handoff)
+
+
+def test_a_hearing_leads_with_the_answer_and_gives_each_role_once():
+    handoff = handoff_of(
+        said("We told them in March.", speaker="Ines Corvo", **HEARING),
+        said("I first heard of it from a neighbour.", speaker="Tom Ashby", **HEARING),
+        said("The letter went by post.", speaker="Ines Corvo", **HEARING),
+        parties=[Party(party_id="P-1", name="Ines Corvo", role="the plant’s director")],
+    )
+    lead, heading, ashby, corvo = texts(written(handoff))
+    assert lead.startswith("Ines Corvo, the plant’s director,") and heading == "Who says what"
+    assert "Tom Ashby" in ashby and "Ines Corvo" in corvo and "director" not in corvo
+
+
+def test_dated_events_make_a_timeline():
+    events = ["The plant shut on May 2, 2030.", "A pipe burst in March 2029.", "In 2021 the pipe was laid."]
+    handoff = handoff_of(said("The leak cost the town its water."), *map(said, events))
+    draft = written(handoff, "What happened at the plant?")
+    assert [text.partition(" — ")[0] for text in texts(draft)[1:]] == [
+        "Timeline",
+        "2021",
+        "March 2029",
+        "2 May 2030",
+    ]
+    assert all(quoted_by_code(s, handoff) for s in draft.sentences if s.claim_ids)
+
+
+def test_an_accusation_is_never_printed_without_its_response_however_short_the_piece():
+    filler = [
+        said(f"The harbour’s {thing} was inspected and found sound.") for thing in ("wall", "crane", "gate")
+    ]
+    handoff = handoff_of(
+        said("Dana Pike hid the leak.", {"accuses": ["Dana Pike"]}),
+        *filler,
+        said("Pike denies hiding anything.", {"responds_to": ["C-01"]}),
+    )
+    draft = written(handoff, words=20)
+    assert [sentence.claim_ids for sentence in draft.blocks()[1]] == [["C-01"], ["C-05"]]
+    assert texts(draft)[-1] == "At least 5 passages matched the question, and not all are reported here."
+
+
+def test_statements_that_differ_in_one_word_or_in_their_scope_are_both_told():
+    long = "The new filters that the board bought for the plant last spring have {} the number of leaks."
+    handoff = handoff_of(
+        said(long.format("raised")),
+        said(long.format("reduced")),
+        said("Sales grew by 16%.", scope="the Garden segment"),
+        said("Sales grew by 16%.", scope="the Marine segment"),
+    )
+    assert len(written(handoff).cited_claim_ids()) == 4
+
+
+def test_two_documents_of_one_name_are_told_apart():
+    memos = [
+        said(
+            f"The repair will cost {sum}.",
+            url=f"upload:///memo{n}.txt",
+            title="Memo",
+            published=date(2030, 1, n),
+        )
+        for n, sum in ((1, "$5,000"), (9, "$9,000"))
+    ]
+    first, second = (s.text for s in written(handoff_of(*memos)).sentences if s.claim_ids)
+    assert "1 January 2030" in first and "9 January 2030" in second
+
+
+def test_the_closing_says_only_what_applies():
+    passage = said("The pipe leaked for a year.")
+    assert len(texts(written(handoff_of(passage)))) == 1
+    handoff = handoff_of(
+        passage,
+        further_matches=[FurtherMatches(topic=QUESTION, shown=1, more=19, rows=True)],
+        coverage=[Coverage(url="upload:///logs.pdf", title="Plant logs", read="part")],
+    )
+    assert texts(written(handoff))[1:] == [
+        "About the documents",
+        "At least 20 rows matched the question, and not all are reported here.",
+        "‘Plant logs’ was read only in part.",
+    ]
+
+
+def test_a_computed_figure_is_said_to_be_calculated():
+    cells = [TableCell(row="Brindle", column="amount", value=value) for value in ("1000", "1010")]
+    claim = {
+        "claim_text": "The 2 payments to Brindle total 2,010.",
+        "computation": Computation(operation="total", cells=cells, result="2,010"),
+    }
+    draft = written(handoff_of(said("Brindle | 1000", claim, url="upload:///paid.csv", title=None)))
+    assert texts(draft) == [
+        "The 2 payments to Brindle total 2,010, according to a calculation from the file paid.csv."
+    ]

@@ -1,0 +1,118 @@
+"""What a sentence can say of one claim: the source's own words where they are the claim, else the claim's."""
+
+import re
+
+from rapidfuzz import fuzz, utils
+
+from common.english.lexicon import CONDITION, HEDGE, SPEECH, TITLES, is_negated
+from common.english.sentences import split_sentences
+from common.english.tokens import content_words, stems, words
+from common.english.wording import quoted
+from research.handoff import Claim, Source
+from writing.evidence import Evidence, is_standing
+from writing.framing.credits import as_named
+
+CELL_BREAK = " | "
+
+_SAME_WORDS = 88
+_LONGEST_LEAD_IN = 40
+_LONGEST_NAME = 8
+_NO_QUOTING = re.compile(r"\b(?:do not|don.t|never|not to|no) (?:be )?quot|paraphrase only", re.IGNORECASE)
+_LIST_MARK = re.compile(r"^(?:[-•*|]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+")
+_LIST_TAIL = re.compile(r"[;,](?: and| or| and/or)?$")
+_QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]")
+
+
+def quotation(claim: Claim, evidence: Evidence) -> str:
+    """The excerpt, after its list's lead-in; "" if the claim is narrower, or may not be quoted."""
+    source = evidence.source(claim)
+    is_derived = claim.support == "inference" or claim.computation or source.reporting
+    if is_derived or _NO_QUOTING.search(claim.allowed_use):
+        return ""
+    excerpt = " ".join(source.excerpt.split())
+    claimed, said = utils.default_process(claim.claim_text), utils.default_process(excerpt)
+    if len(claimed) < 0.9 * len(said) or fuzz.partial_ratio(said, claimed) < _SAME_WORDS:
+        return ""
+    if CELL_BREAK in excerpt:
+        return excerpt
+    item = _LIST_TAIL.sub("", unnumbered(excerpt))
+    lead_in = _lead_in(source, excerpt, claimed)
+    if not (lead_in or source.lead_in) and _introduces_it(claim.claim_text, excerpt):
+        return ""
+    return f"{lead_in} {item}".strip()
+
+
+def statement(claim: Claim, evidence: Evidence) -> str:
+    return " ".join(evidence.discreet(claim.claim_text, claim).split())
+
+
+def unnumbered(text: str) -> str:
+    return _LIST_MARK.sub("", text)
+
+
+def question_answered(source: Source) -> str:
+    """The question above the passage, as it opens a sentence. In speech it is another person's words."""
+    lead_in = " ".join((source.lead_in or "").split())
+    if not source.speaker or is_standing(source):
+        return f"under the question {quoted(split_sentences(lead_in)[-1])}" if lead_in.endswith("?") else ""
+    if not lead_in or lead_in.endswith(":"):
+        return ""
+    asker, colon, question = lead_in.partition(": ")
+    if not colon or len(asker.split()) > _LONGEST_NAME:
+        asker, question = "", lead_in
+    asked = quoted(split_sentences(question)[-1])
+    return f"asked {f'by {as_named(asker)}, ' if len(asker) > 1 else ''}{asked}"
+
+
+def column_headers(source: Source) -> list[str]:
+    """Of a table's row, or of the cell in which a paragraph stands."""
+    lead_in = source.lead_in or ""
+    in_table = CELL_BREAK in lead_in or CELL_BREAK in source.excerpt
+    return [name.strip() for name in lead_in.rstrip(": ").split(CELL_BREAK)] if in_table and lead_in else []
+
+
+def own_words(source: Source) -> list[str]:
+    """What a reported speaker is quoted as saying, if all else in the excerpt only says who spoke."""
+    spoken = [" ".join(found.split()) for found in _QUOTED.findall(source.excerpt)]
+    tag = _QUOTED.sub(" ", source.excerpt)
+    known = {*words(f"{source.speaker} {source.speaker_role or ''}"), *TITLES}
+    says_more = is_negated(tag) or not known.issuperset(content_words(SPEECH.sub(" ", tag)))
+    if says_more or not source.speaker or not 0 < len(spoken) <= 2 or not spoken[0][0].isupper():
+        return []
+    return spoken
+
+
+def unsaid_scope(claim: Claim, source: Source, said: str) -> list[str]:
+    """The segment, place, period and unit that the surrounding text sets, less what the words name."""
+    parts = (" ".join(part.split()).rstrip(".:") for part in (claim.scope or source.scope or "").split(";"))
+    return [part for part in parts if not set(stems(part)) <= set(stems(said))]
+
+
+def _introduces_it(claim_text: str, excerpt: str) -> bool:
+    """Whether the claim quotes a lead-in, which the record holds nowhere else and the excerpt needs."""
+    return bool(claim_text.partition(excerpt)[0].partition("“")[2].strip()) and excerpt in claim_text
+
+
+def _lead_in(source: Source, excerpt: str, claimed: str) -> str:
+    """The words that introduce a list item, with an ellipsis for what may stand between."""
+    recorded = " ".join((source.lead_in or "").split())
+    if question_answered(source) or CELL_BREAK in recorded:
+        return ""
+    if recorded:
+        return f"{_last_sentence(recorded)} …"
+    before, found, _ = " ".join((source.context or "").split()).partition(excerpt)
+    introduction, colon, between = before.rpartition(":")
+    if not (found and colon) or introduction.endswith(("http", "https")):
+        return ""
+    lead_in = _last_sentence(f"{introduction}:")
+    is_claimed = utils.default_process(lead_in)[-30:] in claimed
+    qualifies = is_negated(lead_in) or CONDITION.search(lead_in) or HEDGE.search(lead_in)
+    needed = excerpt[0].islower() or is_claimed or (qualifies and not between.strip())
+    return f"{lead_in}{' …' if between.strip() else ''}" if needed else ""
+
+
+def _last_sentence(introduction: str) -> str:
+    lead_in = split_sentences(introduction)[-1]
+    while len(lead_in.split()) > _LONGEST_LEAD_IN and ": " in lead_in:
+        lead_in = lead_in.partition(": ")[2]
+    return unnumbered(lead_in)
