@@ -8,7 +8,7 @@ import time
 from common.brief import Brief
 from common.errors import ProofdeskError, TemporaryError
 from research.handoff import GapSearch, Handoff
-from research.rounds.agent.rounds import cap_reached, plan_assignment, run_agent_round
+from research.rounds.agent.rounds import plan_assignment, run_agent_round
 from research.rounds.amendments import (
     SourceChange,
     adopt_passage,
@@ -188,10 +188,10 @@ def _reason_to_stop(tools: Tools) -> str:
     rounds_this_run = ws.rounds_done - ws.run_began_after
     if tools.kit.chat is None and not ws.web:
         return "The supplied documents have been read."
-    if tools.kit.chat and (cap := cap_reached(ws)):
-        return cap
     if ws.rounds_done >= ws.budget:
         return "All the rounds allowed have been used."
+    if tools.kit.chat:
+        return ""  # The model engine gives its own reason.
     if rounds_this_run > 1 and not any(open_topics(ws, subject) for subject in ws.rows):
         return "Every question on the checklist is answered."
     if rounds_this_run > 1 and not last.claims_gained and not last.sources_gained:
