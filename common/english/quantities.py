@@ -1,5 +1,6 @@
 """Finds the amounts in English text, so that "thirty (30) calendar days" can be compared with "30 days"."""
 
+import calendar
 import math
 import re
 from dataclasses import dataclass
@@ -56,9 +57,11 @@ _UNITS: list[tuple[str, str, float]] = [
     (r"years?|yrs?", "day", 365),
     (r"decades?", "day", 3650),
     (r"century|centuries", "day", 36500),
-    (r"percentage[ -]points?", "percentage point", 1),
+    (r"(?:percentage[ -])?points?|ppts?", "percentage point", 1),
+    (r"basis[ -]points?|bps?", "percentage point", 0.01),
     (r"%|per[ -]?cent", "percent", 1),
     (r"(?:US )?dollars?|USD", "USD", 1),
+    (r"cents?", "USD", 0.01),
     (r"euros?|EUR|€", "EUR", 1),
     (r"GBP", "GBP", 1),
     (r"pounds?|lbs?", "pound", 1),
@@ -123,11 +126,25 @@ _AFTER_SHARE = (
     r"|[,.;]|$"
 )
 _SCALE = "|".join(_SCALES)
+# "1.250.000", "12,5 %" and "98 452", but not the "3 100" of "March 3 100 people", nor a row of figures.
+_NO_MONTH_BEFORE = "".join(f"(?<!{month} )" for month in calendar.month_name[1:])
+_CONTINENTAL = (
+    r"\d{1,3}(?:(?:\.\d{3}){2,5}(?:,\d\d?)?|\.\d{3},\d\d?|,\d\d?(?= ?%))(?!\.?\d)"
+    rf"|(?<!\d ){_NO_MONTH_BEFORE}[1-9]\d{{0,2}}(?: \d{{3}}){{1,3}}(?![,. ]?\d)"
+)
+_STATED_SCALE = re.compile(
+    r"\bin (?P<word>thousand|million|billion)s\b|[($€£] ?(?P<plural>thousand|million|billion)s\b"
+    r"|[$€£] ?(?P<short>m|mn|bn)\b|[($€£] ?['’]?000s?\b(?!,)",
+    re.IGNORECASE,
+)
 _NUMBER = re.compile(
-    rf"(?<![\w.])(?:(?P<currency>(?:US)?[$€£¥₹]|(?:USD|EUR|GBP) ?)|(?P<minus>(?<![^ (])[-−]))?(?:"
-    rf"(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)(?:\.\d{{1,9}})?"
-    rf"|\d{{1,18}}(?!\d)(?:\.\d{{1,9}})?|\.\d{{1,9}})"
+    r"(?<![\w.])(?P<minus>(?<![^ (])[-−])?(?P<currency>(?:(?:US)?[$€£¥₹]|USD|EUR|GBP) ?)?"
+    # Accounts put a negative figure in brackets: "$(3,402)", "(3.5)%", or alone in a table's cell.
+    r"(?P<bracket>\((?(currency)(?=[\d,.]+\))|(?=[\d.]+\) ?%|(?<=\| \()(?!\d{4}\))[\d,.]+\)(?: \||$))))?(?:"
+    rf"(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)(?:\.\d{{1,9}})?|(?P<continental>{_CONTINENTAL})"
+    rf"|\d{{1,18}}(?!\d)(?:\.\d{{1,9}})?|\.\d{{1,9}})(?(bracket)\))"
     rf"(?:[ -]?(?P<scale>{_SCALE})\b|(?P<short>bn|mn|tn|[kmb])\b|st\b|nd\b|rd\b|th\b)?"
+    rf"|(?P<portion>(?:an?|{_WORD})[ -](?:third|quarter|tenth)s?)(?: of)?(?: an?)?[ -](?P<whole>[mb]illion)\b"
     rf"|(?P<share>(?:(?:an?|{_WORD})[ -](?:third|quarter|fourth|fifth|tenth)s?(?={_AFTER_SHARE})|"
     rf"(?:two|three|four)[ -](?:third|quarter|fifth)s|"
     r"(?<!first )(?<!second )half(?![ -](?:an? |time|year|hour))))\b"
@@ -145,6 +162,7 @@ _RANGE = re.compile(r" ?(?:[-–—]|to|and|or) ?", re.IGNORECASE)
 _AND_A_HALF = re.compile(r" and a half\b", re.IGNORECASE)
 _NOUN = re.compile(r"[ -]([^\W\d_]+)")
 _PER = re.compile(r"(?:once|twice|times|\d|%|dollars|euros|pounds|hours|days|illion) $", re.IGNORECASE)
+_FROM_CONTINENTAL = str.maketrans(",", ".", ". ")
 _SPACES = str.maketrans("\n\t\xa0\u202f\u2009\u2011", "     -")
 
 
@@ -159,6 +177,14 @@ def find_quantities(text: str) -> list[Quantity]:
         if measure:
             found.append(_bounded(text, plain, match.start(), *measure))
     return found
+
+
+def stated_scale(text: str) -> float:
+    """What a heading or a note, such as "in thousands" or "£m", says that its figures are multiplied by."""
+    if not (match := _STATED_SCALE.search(text)):
+        return 1
+    word = (match["word"] or match["plural"] or match["short"] or "thousand").lower()
+    return (_SCALES | _SHORT_SCALES)[word]
 
 
 def _measure(text: str, match: re.Match[str]) -> tuple[float, str, int] | None:
@@ -208,11 +234,13 @@ def _in_unit(value: float, unit: re.Match[str]) -> tuple[float, str]:
 
 def _value(match: re.Match[str]) -> float:
     if match["digits"]:
-        value = float(match["digits"].replace(",", "")) * _SCALES.get((match["scale"] or "").lower(), 1)
-        return -value if match["minus"] else value
-    words = re.split("[ -]", (match["share"] or match["spelt"]).lower())
-    if match["share"]:
-        return 100 * _NUMBER_WORDS.get(words[0], 1) / _PARTS.get(words[-1].removesuffix("s"), 1)
+        digits = match["digits"].translate(_FROM_CONTINENTAL if match["continental"] else {ord(","): None})
+        value = float(digits) * _SCALES.get((match["scale"] or "").lower(), 1)
+        return -value if match["minus"] or match["bracket"] else value
+    words = re.split("[ -]", (match["share"] or match["portion"] or match["spelt"]).lower())
+    if match["share"] or match["portion"]:
+        whole = _SCALES[match["whole"].lower()] if match["portion"] else 100
+        return whole * _NUMBER_WORDS.get(words[0], 1) / _PARTS.get(words[-1].removesuffix("s"), 1)
     if words[0] in ("a", "an") and words[1:] and words[1] in _NUMBER_WORDS:
         words = words[1:]  # "a two-year deal"
     total = group = 0.0

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from common.english.quantities import find_quantities
+from common.english.quantities import find_quantities, stated_scale
 
 
 @pytest.mark.parametrize(
@@ -79,3 +79,25 @@ def test_pronouns_and_rates_are_no_amounts():
 def test_words_stand_in_the_text(words):
     text = " ".join(words)
     assert all(text.startswith(quantity.words, quantity.start) for quantity in find_quantities(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a quarter of a million dollars", [(250_000, "USD")]),
+        ("three quarters of a billion people", [(7.5e8, "")]),
+        ("970 basis points, or 9.7 points", [(9.7, "percentage point")] * 2),
+        ("98 452 people and 1.250.000 euros", [(98_452, ""), (1_250_000, "EUR")]),
+        ("up 12,5 % on March 3 100 times", [(12.5, "percent"), (3, ""), (100, "")]),
+        ("$(3,402), -$5 and (3.5)%", [(-3402, "USD"), (-5, "USD"), (-3.5, "percent")]),
+        ("Income | (3,402) | (2019)", [(-3402, ""), (2019, "")]),
+        ("a fee ($5) of 95 cents", [(5, "USD"), (0.95, "USD")]),
+    ],
+)
+def test_figures_as_accounts_and_other_countries_write_them(text, expected):
+    assert [(round(figure.value, 6), figure.unit) for figure in find_quantities(text)] == expected
+
+
+def test_a_stated_scale():
+    notes = ["(in thousands of dollars)", "Revenue, £m", "($000)", "thousands of people paid $5,000"]
+    assert [stated_scale(note) for note in notes] == [1e3, 1e6, 1e3, 1]
