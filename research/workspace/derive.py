@@ -4,6 +4,7 @@ from research.conflicts import find_conflicts
 from research.handoff import Handoff, RejectedSource
 from research.rounds.questions import FACETS
 from research.rounds.tools import Tools
+from research.sources.coverage import coverage_of
 from research.workspace.checklist import update_checklist
 from research.workspace.state import Workspace
 
@@ -51,6 +52,8 @@ def to_handoff(ws: Workspace) -> Handoff:
         ],
         conflicts=ws.conflicts,
         searches=gaps,
+        parties=ws.parties,
+        coverage=coverage_of(ws),
     )
 
 

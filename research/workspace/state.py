@@ -50,6 +50,8 @@ class Page(Entry):
     """Who the document says "we" is."""
     supplied_for: str = ""
     """The subject that a person took it for, where the document does not say whose it is."""
+    guessed: bool = False
+    """Its owner was guessed from what the other documents leave over."""
     supplied: bool = False
     """Chosen by a person, so never rejected for its age."""
     superseded: bool = False
@@ -70,8 +72,21 @@ class Page(Entry):
             return self.public_name or "a confidential document"
         return self.title or self.url
 
+    @property
+    def unplaced(self) -> bool:
+        """Supplied, yet of no subject. It is searched all the same, under its own name."""
+        return self.supplied and not (self.owners or self.about)
+
     def bears_on(self, subject: str) -> bool:
         return not subject or subject in self.owners or subject in self.about
+
+
+class Label(Entry):
+    """What the reporter says of a document. Whatever is blank is left to research."""
+
+    owner: str = ""
+    kind: str = ""
+    confidential: bool = False
 
 
 class Lead(Entry):
@@ -197,6 +212,10 @@ class Workspace(Entry):
     """The sub-questions, given or derived."""
     notices: list[str] = []
     parties: list[Party] = []
+    corrected_parties: list[str] = []
+    """Those whose name and role a reporter has given."""
+    labels: dict[str, Label] = {}
+    """By URL."""
     agent: AgentNotes = AgentNotes()
 
     pages: list[Page] = []
@@ -250,6 +269,9 @@ class Workspace(Entry):
         """Cells answered, cells partly answered, and cells in all."""
         statuses = [cell.status for cell in self.checklist]
         return statuses.count("answered"), statuses.count("partial"), len(statuses)
+
+    def label_of(self, url: str) -> Label:
+        return self.labels.get(url) or Label()
 
     def standing_rejections(self) -> list[Rejection]:
         return [rejection for rejection in self.rejections if not rejection.reversed_because]
