@@ -10,12 +10,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.mail import send_mail
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from common.errors import ProofdeskError
 from editorial.accounts.models import Link, key_hash, new_key
+from editorial.publishing.mail import deliver
 
 Purpose = Link.Purpose
 
@@ -58,8 +59,8 @@ def email_link(link: Link, url: str) -> bool:
         return False
     body = render_to_string(f"accounts/{link.purpose}.txt", {"link": link, "url": url})
     try:
-        send_mail(_SUBJECTS[Purpose(link.purpose)], body, None, [address])
-    except (OSError, ValueError) as error:
-        log.warning("link=%s could not be emailed; check EMAIL_URL: %s", link.pk, error)
+        deliver(_SUBJECTS[Purpose(link.purpose)], body, [address])
+    except ProofdeskError as error:
+        log.warning("link=%s could not be emailed. %s", link.pk, error)
         return False
     return True

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import Group, User
+from django.contrib.sessions.models import Session
 from django.db import transaction
 
 from common import audit
@@ -104,6 +106,8 @@ def set_active(person: User, active: bool, *, by: User) -> None:
             _step_down(person)
             Link.live().filter(person=person).update(ended=True)
             person.tokens.all().delete()
+        if active != person.is_active:  # Also on the way back, for any that were left from before.
+            _end_sessions(person)
         person.is_active = active
         person.save(update_fields=["is_active"])
         action = "account.reactivated" if active else "account.deactivated"
@@ -115,6 +119,13 @@ def _administering(by: User) -> Iterator[None]:
     with changing_people():
         require(User.objects.get(pk=by.pk), Right.ADMINISTER)
         yield
+
+
+def _end_sessions(person: User) -> None:
+    """Django only ignores an inactive account's sessions, and would honour them again."""
+    sessions = Session.objects.iterator()
+    theirs = [session.pk for session in sessions if session.get_decoded().get(SESSION_KEY) == str(person.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
 
 
 def _step_down(person: User) -> None:

@@ -25,6 +25,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import BinaryField, Model
 from django.db.utils import load_backend
 
+from common.disk import caused_by_full_disk, is_full
 from common.errors import ProofdeskError
 from research.models import Assignment
 
@@ -41,7 +42,14 @@ def write_backup(path: Path) -> None:
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".proofdesk-") as folder:
             copy, packed = Path(folder, "desk.sqlite3"), Path(folder, "desk.gz")
-            _copy_desk(copy)
+            try:
+                _copy_desk(copy)
+            except DatabaseError as error:
+                if caused_by_full_disk(error) or is_full(path.parent):
+                    raise ProofdeskError(
+                        f"Cannot write {path}: its disk is full. The unpacked database must fit there too."
+                    ) from None
+                raise
             packed.touch(mode=0o600)
             with copy.open("rb") as rows, packed.open("wb") as file:
                 with gzip.GzipFile(fileobj=file, mode="wb", compresslevel=3) as packer:
@@ -69,7 +77,7 @@ def restore_backup(path: Path) -> None:
                     _require_empty()
                     _copy_rows(apps.get_models(include_auto_created=True), source, connection)
         except DatabaseError as error:
-            cause = str(error).partition("\n")[0]
+            cause = "the disk is full." if caused_by_full_disk(error) else str(error).partition("\n")[0]
             raise ProofdeskError(f"{path} could not be restored, and nothing was changed: {cause}") from None
     emit_post_migrate_signal(0, False, connection.alias)  # Permissions for models newer than the backup.
 

@@ -1,16 +1,14 @@
 """Whether the desk can work, and what to fix if not: for the status page and `proofdesk doctor`.
 
-Looking is free. A live test calls the model, searches and signs in to the mail server, so it is asked for.
+Looking is free. A live test calls outside services, so it is asked for.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from django.conf import settings
-from django.core import mail
 from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Min
@@ -20,14 +18,13 @@ from django.utils.timesince import timesince
 from common import jobs
 from common.chat import Chat, Role
 from common.errors import ProofdeskError
+from common.local_models.files import begun_folder, is_repository, model_fault
 from common.models import Job
+from editorial.operations import service_tests
 from editorial.operations.liveness import worker_fault
-from editorial.publishing.wordpress import wordpress_is_set
+from editorial.operations.service_tests import State, Verdict
+from editorial.operations.storage import out_of_room
 from editorial.site.checks import check_settings
-from research.search import configured_search
-
-State = Literal["ok", "untested", "off", "warning", "fault"]
-Verdict = tuple[State, str]
 
 _WORDS = {
     "ok": "Working",
@@ -36,7 +33,6 @@ _WORDS = {
     "warning": "Look at this",
     "fault": "Fix this",
 }
-_TEST_QUERY = "journalism"
 
 
 @dataclass(frozen=True)
@@ -58,12 +54,16 @@ def diagnose(*, live: bool) -> Iterator[Result]:
         yield Result("Settings", "ok", "Nothing is missing or at odds.")
     database = _result("Database", _database)
     yield database
+    disk = _result("Disk", _disk)
+    yield disk
     yield _result("Worker", lambda: _worker(database.state == "ok"))
     yield _result("Local models", _local_models)
     yield from _chat_models(live)
-    yield _result("Web search", lambda: _search(live))
-    yield _result("Email", lambda: _email(live))
-    yield _result("WordPress", _wordpress)
+    yield _result("Web search", lambda: service_tests.search(live))
+    yield _result("Fetching", lambda: service_tests.fetching(live))
+    ready = database.state == disk.state == "ok"
+    yield _result("Email", lambda: service_tests.email(live, ready))
+    yield _result("WordPress", lambda: service_tests.wordpress(live, ready))
 
 
 def _result(part: str, examine: Callable[[], Verdict]) -> Result:
@@ -109,35 +109,41 @@ def _backlog() -> str:
     return f"Steps under way: {running or 'none'}. Waiting: {queued}."
 
 
+def _disk() -> Verdict:
+    if out_of_room():
+        return "fault", "It is full, so nothing can be stored. Make room where the database is kept."
+    return "ok", "There is room."
+
+
 def _local_models() -> Verdict:
-    names = (
+    needed = [
         settings.PROOFDESK_RANKING_MODEL,
         settings.PROOFDESK_EMBEDDING_MODEL,
+        settings.PROOFDESK_ANSWER_MODEL,
         settings.PROOFDESK_ENTAILMENT_MODEL,
-    )
-    if missing := [name for name in names if not _is_here(name)]:
+    ]
+    larger, speech = settings.PROOFDESK_CLOSE_READING_MODEL, settings.PROOFDESK_SPEECH_MODEL
+    names = [name for name in (*needed, larger, speech) if name.lower() != "off"]
+    faults = {name: fault for name in names if (fault := model_fault(name))}
+    if broken := [name for name in faults if begun_folder(name) or not is_repository(name)]:
+        causes = " ".join(f"{name}: {faults[name]}." for name in broken)
+        return (
+            "fault",
+            f"{causes} `proofdesk download_models` mends a download; copy a folder again yourself.",
+        )
+    if missing := [name for name in needed if name in faults]:
         return "warning", (
             f"Not on this machine yet: {', '.join(missing)}. A worker downloads them when it starts. "
             "With no network, set each model to a folder that holds it."
         )
-    larger = settings.PROOFDESK_CLOSE_READING_MODEL
-    if larger.lower() != "off" and not _is_here(larger):
+    if larger in faults:
         return "warning", (
             f"Not on this machine yet: {larger}. Until it is, the checks miss more overstatements. "
             "Run `proofdesk download_models`, or accept that with PROOFDESK_CLOSE_READING_MODEL=off."
         )
+    if speech in faults:
+        return "ok", f"All are on this machine but {speech}, which is downloaded for the first recording."
     return "ok", "All are on this machine."
-
-
-def _is_here(name: str) -> bool:
-    from huggingface_hub import try_to_load_from_cache
-
-    if (Path(name).expanduser() / "config.json").is_file():
-        return True
-    try:
-        return isinstance(try_to_load_from_cache(name, "model.safetensors"), str)
-    except ValueError:
-        raise ProofdeskError(f"“{name}” is neither a model's name nor a folder that holds one.") from None
 
 
 def _chat_models(live: bool) -> Iterator[Result]:
@@ -158,42 +164,8 @@ def _chat_models(live: bool) -> Iterator[Result]:
 
 def _chat_model(role: Role, live: bool) -> Verdict:
     chat = Chat(role)
-    reach = "It is remote, so it never sees confidential uploads." if chat.remote else "It counts as local."
-    return ("ok", f"{chat.probe()} {reach}") if live else ("untested", f"{chat.model} is set. {reach}")
-
-
-def _search(live: bool) -> Verdict:
-    service = configured_search()
-    if service is None:
-        return "off", "PROOFDESK_SEARCH is off, so research reads only the links and files that it is given."
-    if not live:
-        return "untested", f"Set to {service.name}."
-    if not service.search(_TEST_QUERY, 3):
-        return (
-            "warning",
-            f"{service.name} answered, but found nothing for “{_TEST_QUERY}”. Check its engines.",
-        )
-    return "ok", f"A test search of {service.name} found pages."
-
-
-def _email(live: bool) -> Verdict:
-    if not settings.EMAIL_URL:
-        return "off", "Set EMAIL_URL for notices, invitations and password resets by email."
-    if not live:
-        return "untested", f"Set up, to be sent from {settings.DEFAULT_FROM_EMAIL}."
-    if not settings.EMAIL_URL.startswith("smtp"):
-        return "warning", "EMAIL_URL names no mail server, so email reaches nobody."
-    try:
-        with mail.get_connection():
-            return (
-                "ok",
-                "The mail server accepted the connection. `proofdesk sendtestemail ADDRESS` sends a message.",
-            )
-    except (OSError, ValueError) as error:
-        return "fault", f"The mail server could not be used ({error}). Check EMAIL_URL."
-
-
-def _wordpress() -> Verdict:
-    if not wordpress_is_set():
-        return "off", "Set WORDPRESS_URL, WORDPRESS_USER and WORDPRESS_PASSWORD to send drafts there."
-    return "untested", "Set up. The password is first tried when a piece is sent."
+    if not live:  # Only the server can say whether it forwards.
+        declared = "It is declared" if settings.PROOFDESK_MODEL_IS_LOCAL else "It is not declared"
+        return "untested", f"{chat.model} is set. {declared} to be on your premises."
+    reach = "It never sees" if chat.remote else "It is declared to be on your premises, so it may see"
+    return "ok", f"{chat.probe()} {reach} confidential material."

@@ -1,23 +1,26 @@
 """Email, when a piece is ready, is returned, or goes stale after approval."""
 
+import logging
 from typing import Literal
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.mail import send_mail
 from django.db.models import Q
 from django.template.loader import render_to_string
 
 from common import jobs
-from common.errors import TemporaryError
+from common.errors import ProofdeskError, TemporaryError
 from common.models import Job
 from editorial import payloads
 from editorial.access import EDITOR, Right, allowed
 from editorial.models import Approval, Piece
+from editorial.publishing.mail import deliver
 from editorial.revisions import note_event
 
 Event = Literal["ready", "returned", "stale"]
 _SUBJECTS = {"ready": "Ready for review", "returned": "Returned to you", "stale": "Possible correction"}
+
+log = logging.getLogger("proofdesk.email")
 
 
 def notify(piece: Piece, event: Event, note: str = "") -> None:
@@ -28,18 +31,23 @@ def notify(piece: Piece, event: Event, note: str = "") -> None:
 
 
 def send_email(job: Job) -> jobs.Store:
+    """A notice that cannot be sent is the status page's business, and no failure of the assignment."""
     piece = Piece.objects.select_related("assignment").get(pk=job.piece_id or 0)
     asked = payloads.Email.of(job)
-    event = asked.event
+    event, title, note = asked.event, piece.title, asked.note
+    if piece.assignment.confidential:  # A headline or a note may repeat the source.
+        title, note = f"Piece {piece.pk} (confidential sources)", ""
     link = (settings.PROOFDESK_URL or "http://127.0.0.1:8000") + piece.get_absolute_url()
-    body = render_to_string("email/piece.txt", {"piece": piece, "link": link, **dict(asked)})
-    subject = f"{_SUBJECTS[event]}: {' '.join(piece.title.split())[:120]}"
-    recipients = _recipients(piece, event)
+    body = render_to_string("email/piece.txt", {"title": title, "link": link, "event": event, "note": note})
+    subject = f"{_SUBJECTS[event]}: {' '.join(title.split())[:120]}"
     try:
-        send_mail(subject, body, None, recipients)
-    except OSError as error:
-        raise TemporaryError(f"The email could not be sent ({error}). Check EMAIL_URL.") from error
-    return lambda: note_event("email.sent", piece, event=event, recipients=len(recipients))
+        reached = deliver(subject, body, _recipients(piece, event))
+    except ProofdeskError as error:
+        if isinstance(error, TemporaryError) and job.attempts < jobs.MAX_ATTEMPTS:
+            raise
+        log.warning("piece=%s: a notice was not emailed. %s", piece.pk, error)
+        return lambda: note_event("email.failed", piece, event=event)
+    return lambda: note_event("email.sent", piece, event=event, recipients=reached)
 
 
 def _recipients(piece: Piece, event: Event) -> list[str]:

@@ -7,6 +7,7 @@ from django.core.exceptions import ImproperlyConfigured, PermissionDenied
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from common.disk import caused_by_full_disk
 from common.errors import ProofdeskError
 
 
@@ -18,6 +19,8 @@ def main() -> None:
     except (ProofdeskError, ImproperlyConfigured, PermissionDenied) as error:
         sys.exit(f"proofdesk: {error}")
     except OperationalError as error:
+        if caused_by_full_disk(error):
+            sys.exit("proofdesk: the disk is full. Make room where the database is kept, and try again.")
         sys.exit(f"proofdesk: the database could not be used: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -8,14 +8,15 @@ from django.views.decorators.http import require_safe
 
 from common.models import Job
 from editorial.operations.liveness import silent_duties
+from editorial.operations.storage import out_of_room
 
 
 @login_not_required
 @never_cache
 @require_safe
 def health(request: HttpRequest) -> JsonResponse:
-    """503 when pages cannot be served or, with `?workers`, also when background work would wait."""
-    database, workers = _database_answers(), silent_duties() == []
+    """503 when nothing can be read or stored or, with `?workers`, also when background work would wait."""
+    database, workers = _database_answers() and not out_of_room(), silent_duties() == []
     status = "ok" if database and workers else "degraded" if database else "down"
     healthy = database and (workers or "workers" not in request.GET)
     body = {"status": status, "database": database, "workers": workers}

@@ -1,3 +1,5 @@
+from collections import Counter
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -15,5 +17,5 @@ def status(request: HttpRequest) -> HttpResponse:
     live = request.method == "POST"
     require(user_of(request), Right.ADMINISTER if live else Right.READ)
     results = list(diagnose(live=live))
-    faults = sum(result.state == "fault" for result in results)
-    return render(request, "status.html", {"results": results, "faults": faults, "live": live})
+    counts = Counter(result.state for result in results)
+    return render(request, "status.html", {"results": results, "counts": dict(counts), "live": live})

@@ -5,10 +5,14 @@ import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth import get_user
 from django.contrib.auth.models import User
+from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
 from common.models import AuditEvent
+from editorial.accounts.passwords import hand_over_reset
+from editorial.accounts.people import set_active
+from editorial.accounts.tokens import create_token, token_owner
 from tests.support.desk import PASSWORD
 from tests.support.record import client_for
 
@@ -130,3 +134,55 @@ def test_an_administrator_hands_over_a_link(people, client):
         ("password.link_made", "administrator"),
         ("password.reset", "reporter"),
     ]
+
+
+def test_reactivating_signs_no_old_browser_back_in(people):
+    browser, colleagues = client_for(people.reporter), client_for(people.editor)
+    for active in (False, True):
+        set_active(people.reporter, active, by=people.administrator)
+    assert (browser.get("/").status_code, colleagues.get("/").status_code) == (302, 200)
+
+
+def test_each_tab_sets_the_password_of_the_account_that_it_shows(people, client):
+    paths = [hand_over_reset(person, by=None)[1] for person in (people.reporter, people.editor)]
+    first, _ = (client.get(path, follow=True).text for path in paths)
+    assert client.post("/password/new/", NEW).status_code == 404, "a form that names no link"
+    client.post("/password/new/", NEW | {"link": re.search(r'name="link" value="(\d+)"', first)[1]})
+    assert (signs_in("reporter", NEW["new_password1"]), signs_in("editor")) == (True, True)
+
+
+def test_a_link_that_this_browser_never_opened_cannot_be_named(people, client):
+    client.get(hand_over_reset(people.reporter, by=None)[1])
+    other, _ = hand_over_reset(people.editor, by=None)
+    assert client.post("/password/new/", NEW | {"link": other.pk}).status_code == 404
+
+
+def test_a_reset_revokes_api_tokens(people, client):
+    key = create_token(people.reporter, "script")
+    client.post(client.get(hand_over_reset(people.reporter, by=None)[1]).url, NEW)
+    assert token_owner(key) is None
+
+
+def test_changepassword_is_a_whole_reset(people, monkeypatch):
+    key, (_, path) = create_token(people.editor, "script"), hand_over_reset(people.editor, by=None)
+    for _ in range(5):
+        sign_in("editor", "wrong")
+    monkeypatch.setattr("getpass.getpass", lambda prompt: NEW["new_password1"])
+    call_command("changepassword", "editor")
+    event = AuditEvent.objects.latest("number")
+    assert (event.action, event.actor, event.detail["person"]) == (
+        "password.reset",
+        "(command line)",
+        "editor",
+    )
+    assert signs_in("editor", NEW["new_password1"])
+    assert (token_owner(key), Client().get(path).status_code) == (None, 404)
+
+
+def test_createsuperuser_is_audited(db):
+    call_command("createsuperuser", username="rescue", email="", interactive=False)
+    event = AuditEvent.objects.get()
+    assert (event.action, event.detail) == (
+        "account.created",
+        {"person": "rescue", "roles": ["Administrator"]},
+    )

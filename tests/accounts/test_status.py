@@ -1,11 +1,16 @@
+import os
+import re
 import socket
 from io import StringIO
 
+import numpy
 import pytest
 from django.core.management import call_command
+from safetensors.numpy import save_file
 
 from common import jobs
 from common.errors import ProofdeskError
+from common.local_models.files import REVISIONS
 from editorial.operations import liveness
 from editorial.operations.diagnosis import diagnose
 from tests.support.chat_server import ChatServer, Reply
@@ -83,7 +88,7 @@ def test_a_mail_server_that_is_down(settings):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         settings.EMAIL_HOST, settings.EMAIL_PORT = closed.getsockname()
-        settings.EMAIL_URL, settings.EMAIL_BACKEND = "smtp://", "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_URL, settings.EMAIL_BACKEND = "smtp://", "editorial.site.mail.EmailBackend"
         result = result_for("Email")
     assert (result.state, "EMAIL_URL" in result.text) == ("fault", True)
 
@@ -95,3 +100,46 @@ def test_a_local_model_that_is_not_here(settings, name, state):
     settings.PROOFDESK_RANKING_MODEL = name
     result = result_for("Local models")
     assert (result.state, name in result.text) == (state, True)
+
+
+def test_a_page_is_really_fetched(settings):
+    with SiteServer({"/": "Words"}) as site:
+        settings.PROOFDESK_TRIAL_URL, settings.PROOFDESK_FETCH_ALLOW = site.url(), [site.host]
+        assert (result_for("Fetching", live=False).state, site.requests) == ("untested", [])
+        assert result_for("Fetching").state == "ok"
+        site.pages["/"] = Page(status=502)
+        assert result_for("Fetching").state == "fault"
+
+
+def test_untested_parts_are_not_called_sound(people):
+    page = client_for(people.editor).get("/status/").text
+    assert ("No fault was found" in page, "not tested." in page) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("file", "kept", "cause"),
+    [
+        ("model.safetensors", 200, "model.safetensors is damaged or cut short"),
+        ("model.safetensors", None, "its weights are missing"),
+        ("tokenizer.json", 3, "tokenizer.json is damaged or cut short"),
+        ("tokenizer.json", None, "its vocabulary is missing"),
+    ],
+)
+def test_a_model_that_is_not_whole_is_named(settings, tmp_path, file, kept, cause):
+    folder = tmp_path / "model"
+    folder.mkdir()
+    save_file({"weight": numpy.zeros(100)}, folder / "model.safetensors")
+    for name in ("config.json", "tokenizer.json"):
+        (folder / name).write_text('{"a": 1}')
+    settings.PROOFDESK_RANKING_MODEL = str(folder)
+    assert result_for("Local models").state != "fault"
+    os.truncate(folder / file, kept) if kept else (folder / file).unlink()
+    result = result_for("Local models")
+    assert (result.state, f"{folder}: {cause}" in result.text) == ("fault", True)
+    with pytest.raises(ProofdeskError, match=f"{folder} cannot be used: {cause}"):
+        call_command("download_models")
+
+
+def test_every_default_model_is_pinned(settings):
+    names = [name for name in dir(settings) if re.fullmatch(r"PROOFDESK_\w+_MODEL", name)]
+    assert {getattr(settings, name) for name in names} == set(REVISIONS)

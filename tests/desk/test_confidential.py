@@ -9,9 +9,10 @@ import pytest
 from editorial.actions.assignments import add_output, add_source, research_further
 from editorial.actions.decisions import Ruling, decide
 from editorial.actions.edits import give_feedback, rewrite
-from editorial.actions.referrals import send_back
+from editorial.actions.referrals import refer, send_back
 from editorial.filing.orders import Attachment
-from editorial.publishing.exporting import MEDIA_TYPES, export_piece, export_workspace
+from editorial.publishing import held_searches
+from editorial.publishing.exporting import MEDIA_TYPES, export_handoff, export_piece, export_workspace
 from tests.desk.story import (
     BRIEF,
     CORVID_PAGE,
@@ -93,6 +94,39 @@ def test_sending_its_sentence_or_its_record_to_research_sends_none_of_it(leaked_
     assert leaks() == []
 
 
+@pytest.mark.parametrize("how", ["note", "sentence"])
+def test_a_paraphrase_waits_for_a_person_who_chooses_its_words(leaked_story, editor, leaks, settings, how):
+    piece, secret = leaked_story, handoff_of(leaked_story).confidential_claim_ids()
+    public = citing(
+        piece, next(key for key in now(piece).current.draft.cited_claim_ids() if key not in secret)
+    )
+    searched, paraphrase = len(leaks.searches), "Corvid hides recordings in Zanzibar for 84 days."
+    if how == "note":
+        send_back(piece, public.claim_ids[0], paraphrase, by=editor)
+    else:
+        refer(
+            now(piece),
+            now(piece).current,
+            "question",
+            sentence_ids=[public.id],
+            question=paraphrase,
+            by=editor,
+        )
+    settle(piece)
+    [held] = held_searches.waiting(piece.assignment)
+    assert "zanzibar" in held.query.lower()
+    assert (leaks(), len(leaks.searches)) == ([], searched)
+    assert b"zanzibar" not in export_handoff(piece.assignment.latest_handoff()).body.lower()
+
+    held_searches.send_search(piece, held.pk, "Corvid recordings abroad", by=editor)
+    settle(piece)
+    assert {visit.query["q"] for visit in leaks.searches[searched:]} == {"Corvid recordings abroad"}
+    assert not held_searches.waiting(piece.assignment)
+    research_further(piece.assignment, 1, by=editor)
+    settle(piece)
+    assert leaks() == []
+
+
 def test_a_new_version_of_it_sends_none_of_it(leaked_story, reporter, leaks):
     piece = leaked_story
     add_source(piece.assignment, memo(SECRET.replace("83", "84")), by=reporter)
@@ -123,4 +157,4 @@ def test_exports_name_it_only_as_the_reporter_chose(leaked_story):
         if body.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(body)) as archive:
                 body = b" ".join(name.encode() + archive.read(name) for name in archive.namelist())
-        assert b"quillfeather" not in body.lower(), download.name
+        assert [word for word in TELLTALES if word.encode() in body.lower()] == [], download.name

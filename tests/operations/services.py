@@ -72,6 +72,9 @@ class PostgreSQL:
 
 
 class Redis:
+    def __init__(self, *options):
+        self.options = options
+
     @staticmethod
     def programs():
         return shutil.which("redis-server")
@@ -89,7 +92,9 @@ class Redis:
 
     def start(self):
         command = [self.programs(), "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
-        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
+        self.process = subprocess.Popen(
+            [*command, *self.options], stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir()
+        )
         wait_for(self._answers, 30, "Redis")
 
     def crash(self):

@@ -14,13 +14,13 @@ def blog(request, enter, settings):
     return server
 
 
-def send(html="<p>Words</p>", marker="piece-1", post_id=None):
-    return send_draft(title="Q&A <b>", html=html, marker=marker, post_id=post_id)
+def send(html="<p>Words</p>", marker="piece-1", **known):
+    return send_draft(title="Q&A <b>", html=html, marker=marker, **known)
 
 
 def test_each_piece_gets_one_draft(blog):
     first = send()
-    assert send(marker="piece-10") != first == send("<p>Newer</p>", post_id=first.id)
+    assert send(marker="piece-10").id != first.id == send("<p>Newer</p>", ours={first.fingerprint}).id
     assert (len(blog.posts), first.link) == (2, blog.url("/?p=1"))
     assert (blog.posts[1]["status"], blog.posts[1]["title"]) == ("draft", "Q&amp;A &lt;b&gt;")
     assert "<p>Newer</p>" in blog.posts[1]["content"]
@@ -30,14 +30,24 @@ def test_a_lost_reply_and_a_renamed_post_make_no_second_one(blog):
     blog.lose_next_reply = True
     with pytest.raises(TemporaryError):
         send()
-    blog.posts[1] |= {"slug": "renamed", "title": "Renamed", "status": "pending"}
+    blog.posts[1] |= {"slug": "renamed", "status": "pending"}
     assert (send().id, len(blog.posts), blog.posts[1]["status"]) == (1, 1, "pending")
 
 
-def test_the_id_finds_a_post_that_has_lost_its_marker(blog):
+def test_a_post_that_has_lost_its_marker_is_neither_overwritten_nor_doubled(blog):
     post = send()
     blog.posts[1]["content"] = "Rewritten"
-    assert send(post_id=post.id) == post
+    with pytest.raises(ProofdeskError, match="edited there"):
+        send(post_id=post.id, ours={post.fingerprint})
+    assert [stored["content"] for stored in blog.posts.values()] == ["Rewritten"]
+
+
+def test_newer_words_replace_those_whose_reply_was_lost(blog):
+    blog.lose_next_reply, ours = True, set()
+    with pytest.raises(TemporaryError):
+        send(before_writing=lambda *fingerprints: ours.update(fingerprints))
+    assert send("<p>Newer</p>", ours=ours).id == 1
+    assert "Newer" in blog.posts[1]["content"]
 
 
 @pytest.mark.parametrize("status", ["publish", "future", "private"])

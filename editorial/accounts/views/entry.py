@@ -1,7 +1,7 @@
 """The pages that a visitor can reach: signing in, and those that a one-time link opens."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, cast
 
 from django.conf import settings
@@ -19,12 +19,14 @@ from django.views.decorators.debug import sensitive_post_parameters
 from common import audit
 from editorial.access import actor_name
 from editorial.accounts import forms, passwords, people
-from editorial.accounts.links import Purpose, email_link, find_link
+from editorial.accounts.links import Purpose, find_link
 from editorial.accounts.models import Link, key_hash
 from editorial.accounts.views.requests import full_url, posted
 from editorial.views.responses import user_of
 
 LinkView = Callable[[HttpRequest, Link], HttpResponse]
+
+_LINKS_A_BROWSER = 20
 
 
 class SignIn(LoginView):
@@ -62,16 +64,32 @@ def opened_by_link(view: LinkView, purpose: Purpose) -> Callable[[HttpRequest], 
     @sensitive_post_parameters()
     @wraps(view)
     def page(request: HttpRequest) -> HttpResponse:
-        key, slot = request.GET.get("key"), f"{purpose}-link"
-        link = find_link(purpose, request.session.get(slot, "") if key is None else key_hash(key.strip()))
+        key, slot = request.GET.get("key"), f"{purpose}-links"
+        opened: list[str] = request.session.get(slot, [])
+        link = (
+            _link_in_use(request, purpose, opened)
+            if key is None
+            else find_link(purpose, key_hash(key.strip()))
+        )
         if link is None:
             return render(request, "accounts/dead_link.html", {"purpose": purpose}, status=404)
         if key and request.method != "POST":
-            request.session[slot] = link.key_hash
+            earlier = [other for other in opened if other != link.key_hash]
+            request.session[slot] = [*earlier, link.key_hash][-_LINKS_A_BROWSER:]
             return redirect(request.path)
         return view(request, link)
 
     return page
+
+
+def _link_in_use(request: HttpRequest, purpose: Purpose, opened: list[str]) -> Link | None:
+    """Tabs share a session, so a form names the link for which it was drawn."""
+    if request.method != "POST":
+        return find_link(purpose, opened[-1]) if opened else None
+    links = [link for hashed in opened if (link := find_link(purpose, hashed))]
+    if named := request.POST.get("link"):
+        return next((link for link in links if str(link.pk) == named), None)
+    return links[0] if len(links) == 1 else None
 
 
 def new_account(request: HttpRequest, link: Link) -> HttpResponse:
@@ -90,9 +108,9 @@ def new_password(request: HttpRequest, link: Link) -> HttpResponse:
     if form.is_valid():
         with forms.refusals_shown_on(form):
             passwords.set_password(person, form.cleaned_data["new_password1"], link)
-            messages.success(request, "Your new password is set.")
+            messages.success(request, "Your new password is set, and any API tokens of yours are revoked.")
             return _enter(request, person)
-    return render(request, "accounts/new_password.html", {"form": form, "person": person})
+    return render(request, "accounts/new_password.html", {"form": form, "person": person, "link": link})
 
 
 @login_not_required
@@ -100,9 +118,8 @@ def forgotten(request: HttpRequest) -> HttpResponse:
     """The page reads the same whether or not the account exists."""
     form = forms.ForgottenForm(posted(request))
     asked = bool(settings.EMAIL_URL) and form.is_valid()
-    if asked and (made := passwords.request_reset(form.cleaned_data["name"])):
-        link, path = made
-        email_link(link, full_url(request, path))
+    if asked:
+        passwords.email_reset(form.cleaned_data["name"], partial(full_url, request))
     context = {"form": form, "asked": asked, "email_is_set": bool(settings.EMAIL_URL)}
     return render(request, "accounts/forgotten.html", context)
 

@@ -9,11 +9,11 @@ from editorial.operations.diagnosis import diagnose
 
 
 class Command(DeskCommand):
-    help = "Test the settings, database, worker, models, search and email, and say what to fix."
+    help = "Test the settings, database, worker, models and outside services, and say what to fix."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--offline", action="store_true", help="Call no model, search service or mail server."
+            "--offline", action="store_true", help="Call no outside service, and fetch no page."
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
