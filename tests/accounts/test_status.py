@@ -13,6 +13,7 @@ from common.errors import ProofdeskError
 from common.local_models.files import REVISIONS
 from editorial.operations import liveness
 from editorial.operations.diagnosis import diagnose
+from editorial.site import settings as defaults
 from tests.support.chat_server import ChatServer, Reply
 from tests.support.record import client_for
 from tests.support.site_server import Page, SiteServer
@@ -140,6 +141,6 @@ def test_a_model_that_is_not_whole_is_named(settings, tmp_path, file, kept, caus
         call_command("download_models")
 
 
-def test_every_default_model_is_pinned(settings):
-    names = [name for name in dir(settings) if re.fullmatch(r"PROOFDESK_\w+_MODEL", name)]
-    assert {getattr(settings, name) for name in names} == set(REVISIONS)
+def test_every_default_model_is_pinned():
+    names = [name for name in dir(defaults) if re.fullmatch(r"PROOFDESK_\w+_MODEL", name)]
+    assert {getattr(defaults, name) for name in names} == set(REVISIONS)

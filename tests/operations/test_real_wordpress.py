@@ -1,3 +1,6 @@
+from datetime import timedelta
+from itertools import count
+
 import pytest
 from django.core.exceptions import PermissionDenied
 
@@ -15,6 +18,7 @@ from tests.support.wordpress_server import WordPressServer
 
 pytestmark = pytest.mark.service
 
+_DAYS = count()
 PASSAGE = "We keep [audio src=a.mp3] & [caption]notes[/caption] for <90 days, says O'Neil \\ Zoë 😀."
 
 
@@ -44,7 +48,7 @@ def blog(wordpress, use):
 def approved(reporter, **options):
     piece = ready_piece(reporter, findings=0, passage=PASSAGE, **options)
     # The marker holds the second of filing, and one WordPress serves every test's first piece.
-    created = piece.created_at.replace(year=2100 + piece.created_at.microsecond % 7000, day=1)
+    created = piece.created_at - timedelta(days=next(_DAYS))
     Piece.objects.filter(pk=piece.pk).update(state=Piece.State.APPROVED, created_at=created)
     return piece
 

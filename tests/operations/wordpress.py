@@ -21,7 +21,8 @@ _CONFIG = """<?php
 define('ABSPATH', '{core}/');
 define('WP_CONTENT_DIR', __DIR__ . '/content');
 define('DB_HOST', 'localhost:' . __DIR__ . '/socket');
-define('DB_NAME', 'blog'); define('DB_USER', 'blog'); define('DB_PASSWORD', ''); define('DB_CHARSET', 'utf8mb4');
+define('DB_NAME', 'blog'); define('DB_USER', 'blog'); define('DB_PASSWORD', '');
+define('DB_CHARSET', 'utf8mb4');
 define('WP_HOME', '{url}'); define('WP_SITEURL', '{url}');
 define('WP_ENVIRONMENT_TYPE', 'local');  // Application passwords without HTTPS.
 define('WP_HTTP_BLOCK_EXTERNAL', true); define('DISABLE_WP_CRON', true);
@@ -38,7 +39,8 @@ require ABSPATH . 'wp-admin/includes/upgrade.php';
 wp_install('News', 'administrator', 'administrator@example.com', false);
 foreach (['author', 'editor', 'subscriber'] as $role) {
     $id = wp_insert_user(['user_login' => $role, 'user_pass' => wp_generate_password(), 'role' => $role]);
-    echo $role, ' ', WP_Application_Passwords::create_new_application_password($id, ['name' => 'desk'])[0], "\\n";
+    [$password] = WP_Application_Passwords::create_new_application_password($id, ['name' => 'desk']);
+    echo "$role $password", PHP_EOL;
 }
 """
 
