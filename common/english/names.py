@@ -1,7 +1,7 @@
 """The names of people and organisations: finding them, and telling when two are one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -153,8 +153,16 @@ def names(text: str, name: str) -> bool:
 
     A long name counts in lower case too, as a drug's is written.
     """
+    return next(_namings(text, name), None) is not None
+
+
+def times_named(text: str, name: str) -> int:
+    return sum(1 for _ in _namings(text, name))
+
+
+def _namings(text: str, name: str) -> Iterator[re.Match[str]]:
     any_case = not name[:1].isupper() or len(name) > 6
-    return any(any_case or not match[0].islower() for match in _name_pattern(name).finditer(text))
+    return (match for match in _name_pattern(name).finditer(text) if any_case or not match[0].islower())
 
 
 def without_names(text: str, subjects: list[str], stand_in: str = " ") -> str:

@@ -4,12 +4,15 @@ from common.english.names import labelled_with, names
 from common.english.tokens import runs_of
 from common.urls import is_web, page_key
 from research.documents import Capture, Document, Miss
+from research.evidence.parties import enter_subjects
 from research.evidence.quotes import Quote, sentences_of
 from research.evidence.records import remove_claims
 from research.rounds.context import Kit
 from research.sources import choice
-from research.sources.kinds import kind_of
+from research.sources.kinds import kind_of, speaks_for_itself
 from research.sources.ownership import author_of, judge_ownership
+from research.sources.placing import apply_label, place_supplied, take_for
+from research.sources.subjects import separate, subjects_in
 from research.workspace.state import Lead, Page, Rejection, Workspace
 
 
@@ -19,7 +22,6 @@ class PageKeeper:
     def __init__(self, ws: Workspace, kit: Kit) -> None:
         self.ws = ws
         self.kit = kit
-        self._documents: dict[str, Document] = {}
         self._sentences: dict[str, list[Quote]] = {}
         self._fingerprints: dict[str, choice.Runs] = {}
 
@@ -30,8 +32,8 @@ class PageKeeper:
         if not wanted:
             return []
         self.kit.report(f"Reading {len(wanted)} {'source' if len(wanted) == 1 else 'sources'}")
-        outcomes = self.kit.store.capture([lead.url for lead in wanted])
-        if supplied and not (self.ws.subjects or self.ws.pages or self.ws.claims_issued):
+        outcomes = self._capture([lead.url for lead in wanted])
+        if supplied and not (self.ws.pages or self.ws.claims_issued):
             self._name_subjects([outcome for outcome in outcomes if isinstance(outcome, Capture)])
         pages = []
         for lead, outcome in zip(wanted, outcomes, strict=True):
@@ -39,14 +41,17 @@ class PageKeeper:
             if isinstance(outcome, Miss):
                 self._reject_miss(lead, outcome, supplied)
             else:
-                pages.append((self.admit(outcome, lead, supplied=supplied), lead.subject))
+                pages.append((self.admit(self._with_text(outcome), lead, supplied=supplied), lead.subject))
         self._choose_among(pages)
         usable = {page.id for page in self.ws.usable_pages()}
         return [page for page, _ in pages if page.id in usable]
 
     def open_supplied(self) -> None:
         leads = [Lead(id="", url=url, title="", subject="") for url in self.ws.supplied]
+        if not (leads or self.ws.pages or self.ws.claims_issued):
+            self._name_subjects([])
         self.open_pages(leads, supplied=True)
+        enter_subjects(self.ws)
         if leads and not any(page.supplied for page in self.ws.pages):
             self.ws.notify("None of the supplied sources could be read. The rejected sources say why.")
 
@@ -73,9 +78,7 @@ class PageKeeper:
         return self._sentences[page.id]
 
     def document(self, page: Page) -> Document:
-        if page.snapshot_hash not in self._documents:
-            self._documents[page.snapshot_hash] = self.kit.store.document(page.snapshot_hash)
-        return self._documents[page.snapshot_hash]
+        return self.kit.store.document(page.snapshot_hash)
 
     def page_at(self, url: str) -> Page | None:
         key = page_key(url)
@@ -91,16 +94,16 @@ class PageKeeper:
     def admit(self, capture: Capture, lead: Lead, *, supplied: bool) -> Page:
         """Enters a capture as a page. A later capture of a page takes its place, and its standing."""
         document, subjects = capture.document, self.ws.subjects
-        self._documents[capture.snapshot_hash] = document
         captured = capture.model_dump(exclude={"document"}) | document.model_dump(
             include={"title", "publisher", "published", "language", "notices", "unread"}
         )
         if earlier := next((p for p in self.ws.pages if page_key(p.url) == page_key(capture.url)), None):
             page = earlier.model_copy(update=captured)
             self.ws.pages[self.ws.pages.index(earlier)] = page
+            apply_label(page, self.ws.label_of(page.url), subjects)
             self._sentences.pop(page.id, None)
             return page
-        kind = kind_of(capture, lead.title)
+        kind = self.ws.label_of(capture.url).kind or kind_of(capture, lead.title)
         page = Page(
             id=f"D{len(self.ws.pages) + 1}",
             source_type=kind,
@@ -110,21 +113,14 @@ class PageKeeper:
             **vars(judge_ownership(capture, kind, subjects, lead.title)),
         )
         self.ws.pages.append(page)
-        # A reporter who supplies a document on a lone subject need not have it name that subject.
-        if (
-            supplied
-            and len(subjects) == 1
-            and not page.bears_on(subjects[0])
-            and not author_of(capture, kind)
-        ):
-            self.take_for(page, subjects[0])
+        apply_label(page, self.ws.label_of(page.url), subjects)
         self.ws.record("tool", f"Read {page.name} ({kind}).", next(iter(page.owners), lead.subject))
         for notice in page.notices:
             self.ws.notify(f"{page.name}: {notice}")
         return page
 
     def take_for(self, page: Page, subject: str) -> None:
-        page.about, page.main_subject, page.supplied_for = [*page.about, subject], subject, subject
+        take_for(page, subject)
         self._sentences.pop(page.id, None)
 
     def reject(self, page: Page, code: str, reason: str, subject: str) -> None:
@@ -144,6 +140,9 @@ class PageKeeper:
     def _choose_among(self, pages: list[tuple[Page, str]]) -> None:
         for page, _ in pages:
             self._share_owner(page)
+        if any(page.supplied for page, _ in pages):
+            place_supplied(self.ws, self.document)
+            self._sentences.clear()
         for page, subject in pages:
             usable = self.ws.usable_pages()
             read_before = [other for other in usable if int(other.id[1:]) < int(page.id[1:])]
@@ -168,23 +167,58 @@ class PageKeeper:
         siblings = [other for other in self.ws.pages if other.party == page.party]
         page.owners = list(dict.fromkeys(s for other in siblings for s in other.owners if names(text, s)))
 
+    def _capture(self, urls: list[str]) -> list[Capture | Miss]:
+        """Files are read one at a time, and their text is left in the store until it is needed."""
+        web = [url for url in urls if is_web(url)]
+        fetched = dict(zip(web, map(_without_text, self.kit.store.capture(web) if web else []), strict=True))
+        return [fetched.get(url) or _without_text(self.kit.store.capture([url])[0]) for url in urls]
+
+    def _with_text(self, capture: Capture) -> Capture:
+        return capture.model_copy(update={"document": self.kit.store.document(capture.snapshot_hash)})
+
     def _name_subjects(self, captures: list[Capture]) -> None:
+        """The reporter's subjects, or else the names in the question, or else the documents' authors."""
+        ws = self.ws
+        public = [capture for capture in captures if not capture.confidential]
+        given, authors = ws.subjects, []
+        if not given:
+            asked, concerned = subjects_in(ws.brief.question) if ws.budget else ([], [])
+            authors = [] if asked or len(public) < len(captures) else self._authors(public)
+            ws.subjects = asked or authors or concerned
+        if not authors and any(len(separate(subject, [])) > 1 for subject in ws.subjects):
+            openings = [_opening(self._with_text(capture).document) for capture in public]
+            ws.subjects = list(dict.fromkeys(name for s in ws.subjects for name in separate(s, openings)))
+        if ws.subjects and not given:
+            origin = "documents" if authors else "question"
+            ws.record("note", f"Took the subjects from the {origin}: {', '.join(ws.subjects)}.")
+
+    def _authors(self, captures: list[Capture]) -> list[str]:
         """Documents that each speak for an organisation are compared organisation by organisation."""
-        authors = [author_of(c, kind_of(c)) for c in captures if not c.confidential]
-        if not authors or not all(authors) or len(authors) < len(captures):
-            return
+        authors = []
+        for capture in map(self._with_text, captures):
+            label = self.ws.label_of(capture.url)
+            kind = label.kind or kind_of(capture)
+            authors.append(
+                label.owner if label.owner and speaks_for_itself(kind) else author_of(capture, kind)
+            )
+            if not authors[-1]:
+                return []
+        shortest: list[str] = []
         for author in sorted(authors, key=len):
-            if not any(labelled_with(author, known) for known in self.ws.subjects):
-                self.ws.subjects.append(author)
-        self.ws.subjects.sort(key=authors.index)
-        self.ws.record("note", f"Took the subjects from the documents: {', '.join(self.ws.subjects)}.")
+            if not any(labelled_with(author, known) for known in shortest):
+                shortest.append(author)
+        return sorted(shortest, key=authors.index)
 
     def _reject_miss(self, lead: Lead, miss: Miss, supplied: bool) -> None:
         reason = f"Inaccessible: {miss.reason.rstrip('.')}."
         if not supplied:
             reason += " A search snippet or a link’s wording is not evidence."
         subject = lead.subject or next((s for s in self.ws.subjects if labelled_with(lead.url, s)), "")
-        self._note_rejection(lead.url, "inaccessible", reason, subject).may_pass = miss.kind == "outage"
+        rejection = self._note_rejection(lead.url, "inaccessible", reason, subject)
+        rejection.may_pass, rejection.confidential = (
+            miss.kind == "outage",
+            self.ws.label_of(lead.url).confidential,
+        )
         self.ws.record("tool", f"Could not read {lead.url if is_web(lead.url) else 'an upload'}.", subject)
 
     def _note_rejection(self, url: str, code: str, reason: str, subject: str) -> Rejection:
@@ -196,3 +230,13 @@ class PageKeeper:
         if page.snapshot_hash not in self._fingerprints:
             self._fingerprints[page.snapshot_hash] = choice.fingerprint(self.document(page))
         return self._fingerprints[page.snapshot_hash]
+
+
+def _without_text(outcome: Capture | Miss) -> Capture | Miss:
+    if isinstance(outcome, Miss):
+        return outcome
+    return outcome.model_copy(update={"document": Document(title=outcome.document.title, passages=[])})
+
+
+def _opening(document: Document) -> str:
+    return " ".join([document.title, *(passage.text for passage in document.passages[:200])])[:50_000]

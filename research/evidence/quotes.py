@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from common.english.attribution import outside_quotations
+from common.english.lexicon import CONDITION, DENIAL, FUNCTION_WORDS, NEGATION, SPEECH
 from common.english.names import labelled_with
 from common.english.quantities import find_quantities
-from common.english.sentences import split_sentences
+from common.english.sentences import may_be_abbreviation, split_sentences
 from common.english.tokens import content_words, stems, words
-from research.documents import Document, Passage
-from research.handoff import Source
+from research.documents import Document, Passage, Voice
+from research.handoff import Anchor, Source
+from research.reading.scope import scope_at
 from research.sources.ownership import credited_subjects, site_name
 from research.workspace.state import Page
 
@@ -33,6 +36,12 @@ _QUALIFIES = re.compile(
     r"\W*(?:however|but|except|unless|notwithstanding|nevertheless|that said|even so|provided|otherwise"
     r"|(?:please )?note|the (?:only |one )?exceptions?|(?:this|that|these|the foregoing) (?:\w+ )?do(?:es)?"
     r"(?: not|n['’]t)|in some (?:cases|circumstances))\b|[^.]{0,60}, however,",
+    re.IGNORECASE,
+)
+_REFUTES = re.compile(
+    r"\W*(?:but )?(?:that|this|it|which|none of (?:that|this|it))\b[^.]{0,40}?"
+    r"(?:(?:not|n['’]t|never) (?:\w+ )?(?:true|so|correct|the case|happen)"
+    r"|\b(?:false|untrue|a lie|a myth|wrong)\b)",
     re.IGNORECASE,
 )
 _ABSOLUTE = re.compile(
@@ -83,6 +92,16 @@ class Quote:
         return stems(f"{self.heading} {self.full_text}")
 
     @property
+    def voice(self) -> Voice | None:
+        """Who the writer quotes or reports in it."""
+        return self.passage.voice_in(self.spans[self.first][0], self.spans[self.last][1])
+
+    @property
+    def speaker(self) -> str:
+        """Whose statement it is, where that is not the publisher's."""
+        return self.passage.speaker or (voice.speaker if (voice := self.voice) else "")
+
+    @property
     def heading(self) -> str:
         """The nearest heading in the locator, if it has words."""
         parts = [part for part in self.passage.locator.split(" › ") if not _is_position(part)]
@@ -118,8 +137,23 @@ def whole_passage(page: Page, passage: Passage) -> Quote:
         sentence = sentence.removeprefix("| ")  # The reader's mark between a table's cells.
         start = passage.text.index(sentence, end)
         end = start + len(sentence)
+        if spans and _may_govern(passage.text[slice(*spans[-1])], sentence):
+            start = spans.pop()[0]
         spans.append((start, end))
     return Quote(page, passage, tuple(spans), 0, len(spans) - 1)
+
+
+def _may_govern(sentence: str, following: str) -> bool:
+    """Whether a denial, condition or attribution may run on past what only looks like a sentence's end.
+
+    No list of abbreviations is whole, so in doubt the two are never quoted apart.
+    """
+    if not any(pattern.search(sentence) for pattern in (NEGATION, DENIAL, CONDITION, SPEECH)):
+        return False
+    opens_afresh = "".join(words(following[:20])[:1]) in FUNCTION_WORDS
+    return not sentence.rstrip("”\"’')]").endswith((".", "?", "!", "。")) or (
+        may_be_abbreviation(sentence) and not opens_afresh
+    )
 
 
 def states_something(quote: Quote) -> bool:
@@ -159,6 +193,7 @@ def completed(quote: Quote) -> Quote:
     while last + 1 < len(quote.spans) and fits(first, last + 1, _MAX_SENTENCE):
         following = quote.sentence(last + 1)
         softens = is_absolute(quote.sentence(last)) and is_hedged(following)
+        softens |= bool(_REFUTES.match(following))
         if not (softens or _QUALIFIES.match(following) or _is_fragment(following)) or following.endswith(":"):
             break
         last += 1
@@ -193,6 +228,9 @@ def makes_exception(text: str) -> bool:
 
 
 def publisher_of(page: Page, subject: str) -> str:
+    """A document that was only guessed to be a subject's keeps the author that it names."""
+    if page.guessed and page.party:
+        return page.party
     owner = subject if subject in page.owners else next(iter(page.owners), "")
     return owner or page.publisher or page.party or site_name(page.final_url)
 
@@ -201,6 +239,9 @@ def as_source(quote: Quote, source_id: str, subject: str) -> Source:
     page, passage = quote.page, quote.passage
     publisher = publisher_of(page, subject)
     other_party = page.party if page.owners and not labelled_with(page.party, publisher) else ""
+    start, end = quote.spans[quote.first][0], quote.spans[quote.last][1]
+    voice = quote.voice
+    is_narrated = any(map(str.isalpha, outside_quotations(passage.text)[start:end])) or quote.text[0] in '“"'
     return Source(
         source_id=source_id,
         url=page.url,
@@ -210,11 +251,13 @@ def as_source(quote: Quote, source_id: str, subject: str) -> Source:
         access_status="available",
         title=page.title or None,
         publisher=publisher or None,
-        speaker=passage.speaker or other_party or None,
-        speaker_role=passage.role or None,
+        speaker=quote.speaker or other_party or None,
+        speaker_role=(voice.role if voice else passage.role) or None,
+        speaker_uncertain=bool(voice and voice.uncertain),
+        reported=bool(voice) and is_narrated,
         lead_in=passage.lead_in or None,
-        scope=passage.scope or None,
-        anchor=passage.anchor if passage.anchor.start is not None else None,
+        scope=scope_at(passage, start) or None,
+        anchor=_narrowed(passage.anchor, start, end),
         machine_read=passage.machine_read,
         published=page.published,
         language=page.language or None,
@@ -226,6 +269,13 @@ def as_source(quote: Quote, source_id: str, subject: str) -> Source:
         confidential=page.confidential,
         public_name=page.public_name,
     )
+
+
+def _narrowed(anchor: Anchor, start: int, end: int) -> Anchor | None:
+    """A document that was read by Proofdesk 1.0.0 has no anchors."""
+    if anchor.start is None:
+        return None
+    return anchor.model_copy(update={"start": anchor.start + start, "end": anchor.start + end})
 
 
 def _surroundings(quote: Quote) -> str:

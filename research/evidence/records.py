@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from common.english.tokens import stems, words
-from common.english.wording import possessive
+from common.english.names import in_ordinary_case
+from common.english.tokens import words
+from common.english.wording import indefinite, possessive
+from research.evidence.parties import parties_named, with_parties
 from research.evidence.quotes import Quote, as_source, publisher_of
+from research.evidence.repeats import says_the_same as says_the_same
 from research.handoff import Claim, Confidence, Source, Support
 from research.workspace.state import Answer, Withdrawal, Workspace
 
@@ -14,7 +17,6 @@ _ALLOWED_USE: dict[Support, str] = {
     "partial": "May be reported only with attribution and with its limitation.",
     "inference": "May be reported only as an inference from these passages, not as the source’s statement.",
 }
-_NEAR_DUPLICATE = 0.75
 
 
 @dataclass
@@ -38,6 +40,9 @@ def add_claim(ws: Workspace, proposal: Proposal, replaces: Sequence[str] = ()) -
     use = _ALLOWED_USE[proposal.support]
     if any(quote.page.superseded for quote in proposal.quotes):
         use += " It comes from an older version of the document, so give its date."
+    speakers = {source.speaker for source in sources}
+    scopes = {source.scope for source in sources}
+    is_public = not any(source.confidential for source in sources)
     claim = Claim(
         claim_id=next_claim_id(ws),
         claim_text=proposal.text or attributed(proposal.quotes[0], proposal.subject),
@@ -50,6 +55,9 @@ def add_claim(ws: Workspace, proposal: Proposal, replaces: Sequence[str] = ()) -
         limitation=proposal.limitation or None,
         reasoning=proposal.reasoning or None,
         replaces=list(replaces),
+        speaker=speakers.pop() if len(speakers) == 1 and is_public else None,
+        about=parties_named(ws, " ".join(source.excerpt for source in sources), proposal.subject),
+        scope=scopes.pop() if len(scopes) == 1 and is_public else None,
     )
     ws.claims.append(claim)
     note_answers(ws, claim.claim_id, proposal)
@@ -106,16 +114,6 @@ def inference_was_withdrawn(ws: Workspace, proposal: Proposal) -> bool:
     return any(excerpts == {source.excerpt for source in withdrawal.sources} for withdrawal in ws.withdrawn)
 
 
-def says_the_same(one: str, other: str) -> bool:
-    """Nearly the same words. A different figure or a "not" makes a different statement."""
-    if one in other or other in one:
-        return True
-    if _decisive_words(one) != _decisive_words(other):
-        return False
-    these, those = set(stems(one)), set(stems(other))
-    return len(these & those) >= _NEAR_DUPLICATE * len(these | those)
-
-
 def attributed(quote: Quote, subject: str) -> str:
     # An item that is no sentence by itself is read after its lead-in.
     lead_in = quote.passage.lead_in if quote.first == 0 else ""
@@ -129,11 +127,12 @@ def described(quote: Quote, subject: str) -> str:
     if page.confidential:
         return page.name
     if quote.passage.speaker:
-        return quote.passage.speaker
+        return in_ordinary_case(quote.passage.speaker)
     if page.owners:
         return f"{possessive(publisher)} {page.source_type}"
-    article = "an" if page.source_type[0] in "aeiou" else "a"
-    return f"{article} {page.source_type}{f' from {publisher}' if publisher else ''}"
+    if page.source_type in ("document", "web page") and page.title and not publisher:
+        return f"“{page.title}”"
+    return f"{indefinite(page.source_type)}{f' from {publisher}' if publisher else ''}"
 
 
 def next_claim_id(ws: Workspace) -> str:
@@ -147,10 +146,11 @@ def next_source_id(ws: Workspace) -> str:
 
 
 def _source_for(ws: Workspace, quote: Quote, subject: str) -> Source:
+    new = with_parties(ws, as_source(quote, "S-00", subject))
     for source in ws.sources:
-        if source.excerpt == quote.text and source == as_source(quote, source.source_id, subject):
+        if source.excerpt == new.excerpt and source == new.model_copy(update={"source_id": source.source_id}):
             return source
-    ws.sources.append(as_source(quote, next_source_id(ws), subject))
+    ws.sources.append(new.model_copy(update={"source_id": next_source_id(ws)}))
     return ws.sources[-1]
 
 
@@ -163,7 +163,3 @@ def _confidence(support: Support, first_hand: bool) -> Confidence:
     if support == "direct":
         return "high" if first_hand else "medium"
     return "medium" if first_hand else "low"
-
-
-def _decisive_words(text: str) -> set[str]:
-    return {word for word in words(text) if word.isdigit() or word in ("not", "no", "never", "cannot")}

@@ -1,37 +1,61 @@
-"""What kind of document a capture is, in the words that a citation would use."""
+"""What kind of document a capture is, in the words that a citation would use.
+
+A title names a kind only where it is the kind's name: "Acme Privacy Policy", not "Hearing on children's
+privacy". Anything else is just a document.
+"""
 
 import re
 from urllib.parse import unquote, urlsplit
 
+from common.english.attribution import outside_quotations
 from common.english.tokens import words
 from common.urls import file_name, is_web
 from research.documents import Capture, Document
 
 ENCYCLOPEDIA = "encyclopedia article"
-TRANSCRIPT = "interview transcript"
+TRANSCRIPT = "transcript"
 NEWS = "news report"
 
-# Documents in which an organisation speaks for itself, and so for nobody that it happens to mention.
+# Documents in which an organisation speaks for itself, and so for nobody that it happens to mention. The
+# first pattern is the kind's own name. The second is a hint, which counts only from "we" to "you".
 _OWN_VOICE = {
-    "data processing agreement": r"data process\w+ (?:agreement|addendum)|dpa",
-    "privacy policy": r"privacy|datenschutz\w*",
-    "terms of service": r"terms|tos|conditions of \w+|(?:services?|user|subscriber|membership) agreement",
-    "help page": r"help|faqs?|support|frequently asked",
-    "policy": r"polic(?:y|ies)",
-    "agreement": r"agreement|contract",
+    "data processing agreement": (r"data process\w+ (?:agreement|addendum)", "dpa"),
+    "privacy policy": (r"privacy (?:policy|notice|statement|supplement)|datenschutz\w*", "privacy"),
+    "terms of service": (
+        r"terms (?:of \w+|(?:and )?conditions)|conditions of \w+"
+        r"|(?:services?|user|subscriber|membership) agreement",
+        "terms|tos",
+    ),
+    "help page": (r"help (?:page|cent(?:er|re))", "help|faqs?|support|frequently asked"),
+    "policy": ("", "polic(?:y|ies)"),
+    "agreement": ("", "agreement|contract"),
 }
 _OTHER = {
-    "press release": r"press release|newsroom",
-    "meeting minutes": r"minutes",
-    NEWS: r"news|gazette|herald|tribune|courier|times",
-    "blog post": r"blog",
-    "study": r"study|trial|meta analysis",
-    "report": r"report|audit",
-    "memo": r"memo|memorandum",
+    "press release": "press release|news release",
+    "meeting minutes": "minutes",
+    "blog post": "blog",
+    "study": r"study|meta analysis|(?:randomi[sz]ed|controlled|clinical) trial",
+    "report": "report|audit",
+    "memo": "memo|memorandum",
+    "statement": "statement",
+    "indictment": "indictment",
 }
-_BY_ENDING = {"vtt": TRANSCRIPT, "srt": TRANSCRIPT, "csv": "table"}
-_REPORTING = frozenset({"said", "says", "told", "spokesperson", "spokeswoman", "spokesman", "reported"})
+_BY_ENDING = {
+    ending: kind
+    for kind, endings in {
+        TRANSCRIPT: "vtt srt",
+        "recording": "mp3 m4a wav mp4",
+        "table": "csv tsv xlsx",
+        "email": "eml msg mbox",
+        "presentation": "pptx",
+    }.items()
+    for ending in endings.split()
+}
 _ADDRESSING = frozenset({"we", "our", "you", "your"})
+_SAMPLE = 200
+
+KINDS = [*_OWN_VOICE, *_OTHER, *dict.fromkeys(_BY_ENDING.values()), NEWS, "filing", "letter", "document"]
+"""Those offered to a reporter, who may also type another."""
 
 
 def speaks_for_itself(kind: str) -> bool:
@@ -39,49 +63,54 @@ def speaks_for_itself(kind: str) -> bool:
 
 
 def kind_of(capture: Capture, label: str = "") -> str:
-    """Judged by title and address. `label` is what a search or a link called the page."""
+    """Judged by structure, then by title and address. `label` is what a search or a link called the page."""
     address, document = urlsplit(capture.final_url), capture.document
-    name = file_name(capture.url)
+    stem, _, ending = file_name(capture.url).rpartition(".")
+    sample = document.passages[:_SAMPLE]
     if (address.hostname or "").endswith(".wikipedia.org"):
         return ENCYCLOPEDIA
-    if kind := _BY_ENDING.get(name.rpartition(".")[2].lower()):
+    if kind := _BY_ENDING.get(ending.lower()):
         return kind
+    if sum(bool(passage.speaker) for passage in sample) > len(sample) / 2:
+        return TRANSCRIPT
+    to_reader = addresses_reader(document)
+    if not to_reader and sum(bool(passage.voices) for passage in sample) >= max(2, len(sample) / 6):
+        return _named_kind(document.title) or NEWS
     place = unquote(f"{address.hostname} {address.path}") if is_web(capture.url) else ""
-    opening = " ".join(passage.text for passage in document.passages[:2])[:200]
-    # An article about a privacy policy is not one.
-    reports = _reports_on_others(document)
-    kinds = _OTHER if reports else _OWN_VOICE | _OTHER
-    own_voice = {} if reports else _OWN_VOICE
-    for clue, choices in (
-        (document.title, kinds),
-        (name, kinds),
-        (label, kinds),
-        (place, kinds),
-        (opening if addresses_reader(document) else "", own_voice),
-    ):
-        spelled = " ".join(words(clue))
-        for kind, pattern in choices.items():
-            if re.search(rf"\b(?:{pattern})\b", spelled):
-                return kind
-    if reports:
-        return NEWS
-    return "web page" if is_web(capture.url) else "document"
+    opening = " ".join(passage.text for passage in sample[:2])[:200] if to_reader else ""
+    for clue in (document.title, stem or ending, label, place):
+        if kind := _own_kind(clue, to_reader) or _named_kind(clue):
+            return kind
+    return _own_kind(opening, to_reader) or ("web page" if is_web(capture.url) else "document")
+
+
+def _own_kind(clue: str, to_reader: bool) -> str:
+    parts = _parts(clue)
+    for kind, (name, hint) in _OWN_VOICE.items():
+        anywhere = rf"\b(?:{'|'.join(filter(None, (name, hint)))})\b"
+        as_whole_name = rf"(?:\w+ ){{0,3}}(?:{name})|{hint}" if name else hint
+        if any(re.search(anywhere, p) if to_reader else re.fullmatch(as_whole_name, p) for p in parts):
+            return kind
+    return ""
+
+
+def _named_kind(clue: str) -> str:
+    """ "Annual report" and "Minutes of the board", but not "Report finds fraud" or "Ten minutes that…"."""
+    for kind, name in _OTHER.items():
+        pattern = rf"(?:\w+ ){{0,4}}(?:{name})(?: (?:of|on|by|to|from|for) .*)?"
+        if any(re.fullmatch(pattern, part) for part in _parts(clue)):
+            return kind
+    return ""
+
+
+def _parts(clue: str) -> list[str]:
+    """A title's parts, in plain words and less their dates and numbers."""
+    parts = re.split(r" [-|–—·] |[:/\[(]|--", clue)
+    return [" ".join(word for word in words(part) if not word.isdigit()) for part in parts]
 
 
 def addresses_reader(document: Document) -> bool:
     """Whether the text is written from "we" to "you"."""
-    found = _unquoted_words(document)
+    prose = [passage.text for passage in document.passages[:_SAMPLE] if not passage.speaker]
+    found = [word for text in prose for word in words(outside_quotations(text))]
     return sum(word in _ADDRESSING for word in found) > len(found) / 60
-
-
-def _reports_on_others(document: Document) -> bool:
-    found = _unquoted_words(document)
-    return sum(word in _REPORTING for word in found) > len(found) / 400 and not addresses_reader(document)
-
-
-def _unquoted_words(document: Document) -> list[str]:
-    return [word for passage in document.passages[:200] for word in words(outside_quotes(passage.text))]
-
-
-def outside_quotes(text: str) -> str:
-    return re.sub(r'“[^“”]*”|"[^"]*"', " ", text)

@@ -11,12 +11,21 @@ from urllib.parse import unquote, urlsplit
 
 import tldextract
 
+from common.english.attribution import outside_quotations
 from common.english.lexicon import FUNCTION_WORDS
-from common.english.names import labelled_with, names, plain_name, without_names
-from common.english.tokens import words
+from common.english.names import (
+    labelled_with,
+    looks_personal,
+    names,
+    plain_name,
+    same_name,
+    surname,
+    without_names,
+)
+from common.english.tokens import is_common, words
 from common.urls import file_name, is_web
 from research.documents import Capture, Document, Passage
-from research.sources.kinds import TRANSCRIPT, addresses_reader, outside_quotes, speaks_for_itself
+from research.sources.kinds import TRANSCRIPT, addresses_reader, speaks_for_itself
 from research.workspace.state import Page
 
 _split_host = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
@@ -53,8 +62,8 @@ class Ownership:
 def judge_ownership(capture: Capture, kind: str, subjects: list[str], label: str = "") -> Ownership:
     document = capture.document
     party = party_of(document)
-    text = "\n".join(f"{p.speaker} {p.locator} {p.full_text}" for p in document.passages)
-    mentioned = [subject for subject in subjects if names(text, subject)]
+    text = "\n".join(f"{p.speaker} {p.locator} {p.full_text}" for p in document.passages) if subjects else ""
+    mentioned = [subject for subject in subjects if _speaks_of(text, subject)]
     path = unquote(urlsplit(capture.url).path) if is_web(capture.url) else file_name(capture.url)
     labels = [file_name(capture.url), document.title, label, path]
 
@@ -99,7 +108,7 @@ def author_of(capture: Capture, kind: str) -> str:
     if not speaks_for_itself(kind):
         return ""
     text = " ".join(passage.text for passage in document.passages)
-    title = "" if document.title == file_name(capture.url) else re.sub("['’]s", "", document.title)
+    title = "" if document.title == file_name(capture.url) else re.sub("['’]s| for .*", "", document.title)
     in_title = [name for part in re.split(r" [-|–—:·] |: ", title) if (name := _as_name(part)).istitle()]
     in_name = [
         match[0]
@@ -123,9 +132,15 @@ def credited_subjects(
     """For each sentence of a passage, the subjects that it may be cited for."""
     if page.owners:
         return [page.owners for _ in sentences]
+    if page.supplied_for and len(subjects) == 1:
+        return [[page.supplied_for] for _ in sentences]
+    if speaking := [subject for subject in page.about if same_name(passage.speaker, subject)]:
+        return [speaking for _ in sentences]
     carried = _named(f"{passage.lead_in} {passage.speaker}", page.about) or _named(
         passage.locator, page.about
     )
+    quoted = [s for s in page.about if any(same_name(voice.speaker, s) for voice in passage.voices)]
+    carried = quoted or carried
     if len(carried) != 1:
         carried = [page.main_subject] if page.main_subject else []
     credited = []
@@ -138,7 +153,7 @@ def credited_subjects(
             page.source_type not in ("study", TRANSCRIPT)
             and not (named or page.supplied_for or passage.speaker)
             and bool(page.party)
-            and _FIRST_PERSON.search(outside_quotes(sentence))
+            and _FIRST_PERSON.search(outside_quotations(sentence))
         )
         credited.append([] if speaks_of_itself else named or carried)
     return credited
@@ -149,7 +164,20 @@ def site_name(url: str) -> str:
 
 
 def _named(text: str, subjects: list[str]) -> list[str]:
-    return _most_specific([subject for subject in subjects if names(text, subject)])
+    return _most_specific([subject for subject in subjects if _speaks_of(text, subject)])
+
+
+def _speaks_of(text: str, subject: str) -> bool:
+    """A person is named by their surname too."""
+    last = surname(subject)
+    return names(text, subject) or (looks_personal(subject) and _is_surname_in(text, last))
+
+
+def _is_surname_in(text: str, last: str) -> bool:
+    """ "Ms. Marsh" and "Ashby", but not the "Voice" of "Google Voice"."""
+    if is_common(last) or last.lower() in _NOT_A_NAME:
+        return any(labelled_with(text, f"{title} {last}") for title in ("Mr", "Ms", "Mrs", "Dr"))
+    return names(text, last)
 
 
 def _most_specific(subjects: list[str]) -> list[str]:
