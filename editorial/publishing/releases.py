@@ -60,6 +60,12 @@ def unreleased(piece: Piece, revision: Revision) -> list[Sentence]:
     return [entry.sentence for entry in sensitive_sentences(piece, revision) if entry.release is None]
 
 
+def unmarked(piece: Piece, revision: Revision) -> list[Sentence]:
+    """Unreleased sentences whose citations do not show it. Prompts leave out only those whose do."""
+    secret = revision.handoff_version.handoff.confidential_claim_ids()
+    return [sentence for sentence in unreleased(piece, revision) if secret.isdisjoint(sentence.claim_ids)]
+
+
 def draft_for_export(piece: Piece, revision: Revision) -> Draft:
     """The draft with a mark in the place of each sentence that may not leave."""
     held = {sentence.id for sentence in unreleased(piece, revision)}
@@ -114,13 +120,13 @@ def _once_cited_secrets(piece: Piece, revision: Revision) -> set[str]:
 
 
 def _secret_runs(assignment: Assignment, revision: Revision) -> Runs:
-    """Runs of words that the confidential documents have, and no public passage in the evidence."""
+    """Runs of words that the confidential documents have, and neither the brief nor a public passage."""
     sources = revision.handoff_version.handoff.sources
     texts = [source.context or source.excerpt for source in sources if source.confidential]
     for snapshot in assignment.snapshots.filter(confidential=True):
         texts += [snapshot.document.title, *(passage.full_text for passage in snapshot.document.passages)]
     public = [f"{s.context or ''} {s.excerpt}" for s in sources if not s.confidential]
-    return _runs(texts) - _runs(public)
+    return _runs(texts) - _runs([*public, assignment.question, *assignment.brief.sub_questions])
 
 
 def _runs(texts: list[str]) -> Runs:

@@ -9,7 +9,10 @@ from common import jobs
 from common.chat import Chat, Role
 from common.ledger import JobLedger, VerdictCache
 from common.models import Job
-from editorial.publishing import held_searches
+from editorial import payloads
+from editorial.models import Revision
+from editorial.publishing import held_searches, releases
+from editorial.revisions import fresh_piece
 from research.capture.store import DatabaseStore
 from research.engine import Kit
 from research.models import Assignment
@@ -27,7 +30,8 @@ def chat_for(job: Job, assignment: Assignment, role: Role, model: str = "") -> C
     """None for the local engine. If the model engine's settings have gone, this fails and says so."""
     if assignment.engine == Assignment.Engine.LOCAL:
         return None
-    return Chat(role, model=model or None, ledger=JobLedger(job))
+    chat = Chat(role, model=model or None, ledger=JobLedger(job))
+    return None if assignment.confidential and _would_show_a_secret(job) and chat.remote else chat
 
 
 def kit_for(job: Job, assignment: Assignment) -> Kit:
@@ -39,7 +43,7 @@ def kit_for(job: Job, assignment: Assignment) -> Kit:
     )
     if not assignment.confidential or job.stage in _FROM_THE_BRIEF:
         return kit
-    referral = job.payload.get("referral")
+    referral = payloads.Referred.of(job).referral
     cleared, can_search = held_searches.cleared_query(referral), kit.search is not None
     return replace(
         kit,
@@ -53,6 +57,17 @@ def kit_for(job: Job, assignment: Assignment) -> Kit:
 def bare_kit(job: Job, assignment: Assignment) -> Kit:
     """Needs no outside service: no language model, search or archive."""
     return Kit(store=DatabaseStore(assignment), cache=VerdictCache(), report=partial(_report, job))
+
+
+def _would_show_a_secret(job: Job) -> bool:
+    """Whether the stage shows a model the draft, with a secret that no prompt would leave out."""
+    if job.stage == "check":  # A checker is shown only sentences that cite something.
+        revision = Revision.objects.get(pk=payloads.Check.of(job).revision)
+        return any(sentence.claim_ids for sentence in releases.unmarked(revision.piece, revision))
+    if job.stage not in ("revise", "align"):
+        return False
+    piece = fresh_piece(job.piece_id)
+    return bool(piece.current and releases.unmarked(piece, piece.current))
 
 
 def _report(job: Job, progress: str) -> None:

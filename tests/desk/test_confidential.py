@@ -95,7 +95,7 @@ def test_sending_its_sentence_or_its_record_to_research_sends_none_of_it(leaked_
 
 
 @pytest.mark.parametrize("how", ["note", "sentence"])
-def test_a_paraphrase_waits_for_a_person_who_chooses_its_words(leaked_story, editor, leaks, settings, how):
+def test_a_paraphrase_waits_for_a_person_who_chooses_its_words(leaked_story, editor, leaks, how):
     piece, secret = leaked_story, handoff_of(leaked_story).confidential_claim_ids()
     public = citing(
         piece, next(key for key in now(piece).current.draft.cited_claim_ids() if key not in secret)
@@ -123,6 +123,17 @@ def test_a_paraphrase_waits_for_a_person_who_chooses_its_words(leaked_story, edi
     assert {visit.query["q"] for visit in leaks.searches[searched:]} == {"Corvid recordings abroad"}
     assert not held_searches.waiting(piece.assignment)
     research_further(piece.assignment, 1, by=editor)
+    settle(piece)
+    assert leaks() == []
+
+
+def test_its_words_in_a_sentence_that_cites_a_public_page_reach_no_model(leaked_story, reporter, leaks):
+    piece, secret = leaked_story, handoff_of(leaked_story).confidential_claim_ids()
+    public = citing(
+        piece, next(key for key in now(piece).current.draft.cited_claim_ids() if key not in secret)
+    )
+    reword(piece, public, "Corvid too takes recordings from the Zanzibar vault in 83 days.", reporter)
+    give_feedback(piece, "Tighten it.", scope="piece", target="", seen=seen(piece), by=reporter)
     settle(piece)
     assert leaks() == []
 
