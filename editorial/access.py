@@ -72,6 +72,11 @@ def readable(user: User, rows: QuerySet, path: str = "assignment__") -> QuerySet
     return rows.filter(Q(**{f"{path}confidential": False}) | Q(**{f"{path}reporter": user}))
 
 
+def editors() -> QuerySet[User]:
+    """Everybody who can act as an editor now."""
+    return User.objects.filter(Q(groups__name=EDITOR) | Q(is_superuser=True), is_active=True).distinct()
+
+
 def load_assignment(user: User, assignment_id: int) -> Assignment:
     assignment = get_object_or_404(Assignment.objects.select_related("reporter", "editor"), pk=assignment_id)
     require(user, Right.READ, assignment)

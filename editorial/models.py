@@ -137,6 +137,7 @@ class Decision(Permanent):
         DISMISS = "dismiss", "Dismissed"
         ACCEPT = "accept", "Accepted the refreshed evidence"
         ARCHIVE = "archive", "Cited the dated copy"
+        CITE = "cite", "Took a passage as evidence"
         UNDO = "undo", "Undid a decision"
         RETURN = "return", "Returned to the reporter"
         SPIKE = "spike", "Spiked"
@@ -206,6 +207,11 @@ class Approval(Permanent):
 
     def __str__(self) -> str:
         return f"Approval {self.pk}"
+
+    @property
+    def stands(self) -> bool:
+        piece = self.revision.piece
+        return piece.current_id == self.revision_id and piece.state == Piece.State.APPROVED
 
 
 class Comment(Permanent):

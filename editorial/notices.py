@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 from django.utils import timezone
 
+from editorial.access import Right, allowed
 from editorial.models import Notice, Piece
 
 Topic = Notice.Topic
@@ -24,3 +25,9 @@ def notices_for(piece: Piece, user: User | None) -> list[Notice]:
 def withdraw_overtaken(piece: Piece, by: User | None) -> None:
     """A person has acted on the piece. Only a colleague's unread answer from the writer still holds."""
     piece.notices.exclude(Q(topic=Topic.WRITER, to__isnull=False) & ~Q(to=by)).delete()
+
+
+def dismiss(piece: Piece, key: int, *, by: User) -> None:
+    """A notice to everybody is dismissed only by somebody who works on the piece."""
+    theirs = Q(to=by) | Q(to=None) if allowed(by, Right.WORK, piece.assignment) else Q(to=by)
+    piece.notices.filter(theirs, pk=key).delete()

@@ -48,6 +48,8 @@ class FollowUp(Referred):
     snapshot: int = 0
     passage: str = ""
     """With `snapshot`: the passage that a person chose."""
+    gap: str = ""
+    """The gap that the passage was chosen to fill."""
 
 
 class Align(Referred):

@@ -107,7 +107,7 @@ def add_revision(
         revision=revision.number,
         handoff=revision.handoff_version.number,
         sha256=audit.digest(revision.draft_json),
-        cause_sha256=audit.digest(cause),
+        cause_sha256=audit.digest(cause, revision.draft_json),
     )
     return revision
 

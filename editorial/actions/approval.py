@@ -16,6 +16,7 @@ from editorial.access import Right, actor_name
 from editorial.filing.orders import check_text
 from editorial.models import Approval, Decision, Piece, Revision
 from editorial.publishing.notifications import notify
+from editorial.publishing.releases import require_released
 from editorial.review.status import review_of
 from editorial.revisions import changing, note_decision, note_event, require_unchanged, save_piece
 from research.handoff import Handoff
@@ -110,6 +111,7 @@ def send_to_wordpress(piece: Piece, *, by: User | None) -> None:
             raise ProofdeskError("WordPress is not set up: WORDPRESS_URL is empty.")
         if piece.state != Piece.State.APPROVED:
             raise ProofdeskError("Only an approved piece can be sent to WordPress.")
+        require_released(piece, revision)
         sending = piece.assignment.jobs().filter(stage="wordpress", piece_id=piece.pk)
         if stopped := list(sending.filter(state__in=Job.STOPPED)):
             jobs.restart(stopped)

@@ -3,11 +3,13 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import quote
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
@@ -16,7 +18,8 @@ from common.brief import Brief
 from common.errors import ProofdeskError
 from common.models import Job
 from editorial import payloads
-from editorial.access import Right, actor_name, require
+from editorial.access import Right, actor_name, allowed, display_name, require
+from editorial.filing.imported_files import with_cited_files
 from editorial.filing.orders import (
     MAX_ROUNDS,
     Attachment,
@@ -48,6 +51,8 @@ def file_assignment(order: Order, *, by: User | None) -> Assignment:
     if order.engine == Assignment.Engine.MODEL and not settings.PROOFDESK_MODEL:
         raise ProofdeskError("The model engine is not set up: PROOFDESK_MODEL is empty.")
     sources = order.handoff.sources if order.handoff else []
+    if order.handoff:
+        order = replace(order, attachments=with_cited_files(order.handoff, order.attachments, by))
     assignment = Assignment.objects.create(
         question=order.brief.question,
         brief_json=stored.dump(order.brief),
@@ -149,6 +154,19 @@ def request_recheck(assignment: Assignment, *, by: User | None) -> None:
 
 
 @transaction.atomic
+def assign_editor(assignment: Assignment, editor: User | None, *, by: User | None) -> None:
+    """With no `editor`, its pieces wait for any."""
+    require(by, Right.EDIT, assignment)
+    if editor and not allowed(editor, Right.APPROVE, assignment):
+        raise ProofdeskError(f"{display_name(editor)} cannot approve this assignment’s pieces.")
+    assignment = lock(assignment.pk)
+    assignment.editor = editor
+    assignment.save(update_fields=["editor"])
+    assignment.pieces.update(updated_at=timezone.now())
+    _note("assignment.reassigned", assignment, by, editor=editor and editor.get_username())
+
+
+@transaction.atomic
 def cancel(assignment: Assignment, *, by: User | None) -> None:
     """Stop the work under way. Finished rounds are kept, and `resume` goes on from them."""
     require(by, Right.WORK, assignment)
@@ -164,6 +182,8 @@ def resume(assignment: Assignment, *, by: User | None) -> None:
     stopped = list(assignment.jobs().filter(state__in=Job.STOPPED))
     if not stopped:
         raise ProofdeskError("Nothing has stopped.")
+    if not (allowed(by, Right.EDIT) or (stopped := [job for job in stopped if job.stage != "wordpress"])):
+        raise PermissionDenied("Only an editor can send a piece to WordPress.")
     jobs.restart(stopped)
     _note("assignment.resumed", assignment, by, runs=[job.pk for job in stopped])
 

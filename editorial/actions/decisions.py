@@ -11,11 +11,12 @@ from common.models import Job
 from editorial import payloads
 from editorial.access import Right, display_name, require
 from editorial.actions.conflicts import reporting
-from editorial.actions.edits import edited, without
+from editorial.actions.edits import edited
 from editorial.actions.referrals import refer
 from editorial.filing.orders import check_text
 from editorial.models import Decision, Piece, Referral, Revision
-from editorial.review.status import review_of
+from editorial.review.near_misses import nearest_passages
+from editorial.review.status import Review, review_of
 from editorial.review.verified_passages import sighted
 from editorial.revisions import Overtaken, add_revision, changing, note_decision, require_alive
 from research.handoff import Handoff
@@ -24,6 +25,7 @@ from writing import patches
 from writing.draft import MARKER, Draft, Sentence
 from writing.findings import Finding
 from writing.framing import restate_as_gap
+from writing.tidying import without
 
 Action = Decision.Action
 
@@ -34,6 +36,7 @@ RIGHTS = {
     Action.GAP: Right.WORK,
     Action.RESEARCH: Right.WORK,
     Action.ACCEPT: Right.WORK,
+    Action.CITE: Right.WORK,
     Action.REJECT: Right.EDIT,
     Action.APPROVE: Right.APPROVE,
     Action.BOTH: Right.APPROVE,
@@ -56,6 +59,8 @@ class Ruling:
     """With `choose`: the record to keep. With `reject`: the record to withdraw, if not all."""
     follow_up: str = ""
     """With `approve`: what research should still look for."""
+    passage: str = ""
+    """With `cite`: the id of one of the passages nearest to a gap."""
 
 
 @dataclass
@@ -67,22 +72,26 @@ class _Effect:
 
 def choices(finding: Finding, handoff: Handoff, assignment: Assignment) -> list[Action]:
     """What can be done about a finding."""
-    cited = handoff.sources_by_claim()
-    known = [key for key in finding.claim_ids if key in cited]
+    if finding.gap:
+        near = [Action.CITE] * bool(nearest_passages(assignment, finding.gap))
+        return [*near, Action.APPROVE, Action.EDIT, Action.CUT, Action.RESEARCH]
     if finding.kind == "inference":
-        return [Action.APPROVE, Action.EDIT, Action.CUT, Action.REJECT]
+        back = Action.REJECT if finding.claim_ids else Action.RESEARCH
+        return [Action.APPROVE, Action.EDIT, Action.CUT, back]
     if finding.kind == "conflict":
         return [Action.BOTH, Action.CHOOSE, Action.DISMISS, Action.REJECT]
+    cited = handoff.sources_by_claim()
+    known = [key for key in finding.claim_ids if key in cited]
     if finding.kind == "stale":
         stale = [source for key in known for source in cited[key] if source.access_status != "available"]
         refreshed = any(handoff.successors(key) for key in known)
         copies = sighted(assignment, (source for source in stale if source.access_status == "unavailable"))
         kept = all(source.source_id in copies for source in stale)
         return [Action.ACCEPT] * refreshed + [Action.ARCHIVE] * kept + [Action.CUT, Action.REJECT]
-    back = [Action.RESEARCH] + [Action.REJECT] * bool(known)
+    refer_it = [Action.RESEARCH] + [Action.REJECT] * bool(known)
     # A gap keeps the sentence's words and drops its citation, which is what withholds it from a remote model.
     gap = [Action.GAP] * handoff.confidential_claim_ids().isdisjoint(known)
-    return [Action.EDIT, Action.CUT, *gap, *back] + [Action.APPROVE] * finding.can_overrule
+    return [Action.EDIT, Action.CUT, *gap, *refer_it] + [Action.APPROVE] * finding.can_overrule
 
 
 def needs_reason(finding: Finding, action: str) -> bool:
@@ -97,13 +106,13 @@ def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decisi
     action = Action(ruling.action)
     with changing(piece, by, RIGHTS[action]) as (piece, revision):
         require_alive(piece)
-        finding = _open_finding(piece, revision, key)
+        finding = _open_finding(review_of(piece, revision), key)
         if action not in choices(finding, revision.handoff_version.handoff, piece.assignment):
             raise ProofdeskError(f"“{action}” is not one of the choices for this finding.")
         note = check_text("The note", ruling.note)
         if needs_reason(finding, action) and not note:
             raise ProofdeskError("Give a reason. It goes on the record.")
-        effect = _effect(action, finding, revision, ruling)
+        effect = _effect(action, finding, piece.assignment, revision, ruling)
         changed = effect.draft is not None and effect.draft != revision.draft
         decision = piece.decisions.create(
             revision=revision,
@@ -122,6 +131,38 @@ def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decisi
         if effect.referral:
             refer(piece, revision, decision=decision, by=by, **{"note": note, **effect.referral})
         return decision
+
+
+def approve_harmless(piece: Piece, keys: list[str], note: str, *, by: User | None) -> list[Decision]:
+    """Approve several harmless findings with one reason: all of them, or none."""
+    with changing(piece, by, Right.APPROVE) as (piece, revision):
+        require_alive(piece)
+        if not keys:
+            raise ProofdeskError("Choose the sentences to approve.")
+        if not (note := check_text("The note", note)):
+            raise ProofdeskError("Give a reason. It goes on the record.")
+        review, decisions = review_of(piece, revision), []
+        for finding in [_open_finding(review, key) for key in dict.fromkeys(keys)]:
+            if not is_harmless(finding):
+                raise ProofdeskError(f"This finding needs a decision of its own: {finding.reason}")
+            decision = piece.decisions.create(
+                revision=revision,
+                action=Action.APPROVE,
+                note=note,
+                by=by,
+                finding_key=finding.key,
+                finding_json=stored.dump(finding),
+                settles=finding.key,
+            )
+            note_decision(
+                decision, kind=finding.kind, sentences=finding.sentence_ids, claims=finding.claim_ids
+            )
+            decisions.append(decision)
+        return decisions
+
+
+def is_harmless(finding: Finding) -> bool:
+    return finding.harmless and finding.can_overrule and not finding.accuses and finding.level != "wrong"
 
 
 def undo(piece: Piece, decision_id: int, *, by: User | None) -> Decision:
@@ -152,8 +193,8 @@ def undo(piece: Piece, decision_id: int, *, by: User | None) -> Decision:
         return undoing
 
 
-def _open_finding(piece: Piece, revision: Revision, key: str) -> Finding:
-    review = review_of(piece, revision)
+def _open_finding(review: Review, key: str) -> Finding:
+    piece, revision = review.piece, review.revision
     finding = next((finding for finding in review.findings if finding.key == key), None)
     if finding and not review.referral_for(finding):
         return finding
@@ -173,7 +214,9 @@ def _open_finding(piece: Piece, revision: Revision, key: str) -> Finding:
     )
 
 
-def _effect(action: Action, finding: Finding, revision: Revision, ruling: Ruling) -> _Effect:
+def _effect(
+    action: Action, finding: Finding, assignment: Assignment, revision: Revision, ruling: Ruling
+) -> _Effect:
     draft, handoff = revision.draft, revision.handoff_version.handoff
     claim_ids = [key for key in finding.claim_ids if key in handoff.claims_by_id()]
     if ruling.sentence_id and ruling.sentence_id not in finding.sentence_ids:
@@ -193,10 +236,23 @@ def _effect(action: Action, finding: Finding, revision: Revision, ruling: Ruling
         case Action.GAP:
             return _Effect(patches.edit(draft, sentence.id, restate_as_gap(sentence, handoff), []))
         case Action.RESEARCH:
-            question = sentence.question or sentence.text.replace(MARKER, "").strip() or ruling.note
+            question = (
+                sentence.question
+                or _asked(finding, handoff)
+                or sentence.text.replace(MARKER, "").strip()
+                or ruling.note
+            )
             if not question.strip():
                 raise ProofdeskError("Say what research should find out.")
             return _Effect(referral=_question(sentence, question))
+        case Action.CITE:
+            nearest = {nearby.id: nearby for nearby in nearest_passages(assignment, finding.gap)}
+            if (nearby := nearest.get(ruling.passage)) is None:
+                raise ProofdeskError("That is not one of the passages nearest to this gap.")
+            chosen = payloads.FollowUp(
+                snapshot=nearby.snapshot_id, passage=nearby.passage.id, gap=finding.gap
+            )
+            return _Effect(referral={"kind": "passage", "sentence_ids": sentence_ids, "payload": chosen})
         case Action.REJECT:
             return _Effect(
                 referral={"kind": "reject", "claim_ids": [ruling.claim_id] if ruling.claim_id else claim_ids}
@@ -209,6 +265,12 @@ def _effect(action: Action, finding: Finding, revision: Revision, ruling: Ruling
     follow_up = check_text("The follow-up", ruling.follow_up) if action == Action.APPROVE else ""
     asked = {"kind": "confirm", "claim_ids": claim_ids} if claim_ids else _question(sentence, sentence.text)
     return _Effect(settles=finding.key, referral={**asked, "note": follow_up} if follow_up else {})
+
+
+def _asked(finding: Finding, handoff: Handoff) -> str:
+    """The question behind a gap. The sentence itself says only that it has no answer."""
+    search = next((search for search in handoff.searches if search.gap == finding.gap), None)
+    return ": ".join(filter(None, [search.subject, search.topic])) if search and search.topic else ""
 
 
 def _question(sentence: Sentence, question: str) -> dict[str, Any]:

@@ -9,11 +9,18 @@ from editorial.access import Right, actor_name
 from editorial.actions.referrals import sentence_in
 from editorial.filing.orders import check_text
 from editorial.models import Comment, Piece, Revision
-from editorial.revisions import add_revision, changing, note_event, require_alive, require_unchanged
-from research.handoff import Handoff
+from editorial.revisions import (
+    Overtaken,
+    add_revision,
+    changing,
+    note_event,
+    require_alive,
+    require_unchanged,
+)
 from writing import patches
 from writing.draft import Draft
-from writing.framing import orphaned_limitations
+from writing.offers import accept_offer, decline_offer, open_offers
+from writing.tidying import without
 
 SCOPES = ("sentence", "section", "piece")
 
@@ -45,11 +52,22 @@ def cut_sentence(piece: Piece, sentence_id: str, *, seen: int, by: User | None) 
         )
 
 
-def without(draft: Draft, sentence_ids: list[str], handoff: Handoff) -> Draft:
-    """Cut the sentences, and with them any note on their limits that would refer to nothing."""
-    shorter = patches.cut(draft, sentence_ids)
-    orphans = set(orphaned_limitations(shorter, handoff)) - set(orphaned_limitations(draft, handoff))
-    return patches.cut(shorter, sorted(orphans)) if orphans else shorter
+def answer_offer(piece: Piece, sentence_id: str, *, take: bool, seen: int, by: User | None) -> Revision:
+    """Take the wording that is offered for a sentence, or keep the sentence as it is."""
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        require_unchanged(revision, seen, [sentence_id])
+        then, now = (
+            [offer for offer in open_offers(draft) if offer.sentence_id == sentence_id]
+            for draft in (piece.revisions.get(number=seen).draft, revision.draft)
+        )
+        if now and then != now:
+            raise Overtaken("Another wording has been offered since. Read that one first.")
+        if not take:
+            return add_revision(
+                piece, decline_offer(revision.draft, sentence_id), "Kept a sentence as it was", by=by
+            )
+        draft = accept_offer(revision.draft, sentence_id, revision.handoff_version.handoff)
+        return add_revision(piece, draft, "Took the offered wording", by=by)
 
 
 def give_feedback(

@@ -1,5 +1,7 @@
 """Sending records and questions back to research."""
 
+from typing import cast
+
 from django.contrib.auth.models import User
 
 from common import audit, jobs
@@ -8,7 +10,17 @@ from editorial import payloads
 from editorial.access import Right, actor_name
 from editorial.filing.orders import check_text
 from editorial.models import Decision, Piece, Referral, Revision
-from editorial.revisions import changing, note_decision, note_event, require_alive, require_unchanged
+from editorial.publishing.notifications import notify
+from editorial.revisions import (
+    add_revision,
+    changing,
+    fresh_piece,
+    note_decision,
+    note_event,
+    require_alive,
+    require_unchanged,
+    save_piece,
+)
 from writing.draft import Sentence
 
 
@@ -90,7 +102,24 @@ def refer(
     note_event(
         "record.sent", piece, actor_name(by), referral=referral.pk, kind=kind, claims=claim_ids, sha256=words
     )
+    if kind == Referral.Kind.REJECT:
+        _reopen_approved(piece, claim_ids, by)
     return referral
+
+
+def _reopen_approved(asking: Piece, claim_ids: list[str], by: User | None) -> None:
+    """No piece stays approved on a rejected record, however long research takes to answer."""
+    citing = asking.assignment.pieces.filter(
+        state=Piece.State.APPROVED, citations__claim_id__in=claim_ids, citations__wording__until=None
+    )
+    for key in set(citing.values_list("pk", flat=True)):
+        piece = asking if key == asking.pk else fresh_piece(key)
+        draft = cast(Revision, piece.current).draft
+        revision = add_revision(piece, draft, f"Reopened, as {', '.join(claim_ids)} was rejected", by=by)
+        piece.state = Piece.State.CORRECTION
+        save_piece(piece)
+        note_event("piece.reopened", piece, actor_name(by), handoff=revision.handoff_version.number)
+        notify(piece, "stale")
 
 
 def sentence_in(revision: Revision, sentence_id: str) -> Sentence:

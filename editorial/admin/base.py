@@ -43,9 +43,13 @@ def admin_url(model: type[Model], page: str, *args: object) -> str:
     return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=args)
 
 
+def without_footnote_marks(text: str) -> str:
+    return _FOOTNOTE_MARK.sub(" ", text)
+
+
 def search_words(query: str) -> list[str]:
     """Footnote marks and punctuation go, so that a sentence can be pasted as it was printed."""
-    words = re.split(r"[\s\0\"'“”‘’\\*]+", _FOOTNOTE_MARK.sub(" ", query))
+    words = re.split(r"[\s\0\"'“”‘’\\*]+", without_footnote_marks(query))
     return [bare for word in words if (bare := word.strip(".,;:!?()"))][:MAX_SEARCH_WORDS]
 
 

@@ -8,10 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern
 
-from editorial.access import Right
-from editorial.admin.base import RecordAdmin, containing, search_words
+from editorial.access import Right, readable
+from editorial.admin.base import RecordAdmin
+from editorial.admin.sentence_search import approved_wordings
 from editorial.admin.trail import trail_of
 from editorial.models import Approval, Revision
+from editorial.views.responses import user_of
 
 _OF_A_PIECE = {"assignment": "piece__assignment_id", "piece": "piece_id"}
 _OF_A_REVISION = {
@@ -94,17 +96,18 @@ class ApprovalAdmin(RecordAdmin):
         ]
 
     def sentences(self, request: HttpRequest) -> HttpResponse:
-        """The database finds drafts that hold all the words; which sentences do is settled here."""
         query = request.GET.get("q", "")
-        words = search_words(query)
-        approvals = self.get_queryset(request).filter(may_read=True).defer(None)
-        approvals = approvals.filter(*(containing("revision__draft_json", word) for word in words))
-        page = Paginator(approvals if words else approvals.none(), 20).get_page(request.GET.get("page"))
+        wordings = readable(user_of(request), approved_wordings(query), "piece__assignment__")
+        page = Paginator(wordings, 50).get_page(request.GET.get("page"))
+        approvals = Approval.objects.filter(revision__piece__in={wording.piece_id for wording in page})
+        given = list(
+            approvals.select_related("by", "revision__piece").defer("revision__draft_json").order_by("-pk")
+        )
         found = [
-            (approval, sentence)
-            for approval in page
-            for sentence in approval.revision.draft.sentences
-            if all(word.casefold() in sentence.text.casefold() for word in words)
+            (approval, wording)
+            for approval in given
+            for wording in page
+            if wording.piece_id == approval.revision.piece_id and wording.stands_in(approval.revision.number)
         ]
         context = {"title": "Approved sentences", "query": query, "page": page, "found": found}
         return self.page(request, "admin/sentences.html", context)

@@ -45,7 +45,7 @@ def order_from(wanted: NewAssignment, attachments: list[Attachment]) -> Order:
         rounds=wanted.rounds,
         engine=wanted.engine or "",
         mode=next((mode for mode, chosen in modes.items() if chosen), Assignment.Mode.RESEARCH),
-        editor=_editor(wanted.editor) if wanted.editor else None,
+        editor=editor_named(wanted.editor) if wanted.editor else None,
         deadline=timezone.make_aware(deadline) if deadline and timezone.is_naive(deadline) else deadline,
         draft=draft,
         handoff=handoff,
@@ -57,7 +57,7 @@ def attachment_from(file: UploadedFile, *, confidential: bool = False, public_na
     return Attachment(file.name or "file", file.read(MAX_UPLOAD_BYTES + 1), confidential, public_name)
 
 
-def _editor(name: str) -> User:
+def editor_named(name: str) -> User:
     editor = next((person for person in known_as(name) if allowed(person, Right.EDIT)), None)
     if editor is None:
         raise ProofdeskError(f"No editor is known as “{name[:150]}”.")

@@ -6,11 +6,12 @@ from django.http import HttpResponse
 from ninja import Router, Status
 from ninja.errors import HttpError
 
-from editorial.access import allowed, load_piece
-from editorial.actions import approval, decisions, edits, referrals
+from editorial.access import Right, load_piece, require
+from editorial.actions import approval, assignments, decisions, edits, referrals
 from editorial.api import requests
+from editorial.api.filing import editor_named
 from editorial.api.gate import Caller
-from editorial.api.replies import Choice, Decided, Draft, Finding, Findings, PieceState
+from editorial.api.replies import Decided, DecidedTogether, Draft, Findings, PieceState
 from editorial.models import Piece, Revision
 from editorial.publishing.exporting import export_piece
 from editorial.review.status import review_of
@@ -22,7 +23,7 @@ router = Router(tags=["Pieces"])
 @router.get("/pieces/{int:piece_id}", response=PieceState)
 def read_piece(request: Caller, piece_id: int) -> PieceState:
     """Where the piece stands."""
-    return PieceState.of(load_piece(request.auth, piece_id))
+    return PieceState.of(load_piece(request.auth, piece_id), request.auth)
 
 
 @router.get("/pieces/{int:piece_id}/draft", response=Draft)
@@ -33,23 +34,18 @@ def read_draft(request: Caller, piece_id: int) -> Draft:
 
 @router.get("/pieces/{int:piece_id}/findings", response=Findings)
 def read_findings(request: Caller, piece_id: int) -> Findings:
-    """What still needs a person."""
+    """What still needs a person, the most harmful first."""
     piece = load_piece(request.auth, piece_id)
-    review = review_of(piece, _current(piece))
-    findings = []
-    for finding in review.findings:
-        out = review.referral_for(finding) is not None
-        choices = [
-            Choice(action=action, needs_note=decisions.needs_reason(finding, action))
-            for action in decisions.choices(
-                finding, review.revision.handoff_version.handoff, piece.assignment
-            )
-            if not out and allowed(request.auth, decisions.RIGHTS[action], piece.assignment)
-        ]
-        findings.append(
-            Finding(**finding.model_dump(exclude={"can_overrule"}), with_research=out, choices=choices)
-        )
-    return Findings(revision=review.revision.number, checked=review.checked, findings=findings)
+    return Findings.of(review_of(piece, _current(piece)), request.auth)
+
+
+@router.post("/pieces/{int:piece_id}/findings/approve-harmless", response={201: DecidedTogether})
+def approve_harmless(request: Caller, piece_id: int, body: requests.Harmless) -> Status:
+    """Approves findings that are marked `harmless`, with one reason: all of those given, or none."""
+    made = decisions.approve_harmless(
+        load_piece(request.auth, piece_id), body.keys, body.note, by=request.auth
+    )
+    return Status(201, DecidedTogether(decisions=[Decided.of(decision) for decision in made]))
 
 
 @router.post("/pieces/{int:piece_id}/findings/{slug:key}/decision", response={201: Decided})
@@ -83,6 +79,15 @@ def cut_sentence(request: Caller, piece_id: int, sentence_id: str, body: request
     return Draft.of(edits.cut_sentence(piece, sentence_id, seen=body.revision, by=request.auth))
 
 
+@router.post("/pieces/{int:piece_id}/sentences/{slug:sentence_id}/offer", response=Draft)
+def answer_offer(request: Caller, piece_id: int, sentence_id: str, body: requests.OfferAnswer) -> Draft:
+    """Takes or leaves the wording that the draft's `offers` has for the sentence."""
+    piece = load_piece(request.auth, piece_id)
+    return Draft.of(
+        edits.answer_offer(piece, sentence_id, take=body.take, seen=body.revision, by=request.auth)
+    )
+
+
 @router.post("/pieces/{int:piece_id}/feedback", response={202: PieceState})
 def give_feedback(request: Caller, piece_id: int, body: requests.Feedback) -> Status:
     """Has the writer act on feedback. Follow the assignment, then read the draft and the `notice`."""
@@ -90,7 +95,7 @@ def give_feedback(request: Caller, piece_id: int, body: requests.Feedback) -> St
     edits.give_feedback(
         piece, body.text, scope=body.scope, target=body.sentence_id, seen=body.revision, by=request.auth
     )
-    return Status(202, PieceState.of(piece))
+    return Status(202, PieceState.of(piece, request.auth))
 
 
 @router.post("/pieces/{int:piece_id}/records/{slug:claim_id}/send-back", response={202: PieceState})
@@ -98,7 +103,7 @@ def send_record_back(request: Caller, piece_id: int, claim_id: str, body: reques
     """Rejects an evidence record, whether or not it has a finding. Only the sentences that cite it change."""
     piece = load_piece(request.auth, piece_id)
     referrals.send_back(piece, claim_id, body.note, keep=body.keep, by=request.auth)
-    return Status(202, PieceState.of(piece))
+    return Status(202, PieceState.of(piece, request.auth))
 
 
 @router.post("/pieces/{int:piece_id}/approve", response={202: PieceState})
@@ -109,7 +114,7 @@ def approve_piece(request: Caller, piece_id: int, body: requests.Seen) -> Status
     """
     piece = load_piece(request.auth, piece_id)
     approval.request_approval(piece, seen=body.revision, by=request.auth)
-    return Status(202, PieceState.of(piece))
+    return Status(202, PieceState.of(piece, request.auth))
 
 
 @router.post("/pieces/{int:piece_id}/return", response=PieceState)
@@ -117,7 +122,7 @@ def return_piece(request: Caller, piece_id: int, body: requests.Verdict) -> Piec
     """Returns it to the reporter."""
     piece = load_piece(request.auth, piece_id)
     approval.return_piece(piece, body.note, seen=body.revision, by=request.auth)
-    return PieceState.of(piece)
+    return PieceState.of(piece, request.auth)
 
 
 @router.post("/pieces/{int:piece_id}/spike", response=PieceState)
@@ -125,7 +130,7 @@ def spike_piece(request: Caller, piece_id: int, body: requests.Verdict) -> Piece
     """Drops it. An editor can resubmit it."""
     piece = load_piece(request.auth, piece_id)
     approval.spike(piece, body.note, seen=body.revision, by=request.auth)
-    return PieceState.of(piece)
+    return PieceState.of(piece, request.auth)
 
 
 @router.post("/pieces/{int:piece_id}/resubmit", response=PieceState)
@@ -133,7 +138,18 @@ def resubmit_piece(request: Caller, piece_id: int, body: requests.Resubmission |
     """Sends a returned or spiked piece back to review."""
     piece = load_piece(request.auth, piece_id)
     approval.resubmit(piece, body.note if body else "", by=request.auth)
-    return PieceState.of(piece)
+    return PieceState.of(piece, request.auth)
+
+
+@router.post("/pieces/{int:piece_id}/editor", response=PieceState)
+def assign_editor(request: Caller, piece_id: int, body: requests.Editor) -> PieceState:
+    """Gives the piece, with the others of its assignment, to another editor."""
+    piece = load_piece(request.auth, piece_id)
+    require(request.auth, Right.EDIT)
+    assignments.assign_editor(
+        piece.assignment, editor_named(body.editor) if body.editor else None, by=request.auth
+    )
+    return PieceState.of(piece, request.auth)
 
 
 @router.get("/pieces/{int:piece_id}/export", summary="Export Piece")
@@ -152,7 +168,7 @@ def send_to_wordpress(request: Caller, piece_id: int) -> Status:
     """Sends an approved piece as a draft post. Sending again updates the same post."""
     piece = load_piece(request.auth, piece_id)
     approval.send_to_wordpress(piece, by=request.auth)
-    return Status(202, PieceState.of(piece))
+    return Status(202, PieceState.of(piece, request.auth))
 
 
 def _current(piece: Piece) -> Revision:

@@ -3,16 +3,25 @@
 from datetime import datetime
 from typing import Literal, Self
 
+from django.contrib.auth.models import User
 from pydantic import BaseModel, ConfigDict
 
 from editorial.actions.approval import approval_pending
-from editorial.models import Approval, Decision, Piece, Revision
+from editorial.actions.decisions import is_harmless, needs_reason
+from editorial.models import Approval, Check, Decision, Piece, Revision
+from editorial.notices import notices_for
 from editorial.progress import activity_of
-from editorial.review.status import review_of
+from editorial.review.cards import choices_for
+from editorial.review.near_misses import nearest_passages
+from editorial.review.reservations import not_read_whole, thinness
+from editorial.review.status import Review, review_of
 from editorial.revisions import fresh_piece
+from research.handoff import Coverage
 from research.models import Assignment
-from writing.draft import Sentence
-from writing.findings import Kind
+from writing.clearances import Clearance
+from writing.draft import Offer, Sentence
+from writing.findings import Kind, Level
+from writing.offers import open_offers
 
 
 class _Reply(BaseModel):
@@ -126,11 +135,11 @@ class PieceState(PieceSummary):
     approval: Approved | None
     """Only while the piece stands approved."""
     notice: str
-    """What the last background step has to tell, such as why an approval was refused."""
+    """What background work has to tell you, such as why an approval was refused."""
     wordpress_link: str
 
     @classmethod
-    def of(cls, piece: Piece) -> "PieceState":
+    def of(cls, piece: Piece, caller: User | None = None) -> "PieceState":
         """Read afresh, and after asking whether approval is pending, so that the two agree."""
         pending = approval_pending(piece)
         piece = fresh_piece(piece.pk)
@@ -146,7 +155,7 @@ class PieceState(PieceSummary):
             obstacle=review_of(piece, piece.current).obstacle if piece.current else "There is no draft yet.",
             approval_pending=pending,
             approval=approved,
-            notice=piece.notice,
+            notice=" ".join(notice.text for notice in notices_for(piece, caller)),
             wordpress_link=piece.wordpress_link,
         )
 
@@ -159,6 +168,8 @@ class Draft(_Reply):
     sentences: list[Sentence]
     notes: list[str]
     """For the desk, not for print."""
+    offers: list[Offer]
+    """New wording for a person's sentences, and for those that new evidence has overtaken."""
 
     @classmethod
     def of(cls, revision: Revision) -> Self:
@@ -168,6 +179,7 @@ class Draft(_Reply):
             handoff_version=revision.handoff_version.number,
             sentences=revision.draft.sentences,
             notes=revision.draft.notes,
+            offers=open_offers(revision.draft),
         )
 
 
@@ -176,10 +188,29 @@ class Choice(_Reply):
     needs_note: bool
 
 
+class NearPassage(_Reply):
+    id: str
+    """Give it as the `passage` of a `cite` decision."""
+    url: str
+    locator: str
+    speaker: str
+    text: str
+
+
 class Finding(_Reply):
     key: str
     """Stands for the words at issue. When they change, so does the key."""
     kind: Kind
+    level: Level | None
+    """Of an `unsupported` finding: the source says otherwise, or nothing bears it out."""
+    accuses: list[str]
+    """The parties whom the sentence accuses."""
+    harmless: bool
+    """It may be approved together with others."""
+    gap: str
+    """Set when the sentence says that the documents do not answer."""
+    nearest: list[NearPassage]
+    """Of a gap: the unused passages that come nearest to filling it."""
     sentence_ids: list[str]
     claim_ids: list[str]
     reason: str
@@ -195,6 +226,46 @@ class Findings(_Reply):
     checked: bool
     """False while the latest revision is being checked, when more findings may come."""
     findings: list[Finding]
+    """The most harmful first."""
+    not_read_whole: list[Coverage]
+    """The documents that were read in part, could not be read, or were set aside."""
+    thinness: str
+    """Set when little or nothing in the draft rests on a source."""
+    clearances: list[Clearance]
+    """Doubts that the checker model cleared. They are not findings."""
+
+    @classmethod
+    def of(cls, review: Review, caller: User) -> Self:
+        piece, revision, choices_of = review.piece, review.revision, choices_for(caller, review)
+        findings = [
+            Finding(
+                **finding.model_dump(exclude={"level", "harmless"}),
+                level=finding.level or ("unconfirmed" if finding.kind == "unsupported" else None),
+                harmless=is_harmless(finding),
+                nearest=[
+                    NearPassage(
+                        id=n.id,
+                        url=n.url,
+                        text=n.passage.full_text,
+                        locator=n.passage.locator,
+                        speaker=n.passage.speaker,
+                    )
+                    for n in (nearest_passages(piece.assignment, finding.gap) if finding.gap else [])
+                ],
+                with_research=review.referral_for(finding) is not None,
+                choices=[Choice(action=a, needs_note=needs_reason(finding, a)) for a in choices_of(finding)],
+            )
+            for finding in review.findings
+        ]
+        check = Check.objects.filter(revision=revision).first()
+        return cls(
+            revision=revision.number,
+            checked=review.checked,
+            findings=findings,
+            not_read_whole=not_read_whole(revision),
+            thinness=thinness(piece, revision),
+            clearances=check.clearances if check else [],
+        )
 
 
 class Decided(_Reply):
@@ -209,3 +280,7 @@ class Decided(_Reply):
         return cls(
             id=decision.pk, action=decision.action, revision=(decision.result or decision.revision).number
         )
+
+
+class DecidedTogether(_Reply):
+    decisions: list[Decided]

@@ -58,6 +58,20 @@ class NewDecision(_Body):
     """With `choose`: the record to keep. With `reject`: the record to withdraw, if not all."""
     follow_up: str = ""
     """With `approve`: what research should still look for."""
+    passage: str = ""
+    """With `cite`: the `id` of one of the finding's `nearest` passages."""
+
+
+class Harmless(_Body):
+    keys: list[str] = Field(max_length=5000)
+    """Of the findings that you read."""
+    note: str
+    """The reason."""
+
+
+class Editor(_Body):
+    editor: str
+    """A username or email address. Empty for any editor."""
 
 
 class Seen(_Body):
@@ -67,6 +81,11 @@ class Seen(_Body):
 
 class Edit(Seen):
     text: str
+
+
+class OfferAnswer(Seen):
+    take: bool
+    """False keeps the sentence as it is."""
 
 
 class Feedback(Seen):

@@ -1,14 +1,16 @@
 """Findings and records, gathered with everything that a screen shows beside them."""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.contrib.auth.models import User
 
 from editorial.access import allowed
-from editorial.actions.decisions import RIGHTS, choices
-from editorial.models import Referral
-from editorial.review.choice_labels import Offer, offers_for
+from editorial.actions.decisions import RIGHTS, choices, is_harmless
+from editorial.models import Comment, Decision, Piece, Referral
+from editorial.review.near_misses import Nearby, nearest_passages
 from editorial.review.status import Review
 from research.handoff import Claim, Handoff, Source
 from research.models import Assignment
@@ -45,37 +47,70 @@ class Card:
     records: list[Record]
     choices: list[str]
     referral: Referral | None
+    nearest: list[Nearby]
+    comments: list[Comment]
+    version: str
+    """Changes with anything that the card shows."""
 
     @property
-    def offers(self) -> list[Offer]:
-        return offers_for(self.finding, self.choices)
+    def harmless(self) -> bool:
+        return is_harmless(self.finding) and "approve" in self.choices
 
 
-def records_of(assignment: Assignment, handoff: Handoff) -> dict[str, Record]:
-    confirmed = dict(assignment.library_claims.values_list("claim_id", "confirmed_at"))
-    sources, stale = handoff.sources_by_claim(), handoff.stale_claim_ids()
-    return {
-        key: Record(claim, sources[key], handoff.successors(key) if key in stale else [], confirmed.get(key))
-        for key, claim in handoff.claims_by_id().items()
-    }
+def records_of(
+    assignment: Assignment, handoff: Handoff, only: Iterable[str] | None = None
+) -> dict[str, Record]:
+    claims, sources, rows = handoff.claims_by_id(), handoff.sources_by_id(), assignment.library_claims
+    confirmed = dict(rows.values_list("claim_id", "confirmed_at"))
+    records = {}
+    for key in claims if only is None else claims.keys() & only:
+        record = Record(claims[key], [sources[s] for s in claims[key].source_ids], [], confirmed.get(key))
+        records[key] = replace(record, successors=handoff.successors(key)) if record.stale else record
+    return records
+
+
+def choices_for(user: User, review: Review) -> Callable[[Finding], list[Decision.Action]]:
+    """Gives what this person can do about a finding now."""
+    assignment, handoff = review.piece.assignment, review.revision.handoff_version.handoff
+    may = {right: allowed(user, right, assignment) for right in set(RIGHTS.values())}
+
+    def theirs(finding: Finding) -> list[Decision.Action]:
+        if review.piece.state == Piece.State.SPIKED or review.referral_for(finding):
+            return []
+        return [action for action in choices(finding, handoff, assignment) if may[RIGHTS[action]]]
+
+    return theirs
 
 
 def cards_of(review: Review, user: User) -> list[Card]:
-    """In the draft's order, with only the choices that this user has."""
-    assignment, draft = review.piece.assignment, review.revision.draft
-    handoff = review.revision.handoff_version.handoff
-    records, quoted = records_of(assignment, handoff), _quoted(draft.blocks())
-    order = {key: index for index, key in enumerate(quoted)}
-    return [
-        Card(
-            finding,
-            [quoted[key] for key in finding.sentence_ids],
-            [records[key] for key in finding.claim_ids if key in records],
-            [c.value for c in choices(finding, handoff, assignment) if allowed(user, RIGHTS[c], assignment)],
-            review.referral_for(finding),
-        )
-        for finding in sorted(review.findings, key=lambda finding: order[finding.sentence_ids[0]])
-    ]
+    if not review.findings:
+        return []
+    piece, evidence = review.piece, review.revision.handoff_version
+    cited = {key for finding in review.findings for key in finding.claim_ids}
+    records, quoted = (
+        records_of(piece.assignment, evidence.handoff, cited),
+        _quoted(review.revision.draft.blocks()),
+    )
+    comments, choices_of = (
+        list(piece.comments.order_by("pk").prefetch_related("by")),
+        choices_for(user, review),
+    )
+    cards = []
+    for finding in review.findings:
+        sentences = [quoted[key] for key in finding.sentence_ids]
+        behind = [records[key] for key in finding.claim_ids if key in records]
+        actions, referral = [action.value for action in choices_of(finding)], review.referral_for(finding)
+        nearest = nearest_passages(piece.assignment, finding.gap) if finding.gap else []
+        remarks = [comment for comment in comments if comment.sentence_id in finding.sentence_ids]
+        shown = [
+            (piece.pk, evidence.created_at, finding.model_dump_json(), actions, referral and referral.pk),
+            [(q.sentence.text, q.before, q.after, q.place) for q in sentences],
+            [record.confirmed_at and record.confirmed_at.date() for record in behind],
+            [each.id for each in nearest] + [comment.pk for comment in remarks],
+        ]
+        version = hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
+        cards.append(Card(finding, sentences, behind, actions, referral, nearest, remarks, version))
+    return cards
 
 
 def _quoted(blocks: list[list[Sentence]]) -> dict[str, Quoted]:

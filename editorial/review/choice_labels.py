@@ -6,7 +6,7 @@ from writing.findings import Finding
 
 
 @dataclass(frozen=True)
-class Offer:
+class Choice:
     action: str
     label: str
     key: str
@@ -18,28 +18,31 @@ class Offer:
 
 
 _PLAIN = [
-    Offer("approve", "Approve", "a"),
-    Offer("edit", "Edit", "e", "New wording", "Save and check", field="text"),
-    Offer("cut", "Cut", "x"),
-    Offer("gap", "Restate as a gap", "g"),
-    Offer(
+    Choice("approve", "Approve", "a"),
+    Choice("edit", "Edit", "e", "New wording", "Save and check", field="text"),
+    Choice("cut", "Cut", "x"),
+    Choice("gap", "Restate as a gap", "g"),
+    Choice(
         "research", "Send to research", "s", "A note for research, if you have one", "Send", required=False
     ),
-    Offer(
+    Choice(
         "reject",
         "Reject and send to research",
         "r",
         "What is wrong, or what should research look for?",
         "Reject",
     ),
-    Offer("both", "Report both", "b"),
-    Offer("choose", "Choose one", "c", "Why this one?", "Keep only this record"),
-    Offer("dismiss", "Dismiss", "d", "Why is this no conflict?", "Dismiss"),
-    Offer("accept", "Accept the refreshed evidence", "a"),
-    Offer("archive", "Cite our dated copy", "c", "Why can the captured copy stand?", "Cite the copy"),
+    Choice("both", "Report both", "b"),
+    Choice("choose", "Choose one", "c", "Why this one?", "Keep only this record"),
+    Choice("dismiss", "Dismiss", "d", "Why is this no conflict?", "Dismiss"),
+    Choice("accept", "Accept the refreshed evidence", "a"),
+    Choice("archive", "Cite our dated copy", "c", "Why can the captured copy stand?", "Cite the copy"),
 ]
-_BY_ACTION = {offer.action: offer for offer in _PLAIN}
-_FOLLOW_UP = Offer(
+_BY_ACTION = {choice.action: choice for choice in _PLAIN}
+_OVERRULE = replace(
+    _PLAIN[0], label="Approve with a reason", asks="Why is the check wrong?", confirm="Approve"
+)
+_FOLLOW_UP = Choice(
     "approve",
     "Approve with a follow-up",
     "f",
@@ -49,17 +52,12 @@ _FOLLOW_UP = Offer(
 )
 
 
-def offers_for(finding: Finding, actions: list[str]) -> list[Offer]:
-    offers = []
-    for offer in (_BY_ACTION[action] for action in actions):
-        if offer.action != "approve":
-            offers.append(offer)
-        elif finding.kind == "unsupported":
-            offers.append(
-                replace(
-                    offer, label="Approve with a reason", asks="Why is the check wrong?", confirm="Approve"
-                )
-            )
-        else:
-            offers += [offer, _FOLLOW_UP]
-    return offers
+def labelled(finding: Finding, actions: list[str]) -> list[Choice]:
+    """Taking a passage is left out: it is offered beside each passage."""
+    choices = []
+    for action in actions:
+        if action == "approve":
+            choices += [_OVERRULE] if finding.kind == "unsupported" else [_BY_ACTION[action], _FOLLOW_UP]
+        elif action in _BY_ACTION:
+            choices.append(_BY_ACTION[action])
+    return choices

@@ -1,7 +1,9 @@
 """Where a piece stands: which findings are open, and what keeps it from approval."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from django.db.models import Q
 from django.template.defaultfilters import pluralize
 
 from editorial.models import Check, Piece, Referral, Revision
@@ -14,9 +16,19 @@ class Review:
     revision: Revision
     checked: bool
     findings: list[Finding]
-    """Not yet settled. While the checks run again, those on untouched sentences are carried over."""
-    referrals: list[Referral]
-    """Still out."""
+    """Not yet settled, the most harmful first. While the checks run, those on untouched sentences stay."""
+
+    @cached_property
+    def referrals(self) -> list[Referral]:
+        """Still out: the piece's own, and another piece's rejection of a record that this one cites."""
+        sent = Q(piece=self.piece) | Q(kind=Referral.Kind.REJECT)
+        out = Referral.objects.filter(sent, piece__assignment=self.piece.assignment_id, state="out")
+        return [
+            referral
+            for referral in out.order_by("pk").prefetch_related("decision")
+            if referral.piece_id == self.piece.pk
+            or set(referral.claim_ids) & set(self.revision.draft.cited_claim_ids())
+        ]
 
     def referral_for(self, finding: Finding) -> Referral | None:
         for referral in self.referrals:
@@ -45,11 +57,10 @@ class Review:
 
 
 def review_of(piece: Piece, revision: Revision) -> Review:
-    checks = Check.objects.filter(revision__piece=piece).select_related("revision")
-    check = checks.defer("revision__draft_json").order_by("revision__number").last()
+    check = Check.objects.filter(revision__piece=piece).order_by("-revision_id").first()
     checked = check is not None and check.revision_id == revision.pk
     findings = check.findings if check else []
-    if check and not checked:
+    if check and findings and not checked:
         then, now = check.revision.draft.by_id(), revision.draft.by_id()
         claims = revision.handoff_version.handoff.claims_by_id()
         findings = [
@@ -58,6 +69,27 @@ def review_of(piece: Piece, revision: Revision) -> Review:
             if all(then.get(key) == now.get(key) for key in finding.sentence_ids)
             and (finding.kind == "unsupported" or all(key in claims for key in finding.claim_ids))
         ]
-    settled = set(piece.decisions.filter(undone_by=None).values_list("settles", flat=True))
-    referrals = piece.referrals.filter(state=Referral.State.OUT).select_related("decision", "by")
-    return Review(piece, revision, checked, [f for f in findings if f.key not in settled], list(referrals))
+    if findings:
+        decisions = list(piece.decisions.values_list("pk", "settles", "undoes_id"))
+        undone = {undoes for _, _, undoes in decisions}
+        settled = {settles for key, settles, _ in decisions if key not in undone}
+        place = {sentence.id: index for index, sentence in enumerate(revision.draft.sentences)}
+        findings = sorted(
+            (finding for finding in findings if finding.key not in settled),
+            key=lambda finding: (
+                *_harm(finding),
+                min(map(place.__getitem__, finding.sentence_ids), default=0),
+            ),
+        )
+    return Review(piece, revision, checked, findings)
+
+
+def _harm(finding: Finding) -> tuple[bool, int]:
+    """Sorts accusations first, then what the sources contradict, and last what could hurt nobody."""
+    if finding.level == "wrong":
+        rank = 0
+    elif finding.harmless:
+        rank = 5
+    else:
+        rank = {"conflict": 1, "stale": 2, "unsupported": 3, "inference": 4}[finding.kind]
+    return not finding.accuses, rank

@@ -13,6 +13,7 @@ from common.ledger import VerdictCache
 from common.models import Job
 from editorial import notices, payloads, sample
 from editorial.actions.referrals import refer
+from editorial.authorship import persons_sentences
 from editorial.models import FINDINGS, Check, Piece, Referral, Revision
 from editorial.publishing.notifications import notify
 from editorial.revisions import (
@@ -30,7 +31,9 @@ from research.validation import parse_handoff
 from writing import patches
 from writing.checks import check_draft
 from writing.draft import MARKER, Draft
+from writing.offers import accept_offer, open_offers
 from writing.reviser import Feedback, revise
+from writing.updates import offer_updates
 from writing.writer import answer_sentence, patch_dependents, write_draft
 
 
@@ -115,13 +118,18 @@ def align(job: Job) -> Store:
     spiked = piece.state == Piece.State.SPIKED
     draft = revision.draft if spiked else _patched(job, piece, revision, version.handoff, referral)
     # An approved piece keeps its revision: had anything that it cites changed, it would have been reopened.
-    behind = version.pk != revision.handoff_version_id and not spiked and piece.state != Piece.State.APPROVED
+    stays = spiked or (piece.state == Piece.State.APPROVED and draft.sentences == revision.draft.sentences)
+    behind = version.pk != revision.handoff_version_id
 
     def store() -> None:
         current = _still_current(piece)
         if referral and not Referral.objects.filter(pk=referral.pk, state=Referral.State.OUT).exists():
             raise jobs.Superseded
-        if behind or draft != revision.draft:
+        if stays:
+            if overtaken := [offer.was for offer in open_offers(draft) if offer not in revision.draft.offers]:
+                news = f"New evidence bears on what this approved piece says: “{'” “'.join(overtaken)}”"
+                notices.tell(current, notices.Topic.RESEARCH, news)
+        elif behind or draft != revision.draft:
             cause = f"{referral.get_kind_display()}: sentences patched" if referral else version.cause
             add_revision(current, draft, cause, job=job, handoff_version=version)
             if version.cause == "Research" and draft == revision.draft and not referral:
@@ -173,14 +181,17 @@ def apply_feedback(job: Job) -> Store:
 
 
 def _patched(job: Job, piece: Piece, revision: Revision, new: Handoff, referral: Referral | None) -> Draft:
-    old, draft = revision.handoff_version.handoff, revision.draft
+    """A person's sentences keep their words: what would replace them is only offered."""
+    old, draft, keep = revision.handoff_version.handoff, revision.draft, persons_sentences(piece)
     chat, cache = chat_for(job, piece.assignment, "writer", piece.writer_model), VerdictCache()
     before, after = old.claims_by_id(), new.claims_by_id()
     changed = [key for key in draft.cited_claim_ids() if key in before and key not in after]
     if referral and referral.kind in (Referral.Kind.ACCEPT, Referral.Kind.ARCHIVE):
         changed += [key for key in referral.claim_ids if key in after and new.successors(key)]
     if changed:
-        draft = patch_dependents(draft, old, new, changed, piece.brief, chat=chat, cache=cache)
+        draft = patch_dependents(draft, old, new, changed, piece.brief, chat=chat, cache=cache, keep=keep)
+    if new != old:
+        draft = offer_updates(draft, old, new, piece.brief, cache=cache)
 
     found = [key for key in payloads.Align.of(job).found if key in after]
     if not (referral and found and referral.kind in (Referral.Kind.QUESTION, Referral.Kind.PASSAGE)):
@@ -188,10 +199,14 @@ def _patched(job: Job, piece: Piece, revision: Revision, new: Handoff, referral:
     sentence = draft.by_id().get(referral.sentence_ids[0]) if referral.sentence_ids else None
     if sentence is None or sentence.text != referral.before:
         return draft  # A person has changed it since, and their words stand.
-    if referral.kind == Referral.Kind.PASSAGE and (words := sentence.text.replace(MARKER, "").strip()):
+    if referral.decision and referral.decision.finding and referral.decision.finding.gap:
+        # The answer to a gap belongs in the body, where an offer puts it.
+        if any(offer.sentence_id == sentence.id for offer in open_offers(draft)):
+            return draft if sentence.id in keep else accept_offer(draft, sentence.id, new)
+    elif referral.kind == Referral.Kind.PASSAGE and (words := sentence.text.replace(MARKER, "").strip()):
         sound = [key for key in sentence.claim_ids if key in after and key not in new.stale_claim_ids()]
         return patches.edit(draft, sentence.id, words, list(dict.fromkeys(sound + found)))
-    return answer_sentence(draft, sentence.id, found, new, piece.brief, chat=chat, cache=cache)
+    return answer_sentence(draft, sentence.id, found, new, piece.brief, chat=chat, cache=cache, keep=keep)
 
 
 def _bring_back(referral: Referral, before: Draft, after: Draft) -> None:

@@ -5,19 +5,22 @@ import re
 from collections.abc import Iterable
 
 from django import template
+from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.text import get_text_list
 
 from common.models import Job
 from common.urls import is_web
 from common.word_diff import word_diff
-from editorial.access import display_name
+from editorial.access import display_name, editors
 from editorial.actions.assignments import can_abandon
 from editorial.filing.forms import FORMS
 from research.handoff import Source
 from research.models import Assignment
 from writing.citations import passage_link, source_name, upload_name
+from writing.findings import Finding
 
 register = template.Library()
 register.filter("person", display_name)
@@ -30,6 +33,8 @@ _KIND_WORDS = {
     "conflict": "Conflict",
     "stale": "Stale",
 }
+_LEVEL_WORDS = {"wrong": "Wrong", "unconfirmed": "Unconfirmed"}
+_OPERATIONS = {"cell": "figure", "change": "percentage change"}
 _TAGS = {"same": "span", "removed": "del", "added": "ins"}
 
 
@@ -81,6 +86,32 @@ def address(url: str) -> str:
 @register.filter
 def abandonable(job: Job, assignment: Assignment) -> bool:
     return can_abandon(job, assignment)
+
+
+@register.filter
+def people(users: list[User | None]) -> str:
+    return str(get_text_list([display_name(user) for user in users], "and"))
+
+
+@register.filter
+def finding_word(finding: Finding) -> str:
+    if finding.gap:
+        return "No answer found"
+    return _LEVEL_WORDS.get(finding.level or "") or _KIND_WORDS[finding.kind]
+
+
+@register.filter
+def operation_word(operation: str) -> str:
+    return _OPERATIONS.get(operation, operation)
+
+
+@register.filter
+def editors_for(assignment: Assignment) -> list[User]:
+    return [
+        each
+        for each in editors().order_by("username")
+        if each.is_superuser or each.pk != assignment.reporter_id
+    ]
 
 
 @register.filter

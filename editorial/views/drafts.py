@@ -8,12 +8,13 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from editorial.access import Right, load_piece, require
+from editorial.access import Right, allowed, load_piece, require
 from editorial.actions import edits, referrals
-from editorial.models import Piece, Revision
+from editorial.models import Check, Piece, Revision
 from editorial.review.captured_text import surroundings_of
 from editorial.review.cards import records_of
 from editorial.review.passage_search import matching_passages
+from editorial.review.readings import last_read
 from editorial.review.status import review_of
 from editorial.views.responses import action, live_page, number, user_of
 from writing.citations import Citations
@@ -26,6 +27,8 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
     revision = piece.current
     if revision is None:
         return redirect(piece)
+    if allowed(user_of(request), Right.APPROVE, piece.assignment):
+        last_read(piece, revision, user_of(request))
     return live_page(
         request,
         piece.assignment,
@@ -56,10 +59,12 @@ def _draft_context(piece: Piece, revision: Revision, chosen: str) -> dict[str, A
         "comments": [(comment, comment.sentence_id in present) for comment in comments],
     }
     if sentence := present.get(chosen):
-        records = records_of(piece.assignment, handoff)
+        records = records_of(piece.assignment, handoff, sentence.claim_ids)
+        check = Check.objects.filter(revision=revision).first()
         cited = [records[key] for key in sentence.claim_ids if key in records]
         context |= {
             "sentence": sentence,
+            "clearances": [c for c in check.clearances if c.sentence_id == sentence.id] if check else [],
             "findings": [finding for finding in findings if sentence.id in finding.sentence_ids],
             "cited": [
                 (r, [surroundings_of(piece.assignment, source) for source in r.sources]) for r in cited
@@ -104,6 +109,10 @@ def change(request: HttpRequest, pk: int, verb: str) -> str:
         case "cut":
             edits.cut_sentence(piece, sentence, seen=number(request, "seen"), by=by)
             return "Cut. The history can bring it back."
+        case "offer":
+            edits.answer_offer(
+                piece, sentence, take=sent.get("take") == "yes", seen=number(request, "seen"), by=by
+            )
         case "feedback":
             scope = sent.get("scope", "piece")
             edits.give_feedback(

@@ -9,6 +9,7 @@ from editorial.access import Right, load_assignment, require
 from editorial.actions.assignments import file_assignment
 from editorial.filing.forms import AssignmentForm
 from editorial.sample import file_sample
+from editorial.views.once import once
 from editorial.views.responses import action, user_of
 
 
@@ -21,11 +22,16 @@ def file(request: HttpRequest, form_class: type[AssignmentForm], template: str, 
     if request.method != "POST":
         return render(request, template, {"form": form_class(user, copy_of=copy_of)})
     form = form_class(user, request.POST, request.FILES)
+
+    def file_it() -> HttpResponse:
+        if not form.is_valid():
+            raise ProofdeskError("")  # The fields show their own errors.
+        assignment = file_assignment(form.order(), by=user)
+        form.release_files()
+        return redirect(assignment)
+
     try:
-        if form.is_valid():
-            assignment = file_assignment(form.order(), by=user)
-            form.release_files()
-            return redirect(assignment)
+        return once(request, file_it, "That assignment had been filed already. This is it.")
     except ProofdeskError as error:
         for line in str(error).splitlines()[:50]:
             form.add_error(None, line)

@@ -10,6 +10,9 @@ from common.ledger import cost_of
 from common.models import ModelCall
 from editorial.access import load_piece
 from editorial.models import Check, Piece, Revision
+from editorial.review.readings import mark_read
+from editorial.review.status import review_of
+from editorial.review.timeline import timeline_of
 from editorial.views.responses import assignment_page, user_of
 from writing.history import RevisionMeasure, Step, measure_history
 from writing.patches import changes
@@ -33,23 +36,30 @@ def history(request: HttpRequest, pk: int) -> HttpResponse:
         "history": measured,
         "rows": [(revision, by_number.get(revision.number)) for revision in reversed(revisions)],
         "chart": _chart(measured.revisions),
-        "decisions": piece.decisions.select_related("by", "revision", "referral")
-        .defer("revision__draft_json")
-        .order_by("-pk"),
+        "entries": timeline_of(piece)[::-1],
     }
     return assignment_page(request, piece.assignment, "pieces/history.html", context)
 
 
 @require_safe
 def revision(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    piece = load_piece(user_of(request), pk)
-    shown = get_object_or_404(piece.revisions, number=number)
-    previous = piece.revisions.filter(number=number - 1).first()
-    context = {
+    """With `?since=6`, everything that changed after that revision, for an editor to read and approve."""
+    user = user_of(request)
+    piece = load_piece(user, pk)
+    shown, asked = get_object_or_404(piece.revisions, number=number), request.GET.get("since", "")
+    since = int(asked) if asked.isascii() and asked.isdecimal() and len(asked) < 10 else None
+    previous = piece.revisions.filter(number=since or number - 1, number__lt=number).first()
+    context: dict[str, Any] = {
         "piece": piece,
         "revision": shown,
         "changes": changes(previous.draft, shown.draft) if previous else None,
     }
+    if previous:
+        mark_read(piece, user, since=previous.number, number=number)
+    if previous and since:
+        steps = piece.revisions.filter(number__gt=since, number__lte=number).defer("draft_json")
+        ready = shown.pk == piece.current_id and not review_of(piece, shown).obstacle
+        context |= {"since": since, "steps": steps.select_related("by").order_by("number"), "ready": ready}
     return assignment_page(request, piece.assignment, "pieces/revision.html", context)
 
 

@@ -1,67 +1,97 @@
 """The review screen, its decisions, and the verdict on the whole piece."""
 
 from collections import Counter
+from dataclasses import fields
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from common.errors import ProofdeskError
-from editorial.access import Right, load_piece, require
-from editorial.actions import approval, decisions
-from editorial.models import Approval, Decision, Piece, Referral
+from editorial import notices
+from editorial.access import Right, allowed, load_piece, require
+from editorial.actions import approval, assignments, decisions
+from editorial.models import Approval, Decision, Piece, Referral, Revision
 from editorial.publishing.exporting import export_piece
 from editorial.review.cards import cards_of
+from editorial.review.readings import last_read, unread_changes
+from editorial.review.reservations import not_read_whole, thinness
 from editorial.review.status import review_of
 from editorial.views.responses import action, attachment, live_page, number, user_of
 from writing.findings import KINDS
+from writing.offers import open_offers
+
+_VERDICTS = (Decision.Action.RETURN, Decision.Action.SPIKE, Decision.Action.RESUBMIT)
 
 
 @require_safe
 def review(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     piece = load_piece(user, pk)
+    return live_page(
+        request,
+        piece.assignment,
+        "pieces/review.html",
+        lambda: _review_context(piece, piece.current, user) if piece.current else {"piece": piece},
+    )
 
-    def context() -> dict[str, Any]:
-        if piece.current is None:
-            return {"piece": piece}
-        state = review_of(piece, piece.current)
-        cards, counts = cards_of(state, user), Counter(finding.kind for finding in state.findings)
-        shown = {card.referral for card in cards}
-        last_approval = Approval.objects.filter(revision__piece=piece).select_related("by", "revision").last()
-        standing = piece.decisions.filter(undone_by=None).select_related("by").order_by("pk")
-        returned = piece.referrals.filter(state=Referral.State.BACK).order_by("-returned_at")
-        if last_approval:
-            standing = standing.filter(created_at__gt=last_approval.created_at)
-            returned = returned.filter(returned_at__gt=last_approval.created_at)
-        recheck = piece.assignment.rechecks.order_by("pk").last()
-        verdicts = (Decision.Action.RETURN, Decision.Action.SPIKE, Decision.Action.RESUBMIT)
-        last = standing.filter(by=user, action__in=decisions.RIGHTS).select_related("referral").last()
-        answered = last and hasattr(last, "referral") and last.referral.state == Referral.State.BACK
-        return {
-            "piece": piece,
-            "revision": piece.current,
-            "review": state,
-            "obstacle": state.obstacle,
-            "cards": cards,
-            "counts": [(kind, counts[kind]) for kind in KINDS],
-            "flagged": len({key for finding in state.findings for key in finding.sentence_ids}),
-            "also_out": [referral for referral in state.referrals if referral not in shown],
-            "returned": returned[:10],
-            "last_decision": None if answered else last,
-            "verdict": standing.filter(action__in=verdicts).last(),
-            "approval": last_approval,
-            "approval_pending": approval.approval_pending(piece),
-            "last_recheck": recheck,
-            "outages": recheck and sum(found["outcome"] == "outage" for found in recheck.results.values()),
-            "foreign": any(
-                (s.language or "en") != "en" for s in piece.current.handoff_version.handoff.sources
-            ),
-            "wordpress": bool(settings.WORDPRESS_URL),
-        }
 
-    return live_page(request, piece.assignment, "pieces/review.html", context)
+def _review_context(piece: Piece, revision: Revision, user: User) -> dict[str, Any]:
+    state = review_of(piece, revision)
+    cards, counts, obstacle = cards_of(state, user), Counter(f.kind for f in state.findings), state.obstacle
+    shown, unread = {card.referral for card in cards}, None
+    if allowed(user, Right.APPROVE, piece.assignment):
+        if obstacle:
+            last_read(piece, revision, user)
+        else:
+            unread = unread_changes(piece, revision, user)
+    recheck = piece.assignment.rechecks.order_by("-pk").first()
+    return {
+        "piece": piece,
+        "revision": revision,
+        "review": state,
+        "obstacle": obstacle,
+        "unread": unread,
+        "cards": cards,
+        "offers": open_offers(revision.draft),
+        "harmless": [card for card in cards if card.harmless],
+        "harmful": sum(bool(finding.accuses) for finding in state.findings),
+        "counts": [(kind, counts[kind]) for kind in KINDS],
+        "flagged": len({key for finding in state.findings for key in finding.sentence_ids}),
+        "also_out": [referral for referral in state.referrals if referral not in shown],
+        "not_read": not_read_whole(revision),
+        "thinness": "" if cards else thinness(piece, revision),
+        "approval_pending": not obstacle and approval.approval_pending(piece),
+        "last_recheck": recheck,
+        "outages": recheck and sum(found["outcome"] == "outage" for found in recheck.results.values()),
+        "foreign": any((s.language or "en") != "en" for s in revision.handoff_version.handoff.sources),
+        "wordpress": bool(settings.WORDPRESS_URL),
+        **_since_approval(piece, user),
+    }
+
+
+def _since_approval(piece: Piece, user: User) -> dict[str, Any]:
+    approved = Approval.objects.filter(revision__piece=piece).order_by("-pk").first()
+    made = list(piece.decisions.order_by("-pk").defer("finding_json"))
+    undone = {decision.undoes_id for decision in made}
+    standing = [
+        d for d in made if d.pk not in undone and not (approved and d.created_at < approved.created_at)
+    ]
+    back = piece.referrals.filter(state=Referral.State.BACK).order_by("-returned_at")
+    returned = list((back.filter(returned_at__gt=approved.created_at) if approved else back)[:10])
+    last = next((d for d in standing if d.by_id == user.pk and d.action in decisions.RIGHTS), None)
+    answered = last and any(referral.decision_id == last.pk for referral in returned)
+    return {
+        "approval": approved,
+        "returned": returned,
+        "last_decision": None if answered else last,
+        "verdict": next((decision for decision in standing if decision.action in _VERDICTS), None),
+    }
 
 
 @action
@@ -69,22 +99,30 @@ def decide(request: HttpRequest, pk: int, key: str) -> str:
     by = user_of(request)
     piece = load_piece(by, pk)
     require(by, Right.WORK, piece.assignment)
-    names = ("action", "note", "text", "sentence_id", "claim_id", "follow_up")
-    decisions.decide(piece, key, decisions.Ruling(*(request.POST.get(name, "") for name in names)), by=by)
+    ruling = decisions.Ruling(*(request.POST.get(field.name, "") for field in fields(decisions.Ruling)))
+    decisions.decide(piece, key, ruling, by=by)
     return ""
 
 
 @action
-def rule(request: HttpRequest, pk: int, verb: str) -> str:
+def rule(request: HttpRequest, pk: int, verb: str) -> str | HttpResponse:
     by, note = user_of(request), request.POST.get("note", "")
     piece = load_piece(by, pk)
-    rights = {"undo": Right.WORK, "resubmit": Right.WORK, "approve": Right.APPROVE}
+    rights = {
+        "undo": Right.WORK,
+        "resubmit": Right.WORK,
+        "approve": Right.APPROVE,
+        "harmless": Right.APPROVE,
+        "dismiss": Right.READ,
+    }
     require(by, rights.get(verb, Right.EDIT), piece.assignment)
     match verb:
         case "undo":
             decisions.undo(piece, number(request, "decision"), by=by)
+        case "harmless":
+            decisions.approve_harmless(piece, request.POST.getlist("key"), note, by=by)
         case "approve":
-            approval.request_approval(piece, seen=number(request, "seen"), by=by)
+            return _approve(request, piece, number(request, "seen"))
         case "return":
             approval.return_piece(piece, note, seen=number(request, "seen"), by=by)
         case "spike":
@@ -93,6 +131,25 @@ def rule(request: HttpRequest, pk: int, verb: str) -> str:
             approval.resubmit(piece, note, by=by)
         case "wordpress":
             approval.send_to_wordpress(piece, by=by)
+        case "dismiss":
+            notices.dismiss(piece, number(request, "notice"), by=by)
+        case "assign":
+            editor = User.objects.filter(pk=(key := number(request, "editor"))).first()
+            if key and editor is None:
+                raise ProofdeskError("There is no such editor.")
+            assignments.assign_editor(piece.assignment, editor, by=by)
+            return "The editor is changed."
+    return ""
+
+
+def _approve(request: HttpRequest, piece: Piece, seen: int) -> str | HttpResponse:
+    """A page that refreshes itself cannot vouch for what its reader saw, so the readings do."""
+    by = user_of(request)
+    if piece.current and (unread := unread_changes(piece, piece.current, by)):
+        messages.info(request, "Nothing is approved yet. The piece has changed since you read it.")
+        changes = unread.get_absolute_url()
+        return HttpResponseClientRedirect(changes) if "HX-Request" in request.headers else redirect(changes)
+    approval.request_approval(piece, seen=seen, by=by)
     return ""
 
 

@@ -21,7 +21,8 @@ from django.test.utils import CaptureQueriesContext
 from common.brief import Brief
 from common.models import Job
 from editorial.management.base import prepare_desk
-from editorial.models import FINDINGS, Check, Piece, Revision
+from editorial.models import FINDINGS, Check, Piece, Revision, Wording
+from editorial.sentence_index import index_revision
 from research.library import index_claims
 from research.models import Assignment, HandoffVersion, LibraryClaim
 from tests.operations import made_up
@@ -78,14 +79,31 @@ def fill(numbers, reporter):
     pieces.filter(pk__in=numbers[::5]).update(state="review", open_counts={"inference": len(FINDING_LIST)})
 
     index_claims(Assignment.objects.get(pk=numbers[0]), HANDOFF)
-    copied = [f.column for f in LibraryClaim._meta.concrete_fields if f.name not in ("id", "assignment")]
+    copy_rows(LibraryClaim, Assignment, numbers[0])
+    index_revision(pieces.earliest("pk"), 1, draft(), HANDOFF)
+    copy_rows(Wording, Piece, numbers[0])
     with connection.cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO research_libraryclaim (assignment_id, {', '.join(copied)}) "
-            f"SELECT a.id, c.{', c.'.join(copied)} "
-            "FROM research_assignment a CROSS JOIN research_libraryclaim c "
-            "WHERE c.assignment_id = %s AND a.id > %s ORDER BY a.id",
+            "INSERT INTO editorial_citation "
+            "(piece_id, wording_id, claim_id, source_id, snapshot_hash, passage_id) "
+            "SELECT w.piece_id, w.id, c.claim_id, c.source_id, '', '' FROM editorial_wording w, "
+            "editorial_wording first JOIN editorial_citation c ON c.wording_id = first.id "
+            "WHERE c.piece_id = %s AND w.piece_id > %s AND w.sentence_id = first.sentence_id",
             [numbers[0], numbers[0]],
+        )
+
+
+def copy_rows(model, owner, first):
+    """Give every later assignment or piece the rows that the first has."""
+    key = f"{owner._meta.model_name}_id"
+    copied = [f.column for f in model._meta.concrete_fields if f.column not in ("id", key)]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {model._meta.db_table} ({key}, {', '.join(copied)}) "
+            f"SELECT a.id, c.{', c.'.join(copied)} "
+            f"FROM {owner._meta.db_table} a CROSS JOIN {model._meta.db_table} c "
+            f"WHERE c.{key} = %s AND a.id > %s ORDER BY a.id",
+            [first, first],
         )
 
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from common.audit import chain_faults
+from editorial.admin.verification import faults
 from editorial.management.base import DeskCommand, prepare_desk
 from editorial.operations.backup import restore_backup
 from research.models import Assignment
@@ -17,7 +17,7 @@ class Command(DeskCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         prepare_desk()
         restore_backup(file)
-        fault = next(chain_faults(), "")
+        fault = next(faults(), "")
         audit = (
             f"The audit log was already damaged in this backup: {fault}"
             if fault
