@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from common.english.sentences import split_sentences
 from research.documents import Passage
-from research.reading.blocks import Block
+from research.reading.blocks import Block, ends_sentence
 
 _MONTH_NAMES = (
     "january jan januar janvier enero",
@@ -48,6 +49,7 @@ _DATE_LINE = re.compile(
 _OPENING_LABEL = re.compile(
     rf"\W*(?:last |date )?{_LABEL}|this (?:\w+ ){{1,3}}(?:is|was) (?:last )?{_LABEL}", re.I
 )
+_THIS = re.compile(r"\b(?:this|these|our)\b", re.IGNORECASE)
 
 
 def find_date(text: str) -> date | None:
@@ -69,11 +71,25 @@ def stated_date(blocks: list[Block]) -> date | None:
             continue
         if len(text) < 30 and index + 1 < len(blocks):
             text = f"{text} {blocks[index + 1].text[:40]}"
-        if len(text) <= 90 or _OPENING_LABEL.match(text):
-            for match in _DATE_LINE.finditer(text[:200]):
-                if found := find_date(match[1]):
-                    return found
+        for match in _DATE_LINE.finditer(text[:200]):
+            if (found := find_date(match[1])) and _dates_the_document(blocks[index].text, match.start()):
+                return found
     return None
+
+
+def _dates_the_document(line: str, label: int) -> bool:
+    """A label on a line of its own, or a sentence about this document. Not a sentence of the story."""
+    opens = _OPENING_LABEL.match(line)
+    first = split_sentences(line[:300])[0]
+    if opens and (len(first.split()) <= 9 or _THIS.search(first) or ":" in first[:30]):
+        return True
+    if len(line) > 90:
+        return bool(opens) and not ends_sentence(first)
+    return (
+        not ends_sentence(line)
+        or bool(_THIS.match(line))
+        or not any(map(str.islower, line[:label].split(".")[-1].replace("ast", "")))
+    )
 
 
 def language_of(passages: list[Passage]) -> str:

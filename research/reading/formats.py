@@ -6,11 +6,11 @@ from research.reading.blocks import File, Reader
 from research.reading.html.page import read_html
 from research.reading.limits import Unreadable
 from research.reading.markdown import read_markdown
+from research.reading.office.word import read_docx
 from research.reading.pdf.document import read_pdf
 from research.reading.plain import read_plain_text
 from research.reading.spreadsheet import looks_like_csv, read_csv
 from research.reading.subtitles import looks_like_transcript, read_transcript
-from research.reading.word import read_docx
 
 _READABLE = "Proofdesk reads HTML, PDF, Word (DOCX), Markdown, text, CSV, VTT and SRT."
 _OTHER_FORMATS = {

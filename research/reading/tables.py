@@ -53,6 +53,7 @@ class Table:
     """The text just before it, which may give its unit."""
     is_sheet: bool = False
     """Data and not prose: a header is expected, and a row stays whole however long its cells."""
+    has_no_header: bool = False
     spans_known: bool = True
     """False where a merged cell cannot be told from a blank one."""
 
@@ -120,6 +121,8 @@ def _checked(rows: Iterable[Row]) -> Iterator[Row]:
 
 def _opening(sample: list[Row], table: Table) -> tuple[list[Row], list[Row]]:
     """The rows of titles, and the rows of the header below them."""
+    if table.has_no_header:
+        return [], []
     margin = min((next(at for at, cell in enumerate(row.cells) if cell) for row in sample), default=0)
     cells = [row.cells[margin:] for row in sample]
     start = count_titles(cells)

@@ -38,14 +38,14 @@ REFUSALS = {
     "image": (lambda: b"\x89PNG\r\n", "a.pdf", "image"),
     "old Word": (lambda: b"\xd0\xcf\x11\xe0", "a.doc", "Save it as DOCX"),
     "cut Word": (lambda: word_xml("")[:60], "a.docx", "damaged"),
-    "Word bomb": (lambda: word_xml(" " * 50_000_000), "a.docx", "too large when unpacked"),
+    "Word bomb": (lambda: word_xml(" " * 160_000_000), "a.docx", "too large when unpacked"),
     "deep Word": (lambda: word_xml("<w:sdt>" * 999 + "</w:sdt>" * 999), "a.docx", "nested too deeply"),
     "deep HTML": (lambda: "<div>" * 50_000 + SENTENCE, "a.html", "nested too deeply"),
     "deep Markdown": (lambda: "> " * 5_000 + SENTENCE, "a.md", "nested too deeply"),
     "wide CSV": (lambda: "a," * 9_000, "a.csv", "columns"),
     "wide table": (lambda: "<table><tr>" + "<th>a" * 9_000, "a.html", "columns"),
     "endless tag": (lambda: "<p " + " ".join(f"a{n}=1" for n in range(99_000)) + ">", "a.html", "attributes"),
-    "many tags": (lambda: "<br>" * 700_000, "a.html", "tags"),
+    "many tags": (lambda: "<br>" * 3_100_000, "a.html", "tags"),
 }
 
 

@@ -111,11 +111,11 @@ def test_tracked_changes_automatic_numbers_and_footnotes_read_as_they_print():
     body = word_xml(
         f"<w:p>{numbered}{run('You may go.')}</w:p>"
         f"<w:sdt><w:p>{numbered}{run('We wait ')}<w:del>{run('60')}</w:del><w:ins>{run('30')}</w:ins>"
-        f"{run(' days.')}</w:p></w:sdt>",
+        f"{run(' days.')}<w:r><w:footnoteReference w:id='2'/></w:r></w:p></w:sdt>",
         numbering='<w:abstractNum w:abstractNumId="0"><w:lvl><w:start w:val="14"/></w:lvl>'
         '<w:lvl><w:lvlText w:val="%1.%2"/></w:lvl></w:abstractNum><w:num w:numId="1">'
         '<w:abstractNumId w:val="0"/></w:num>',
-        footnotes=f"<w:footnote><w:p>{run('Backups aside.')}</w:p></w:footnote>",
+        footnotes=f"<w:footnote w:id='2'><w:p>{run('Backups aside.')}</w:p></w:footnote>",
     )
     assert [(p.locator, p.text) for p in read(body).passages] == [
         ("14.1", "You may go."),

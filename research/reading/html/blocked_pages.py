@@ -95,10 +95,14 @@ _WALLS = (_BOT_CHECK, _NOT_FOUND, _OUT_OF_SERVICE, _SIGN_IN, _SCRIPT_SHELL)
 _APOLOGY = r"(?:(?:we're |we are )?sorry|oops|whoops|please|hmm+|uh[ -]oh)?\W{0,4}(?:but )?"
 _TITLE_PARTS = re.compile(r" [-–—|·•] |[:|]")
 _FEW_WORDS = 25
+_BESIDE_A_FORM = 70
+ONLY_THE_OPENING = "The page asks for a sign-in or a subscription, so this may be only its opening."
 _LONGEST_WALL = 12_000
 
 
-def refuse_walls(reading: Reading, *, has_scripts: bool = False, asks_password: bool = False) -> None:
+def refuse_walls(
+    reading: Reading, *, has_scripts: bool = False, asks_password: bool = False, is_sign_in: bool = False
+) -> None:
     blocks = reading.blocks
     if sum(len(block.text) for block in blocks) > _LONGEST_WALL:
         return
@@ -117,9 +121,13 @@ def refuse_walls(reading: Reading, *, has_scripts: bool = False, asks_password: 
         if (is_titled or (speaks and not has_records)) and words <= most_words:
             raise Unreadable(wall.reason, wall.kind)
         if speaks and wall is _SIGN_IN:
-            reading.notices.append(
-                "The page asks for a sign-in or a subscription, so this may be only its opening."
-            )
+            reading.unread.append(ONLY_THE_OPENING)
+    if (
+        is_sign_in
+        and not has_records
+        and sum(_word_count(s) for s in sentences if ends_sentence(s)) <= _BESIDE_A_FORM
+    ):
+        raise Unreadable(_SIGN_IN.reason, _SIGN_IN.kind)
     has_statement = has_records or any(ends_sentence(text) and _word_count(text) > 2 for text in sentences)
     if not has_statement and sum(map(_word_count, sentences)) < _FEW_WORDS:
         if asks_password:

@@ -6,12 +6,11 @@ from itertools import islice
 
 from lxml import etree
 
-from research.reading.html.layout import Element
+from research.reading.blocks import fold
+from research.reading.corrections import is_correction
+from research.reading.html.appearance import empty, text_of
+from research.reading.html.layout import BLOCKS, HEADINGS, POSTED, Element
 
-_UNSEEN = (
-    *("script", "style", "head", "title", "svg", "iframe", "noembed", "noframes", "canvas", "audio", "video"),
-    *("select", "datalist", "textarea", "del", "s", "strike", "rt", "rp", "annotation"),
-)
 _ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "dialog", "alertdialog"}
 _FURNITURE = re.compile(
     r"(?:^|[ _-])(?:(?:cookies?|consent|gdpr)[_-]?(?:banner|bar|popup|modal|dialog|overlay|wall|law-info)"
@@ -28,16 +27,24 @@ _SUSPECT = re.compile(
     r"|newsletter|subscribe|promo|advert\w*|ads?|teaser|tags|pagination|popup|signup|login|recommended"
     r"|author-?(?:box|bio|info)|cookie-?(?:notice|consent))(?:$|[ _-])"
 )
+_OTHER_STORIES = re.compile(
+    r"(?:^|[ _-])(?:related\w*|recommend\w+|recirc\w*|trending|outbrain|taboola|teasers"
+    r"|(?:more|other|top)[_-]?(?:stories|news|articles|from)|read[_-]?next"
+    r"|most[_-]?(?:read|popular))(?:$|[ _-])"
+)
+_MORE_STORIES = re.compile(
+    r"(?:related(?: (?:stories|articles|news|posts|coverage|content))?"
+    r"|more (?:from|on|in|stories|news)\b.{0,40}"
+    r"|read (?:more|next|also)|most (?:read|popular|viewed)|recommended.{0,12}"
+    r"|you (?:may|might) (?:also )?like"
+    r"|trending.{0,8}|(?:latest|top|other) (?:news|stories))\W*",
+    re.IGNORECASE,
+)
+_CARD = re.compile("card|teaser|promo")
 _PROSE_LENGTH = 50
 _ALWAYS_PROSE = 400
 _STORY_LENGTH = 1_000
 _LARGEST_BOX = 200
-
-
-def remove_unseen(root: Element) -> None:
-    """Remove what no reader sees as text, struck-out words and footnote marks included."""
-    marks = [sup for sup in root.iter("sup") if any(link.get("href", "").startswith("#") for link in sup)]
-    _empty([*marks, *root.iter(*_UNSEEN)])
 
 
 def remove_furniture(root: Element) -> None:
@@ -46,24 +53,67 @@ def remove_furniture(root: Element) -> None:
     around_main = {main, *main.iterancestors()}
     within_main = set(main.iter()) if main.tag not in ("html", "body") else set()
     walk = etree.iterwalk(root, events=("start",))
-    doomed = []
+    cards = {part for part in root.iter("article", "li", "div") if _is_card(part, prose[part])}
+    in_cards = sum(prose[card] for card in cards if cards.isdisjoint(card.iterancestors()))
+    has_story = prose[root] - in_cards > _ALWAYS_PROSE / 4  # Or it is an index, and the cards are its text.
+    doomed: dict[Element, list[str]] = {}
     for _, element in walk:
-        if element in around_main:
+        if element in around_main or (element.get(POSTED) and not _COMMENTS.search(_names(element))):
             continue
         is_beside_story = prose[main] > _STORY_LENGTH and bool(within_main) and element not in within_main
-        if _is_furniture(element, prose[element], prose[root], within_main) or (
+        if _is_furniture(element, prose[element], prose[root], within_main):
+            doomed[element] = _corrections_in(element)
+        elif (has_story and _is_teaser(element, prose[element], prose[root])) or (
             is_beside_story and _advertises_other_pages(element, prose[element])
         ):
-            doomed.append(element)
-            walk.skip_subtree()
-    _empty(doomed)
+            doomed[element] = []
+        else:
+            continue
+        walk.skip_subtree()
+    empty(list(doomed))
+    for element, corrections in doomed.items():
+        for text in corrections:
+            etree.SubElement(element, "p").text = fold(text).replace("\ufffe", "").replace("\uffff", "")
 
 
-def _empty(elements: list[Element]) -> None:
-    for element in elements:
-        tail = element.tail
-        element.clear()
-        element.tail = tail
+def _corrections_in(element: Element) -> list[str]:
+    """A correction may stand in any box but the readers' comments and the teasers."""
+    if _COMMENTS.search(_names(element)) or _OTHER_STORIES.search(_names(element)):
+        return []
+    found: list[str] = []
+    for part in _opening_parts(element):
+        if part.tag in BLOCKS and not any(child.tag in BLOCKS for child in part):
+            text, before = text_of(part), part.getprevious()
+            heading = text_of(before, 5) if before is not None and before.tag in HEADINGS else ""
+            if text and is_correction(text, heading):
+                found.append(text if is_correction(text) else f"{heading.rstrip(':')}: {text}")
+    return found
+
+
+def _is_card(element: Element, prose: int) -> bool:
+    if not 0 < prose <= _ALWAYS_PROSE or not (element.tag == "article" or _CARD.search(_names(element))):
+        return False
+    inside = _opening_parts(element)
+    titles = [text_of(part) for part in inside if part.tag in HEADINGS]
+    links = [part for part in inside if part.tag == "a" and not part.get("href", "#").startswith("#")]
+    return bool(titles and titles[0]) and any(titles[0] in text_of(link) for link in links)
+
+
+def _is_teaser(element: Element, prose: int, page_prose: int) -> bool:
+    """Other stories, set within this one: a box that says so, or a card under a linked headline."""
+    is_box = element.tag in ("div", "li", "ul", "article", "section", "aside") and not element.get(POSTED)
+    if not is_box or page_prose - prose < _ALWAYS_PROSE / 4:
+        return False
+    inside = _opening_parts(element)
+    links = [part for part in inside if part.tag == "a" and not part.get("href", "#").startswith("#")]
+    if not links or any(part.tag in ("h1", "table") or part.get(POSTED) for part in inside):
+        return False
+    heading = next((part for part in inside if part.tag in HEADINGS), None)
+    title = "" if heading is None else text_of(heading)
+    opens_with_title = bool(title) and text_of(element, 20).startswith(title)
+    if _OTHER_STORIES.search(_names(element)) or (opens_with_title and _MORE_STORIES.fullmatch(title)):
+        return prose <= _ALWAYS_PROSE * len(links) and (prose <= page_prose / 2 or len(links) > 1)
+    return _is_card(element, prose)
 
 
 def _is_furniture(element: Element, prose: int, page_prose: int, within_main: set[Element]) -> bool:
@@ -84,6 +134,8 @@ def _is_furniture(element: Element, prose: int, page_prose: int, within_main: se
         return True
     if tag in ("dialog", "noscript", "template") or element.get("role") in _ROLES:
         return not (inside and prose > _ALWAYS_PROSE)
+    if element.get("data-filled") and (inside or not within_main) and not _SUSPECT.search(names):
+        return "search" in f"{names} {element.get('action')}"
     if tag in ("footer", "aside", "form") or element.get("role") == "complementary":
         return not (inside and prose)
     if tag in ("div", "ul", "section", "header", "table") and _SUSPECT.search(names):

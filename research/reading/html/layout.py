@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from lxml import etree
 
 from research.reading.blocks import Block, ends_sentence, fold
+from research.reading.corrections import is_correction
+from research.reading.html.tables import has_row_labels, holds_data, rows_of, small_number
 from research.reading.limits import MAX_BLOCKS
 from research.reading.numbering import opens_item
-from research.reading.paragraph_rows import Row, check_size, looks_like_header, repeatable, table_blocks
+from research.reading.raised_marks import lowered, raised
+from research.reading.tables import Table, table_blocks
 
 Element = etree._Element
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = {"ul", "ol", "menu", "dd"}
-_BLOCKS = {
+BLOCKS = {
     *HEADINGS,
     *_LISTS,
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "details", "div", "dl", "dt"),
@@ -23,7 +26,8 @@ _BLOCKS = {
 }
 _QUESTION_LEVEL = 7
 _BOLD_STYLE = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
-_SUPERSCRIPT = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+POSTED = "data-posted"
+"""The attribute that gives a live post's time."""
 
 
 @dataclass
@@ -57,34 +61,52 @@ class _Layout:
         self.links: list[Element] = []
         self.headings: list[tuple[Element, int]] = []
         self.preformatted = 0
+        self.heights: list[Element] = []
+        self.posts: list[Element] = []
+        self.tables = self.rows = 0
 
     def blocks_of(self, root: Element) -> list[Block]:
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
-            if len(self.blocks) > MAX_BLOCKS:
+            if len(self.blocks) - self.rows > MAX_BLOCKS:
                 break
             if event == "end":
                 self.close(element)
                 if element is not root:
                     self.write(element.tail)
-            elif element.tag == "table" and not self.in_table and _holds_data(element):
+            elif element.tag == "table" and not self.in_table and holds_data(element):
                 self.end_block()
-                self.blocks += _table(element)
+                self.add_table(element)
                 walk.skip_subtree()
             else:
                 self.open(element)
         self.end_block()
         return self.blocks
 
+    def add_table(self, element: Element) -> None:
+        # Captions, and text that careless markup left between the rows.
+        strays = [child for child in element if child.tag not in ("thead", "tbody", "tfoot", "tr")]
+        texts = {stray: _cell_text(stray) for stray in strays if stray.find(".//tr") is None}
+        caption = " ".join(text for stray, text in texts.items() if stray.tag == "caption")
+        above = self.blocks[-1].text if self.blocks and not self.blocks[-1].anchor.table else ""
+        self.blocks += [Block(line) for text in texts.values() for line in text.split("\n") if line]
+        self.tables += 1
+        table = Table(self.tables, caption=caption, above=above, has_no_header=has_row_labels(element))
+        rows = list(table_blocks(rows_of(element, _cell_text), table))
+        self.blocks += rows
+        self.rows += len(rows)
+
     def open(self, element: Element) -> None:
         tag, text = element.tag, element.text
         level = _heading_level(element)
-        if tag in _BLOCKS or level:
+        if tag in BLOCKS or level:
             self.end_block()
+        if element.get(POSTED):
+            self.posts.append(element)
         if level:
             self.headings.append((element, level))
         if tag in _LISTS:
-            start = _small_number(element.get("start"), 1)
+            start = small_number(element.get("start"), 1)
             self.lists.append(_List(start - 1 if tag == "ol" else None, element.get("type", "1")))
         elif tag == "li":
             self.number = self.next_number()
@@ -94,15 +116,15 @@ class _Layout:
             self.preformatted += 1
         elif tag == "a" and element.get("href") is not None:
             self.links.append(element)
-        elif tag == "sup" and text and text.lstrip("-−").isdigit():
-            text = text.translate(_SUPERSCRIPT)  # Or "30" with footnote 1 would read "301".
+        elif tag in ("sup", "sub"):
+            self.heights.append(element)
         elif tag in ("b", "strong") or _BOLD_STYLE.search(element.get("style", "")):
             self.bold.append(element)
         self.write(text)
 
     def close(self, element: Element) -> None:
         is_heading = bool(self.headings) and self.headings[-1][0] is element
-        if element.tag in _BLOCKS or is_heading:
+        if element.tag in BLOCKS or is_heading:
             self.end_block()
         if is_heading:
             self.headings.pop()
@@ -112,7 +134,7 @@ class _Layout:
             self.number = ""
         elif element.tag == "pre":
             self.preformatted -= 1
-        for marks in (self.bold, self.links):
+        for marks in (self.bold, self.links, self.heights, self.posts):
             if marks and marks[-1] is element:
                 marks.pop()
 
@@ -128,6 +150,9 @@ class _Layout:
     def write(self, text: str | None) -> None:
         if not text:
             return
+        if self.heights:
+            before = self.runs[-1].text if self.runs else ""
+            text = raised(text) if self.heights[-1].tag == "sup" else lowered(text, before)
         for index, part in enumerate(text.split("\n\n") if self.preformatted else [text]):
             if index or (self.line_ended and opens_item(part.lstrip())):
                 self.end_block()
@@ -154,7 +179,11 @@ class _Layout:
             self.blocks.append(Block(text, "heading", self.headings[-1][1], number=self.number))
         elif self.in_table or not _is_only_links(runs, text):
             bold = _bold_opening(runs)
-            self.blocks.append(Block(text, depth=len(self.lists), bold=bold, number=self.number))
+            block = Block(text, depth=len(self.lists), bold=bold, number=self.number)
+            if self.posts:
+                block.place = self.posts[-1].get(POSTED, "")
+                block.scope = f"as of {block.place}"
+            self.blocks.append(block)
         self.number = ""
 
 
@@ -163,7 +192,7 @@ def _heading_level(element: Element) -> int:
     if element.tag in HEADINGS:
         return HEADINGS[element.tag]
     if element.get("role") == "heading":
-        return min(max(_small_number(element.get("aria-level"), 2), 1), 6)
+        return min(max(small_number(element.get("aria-level"), 2), 1), 6)
     return _QUESTION_LEVEL if element.tag == "summary" else 0
 
 
@@ -180,73 +209,10 @@ def _is_only_links(runs: list[_Run], text: str) -> bool:
     """A menu entry or a line of a table of contents, as opposed to a sentence that happens to be a link."""
     if any(not run.linked and any(map(str.isalpha, run.text)) for run in runs):
         return False
-    return any(run.linked for run in runs) and not text.endswith((".", ";", "。"))
+    return any(run.linked for run in runs) and not (text.endswith((".", ";", "。")) or is_correction(text))
 
 
-def _small_number(value: str | None, default: int) -> int:
-    return int(value) if value and re.fullmatch(r"\d{1,4}", value) else default
-
-
-def _holds_data(table: Element) -> bool:
-    """False for a table that only lays out the page."""
-    if table.get("role") == "presentation" or next(table.iterdescendants("table"), None) is not None:
-        return False
-    if next(table.iter("th"), None) is not None:
-        return True
-    widths = [len(row) for row in table.iter("tr")]
-    has_headings = next(table.iter("h1", "h2"), None) is not None
-    linked = sum(len(link.text or "") for link in table.iter("a"))
-    is_menu = linked > 0.6 * sum(len(text.strip()) for text in table.itertext())
-    return sum(width > 1 for width in widths) > 1 and not has_headings and not is_menu
-
-
-def _table(table: Element) -> list[Block]:
-    rows: list[Row] = []
-    spanning: dict[int, tuple[int, list[str]]] = {}
-    cells = 0
-    for line in table.iter("tr"):
-        row = _row(line, spanning)
-        cells += len(row)
-        check_size(columns=len(row), cells=cells)
-        if any(row):
-            rows.append(row)
-        if len(rows) > MAX_BLOCKS + 1:
-            break
-    # Captions, and text that careless markup left between the rows.
-    strays = [child for child in table if child.tag not in ("thead", "tbody", "tfoot", "tr")]
-    blocks = [block for stray in strays if stray.find(".//tr") is None for block in _cell_blocks(stray)]
-    if rows:
-        first = next(line for line in table.iter("tr"))
-        is_marked = len(first) > 1 and all(cell.tag == "th" for cell in list(first)[1:])
-        has_row_labels = len(first) > 1 and first[0].tag == "th" and not is_marked
-        blocks += table_blocks(rows, has_header=is_marked or (looks_like_header(rows) and not has_row_labels))
-    return blocks
-
-
-def _row(line: Element, spanning: dict[int, tuple[int, list[str]]]) -> Row:
-    """The cells of a row, with those that reach down from the rows above. Updates `spanning`."""
-    row: Row = []
-
-    def fill_from_above() -> None:
-        while len(row) in spanning:
-            remaining, paragraphs = spanning.pop(len(row))
-            if remaining > 1:
-                spanning[len(row)] = (remaining - 1, paragraphs)
-            row.append(paragraphs)
-
-    for cell in line:
-        if cell.tag not in ("td", "th") and not (cell.text or len(cell)):
-            continue
-        fill_from_above()
-        paragraphs = [block.text for block in _cell_blocks(cell)]
-        if (height := _small_number(cell.get("rowspan"), 1)) > 1:
-            spanning[len(row)] = (height - 1, repeatable(paragraphs))
-        width = min(_small_number(cell.get("colspan"), 1), 20)
-        row += [paragraphs] + [[]] * (width - 1)
-        check_size(columns=len(row))
-    fill_from_above()
-    return row
-
-
-def _cell_blocks(cell: Element) -> list[Block]:
-    return _Layout(in_table=True).blocks_of(cell)
+def _cell_text(cell: Element) -> str:
+    if not len(cell):
+        return fold(cell.text or "")
+    return "\n".join(block.text for block in _Layout(in_table=True).blocks_of(cell))

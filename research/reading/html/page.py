@@ -12,12 +12,17 @@ from common.urls import is_web
 from research.documents import Link
 from research.reading.blocks import Block, File, Reading, fold
 from research.reading.details import find_date
-from research.reading.html.blocked_pages import refuse_walls
-from research.reading.html.boilerplate import remove_furniture, remove_unseen
+from research.reading.html.appearance import show_as_displayed
+from research.reading.html.blocked_pages import ONLY_THE_OPENING, refuse_walls
+from research.reading.html.boilerplate import remove_furniture
 from research.reading.html.layout import Element, blocks_of
+from research.reading.html.live_posts import mark_posts
 from research.reading.limits import Unreadable
 
-_MAX_TAGS = 600_000
+_MAX_TAGS = 3_000_000
+_LONGEST_OPENING = 2_500
+_PAYWALL = re.compile(r"pay-?wall|regwall|subscriber-only|premium-(?:gate|barrier)", re.IGNORECASE)
+_SHOWN_TEXT = ".//text()[not(parent::script or parent::style or parent::title)]"
 _MAX_LINKS = 2_000
 # The parser's time grows with the square of a tag's attributes.
 _ENDLESS_TAG = re.compile(
@@ -31,23 +36,75 @@ _DATE_TAGS = ("article:modified_time", "article:published_time", "dcterms.modifi
 
 def read_html(file: File) -> Reading:
     root = parse(file.text)
-    reading = _description(root)
+    schema = _schema_org(root)
+    reading = _description(root, schema)
     has_scripts = next(root.iter("script", "noscript"), None) is not None
-    asks_password = root.find(".//input[@type='password']") is not None
     base = root.find(".//base[@href]")
-    remove_unseen(root)
     address = _absolute(file.url, "" if base is None else base.get("href", ""))
     reading.links = links_of(root, address)
+    is_paid = str(schema.get("isAccessibleForFree")).lower() == "false"
+    reading.notices += show_as_displayed(root)
+    has_paywall = any(
+        _PAYWALL.search(f"{e.get('class')} {e.get('id')}") for e in root.iter("div", "section", "aside")
+    )
+    password_forms = _password_forms(root)
+    mark_posts(root)
     remove_furniture(root)
     reading.blocks = blocks_of(root)
+    shown = sum(len(block.text) for block in reading.blocks if block.kind != "heading")
+    article = schema.get("articleBody")
+    if isinstance(article, str) and shown < len(article) / 2 and not (shown and (is_paid or has_paywall)):
+        _read_structured_article(article, schema, reading)
+    elif (is_paid or has_paywall) and (shown < _LONGEST_OPENING or _trails_off(reading.blocks)):
+        reading.unread.append(ONLY_THE_OPENING)
     if (
         all(block.kind == "heading" for block in reading.blocks)
         and len(listed := links_of(root, address)) > 1
     ):
         # An index page says nothing but its links, and is the way to the documents that it lists.
         reading.blocks += [Block(link.text, "record") for link in listed if link.text]
-    refuse_walls(reading, has_scripts=has_scripts, asks_password=asks_password)
+    refuse_walls(
+        reading, has_scripts=has_scripts, asks_password=bool(password_forms), is_sign_in=any(password_forms)
+    )
     return reading
+
+
+def _password_forms(root: Element) -> list[bool]:
+    """For each password field, whether it is the page's business and not a box at its edge."""
+    forms = []
+    for field in root.iter("input"):
+        if field.get("type", "").lower() == "password":
+            around = list(field.iterancestors())
+            form = next((part for part in around if part.tag == "form"), root)
+            at_edge = any(
+                part.tag in ("header", "nav", "aside", "footer", "dialog")
+                or re.search("header|sidebar|widget|modal|dropdown", f"{part.get('class')} {part.get('id')}")
+                for part in around[:-2]
+            )
+            forms.append(not at_edge and bool(form.xpath(".//button|.//input[@type='submit']")))
+    return forms
+
+
+def _trails_off(blocks: list[Block]) -> bool:
+    return any(block.text.endswith(("…", "...")) for block in blocks[-4:])
+
+
+def _read_structured_article(article: str, schema: dict[str, Any], reading: Reading) -> None:
+    """The page leaves it to a script to show the text that its structured data holds."""
+    root = parse(
+        f"<div>{article}</div>"
+        if "</" in article
+        else "<p>" + article.replace("<", "&lt;").replace("\n", "<p>")
+    )
+    reading.notices += show_as_displayed(root)
+    reading.notices.append("The article was read from the page's structured data, as a script displays it.")
+    blocks = blocks_of(root)
+    text = " ".join(block.text for block in blocks)
+    others = [block for block in reading.blocks if block.text.rstrip(".…") not in text]
+    reading.blocks = [block for block in others if block.level == 1] + blocks
+    reading.blocks += [block for block in others if block.kind != "heading"]
+    if isinstance(headline := schema.get("headline"), str):
+        reading.title = fold(headline)
 
 
 def parse(markup: str) -> Element:
@@ -70,9 +127,9 @@ def links_of(root: Element, base: str) -> list[Link]:
     for anchor in root.iter("a"):
         href = anchor.get("href", "").strip()
         if href and not href.startswith("#") and is_web(url := _absolute(base, href)) and not texts.get(url):
-            texts[url] = fold(" ".join(map(str, anchor.itertext()))[:400] or anchor.get("aria-label", ""))[
-                :200
-            ]
+            texts[url] = fold(
+                " ".join(map(str, anchor.xpath(_SHOWN_TEXT)))[:400] or anchor.get("aria-label", "")
+            )[:200]
             if len(texts) == _MAX_LINKS:
                 break
     return [Link(url=url, text=text) for url, text in texts.items()]
@@ -85,16 +142,19 @@ def _absolute(base: str, href: str) -> str:
         return ""
 
 
-def _description(root: Element) -> Reading:
+def _description(root: Element, schema: dict[str, Any]) -> Reading:
     """What the page says about itself in its head."""
     meta = {
         (tag.get("property") or tag.get("name") or "").lower(): fold(tag.get("content", ""))
         for tag in root.iter("meta")
     }
-    schema = _schema_org(root)
     publisher = schema.get("publisher")
     publisher = publisher.get("name") if isinstance(publisher, dict) else publisher
     dates = [schema.get("dateModified"), schema.get("datePublished"), *map(meta.get, _DATE_TAGS)]
+    dates += [
+        tag.get("datetime") or tag.get("content") for tag in root.iterfind(".//*[@itemprop='datePublished']")
+    ]
+    dates += [tag.get("datetime") for tag in root.iterfind(".//article/header//time")][:1]
     language = re.match(r"[a-z]{2}\b", root.get("lang", "").lower())
     return Reading(
         [],
@@ -106,13 +166,17 @@ def _description(root: Element) -> Reading:
 
 
 def _schema_org(root: Element) -> dict[str, Any]:
-    """The properties of the page's JSON-LD objects, merged."""
+    """The properties of the page's JSON-LD objects, merged. The article's own come first."""
     merged: dict[str, Any] = {}
+    objects: list[dict[str, Any]] = []
     for script in root.iterfind(".//script[@type='application/ld+json']"):
         with suppress(ValueError, RecursionError):
-            data = json.loads(script.text or "")
+            data = json.loads(script.text or "", strict=False)
             things = data.get("@graph", [data]) if isinstance(data, dict) else data
-            for thing in things if isinstance(things, list) else []:
-                for key, value in thing.items() if isinstance(thing, dict) else []:
-                    merged.setdefault(key, value)
+            objects += (
+                [thing for thing in things if isinstance(thing, dict)] if isinstance(things, list) else []
+            )
+    objects += [thing["mainEntity"] for thing in objects if isinstance(thing.get("mainEntity"), dict)]
+    for thing in sorted(objects, key=lambda thing: not re.search("Article|Posting", str(thing.get("@type")))):
+        merged = thing | merged
     return merged

@@ -1,0 +1,187 @@
+"""Rewriting a page's tree to hold what a browser would show as text, and no more."""
+
+import re
+from contextlib import suppress
+from itertools import islice
+
+from research.reading import unshown
+from research.reading.formulas import mathml
+from research.reading.html.layout import BLOCKS, Element
+from research.reading.html.styles import Style, styles_of
+
+_NOT_TEXT = (
+    *("script", "style", "title", "svg", "iframe", "noembed", "noframes", "canvas", "audio", "video"),
+    *("select", "datalist", "textarea", "rt", "rp"),
+)
+_WHITE = re.compile(r"white|#fff(?:fff)?|rgba?\( ?255,? ?255,? ?255(?:, ?1)? ?\)")
+_BLACK = re.compile(r"black|#000(?:000)?|rgba?\( ?0,? ?0,? ?0(?:, ?1)? ?\)")
+_NOTHING = re.compile(r"0(?:\.0+)?(?:px|pt|r?em|%)?")
+_OFF_SCREEN = re.compile(r"-\d{4,}px|-\d{3,}em")
+_OPENS = re.compile(r"accordi|collaps|panel|answer|faq|tab|toggle|more|expand|slide|spoiler|content", re.I)
+_CONTROLS = ("aria-controls", "data-target", "data-bs-target", "href", "for")
+_LONGEST_ASIDE = 1_500
+
+
+def show_as_displayed(root: Element) -> list[str]:
+    """Returns notices of the words that were left out."""
+    styles = styles_of(root)
+    has_other_styles = root.find(".//link[@rel='stylesheet']") is not None
+    _fill_in_forms(root)
+    _write_out(root)
+    empty(list(root.iter(*_NOT_TEXT)))
+    targets = {
+        target.lstrip("#")
+        for element in root.iter("a", "button", "label", "div", "li", "span", "h2", "h3", "h4")
+        for target in map(element.get, _CONTROLS)
+        if target
+    }
+    doomed = dict.fromkeys(root.iter("del", "s", "strike"), unshown.STRUCK)
+    for element, style in list(styles.items()):
+        if element.tag in ("html", "body") or not style:
+            continue
+        if "line-through" in style.get("text-decoration", ""):
+            doomed[element] = unshown.STRUCK
+        elif _is_hidden(element, style) and not _can_be_opened(element, targets):
+            doomed[element] = unshown.HIDDEN
+        elif notice := _lost_in_background(element, styles, has_other_styles):
+            doomed[element] = notice
+        elif element.tag in ("span", "font", "a") and (tag := _height(style)) and not element.get("href"):
+            element.tag = tag
+    notices = [notice for element, notice in doomed.items() if _is_worth_telling(element)]
+    empty(list(doomed))
+    for element in (element for element, notice in doomed.items() if notice == unshown.BLACKED_OUT):
+        element.text = "[redacted]"
+    empty([sup for sup in root.iter("sup") if _points_to_note(sup)])
+    return notices
+
+
+def empty(elements: list[Element]) -> None:
+    """Cells keep their spans, so that those beside them stay in their columns."""
+    for element in elements:
+        tail, spans = element.tail, {name: element.get(name) for name in ("colspan", "rowspan")}
+        element.clear()
+        element.tail = tail
+        element.attrib.update({name: span for name, span in spans.items() if span})
+
+
+def text_of(element: Element, most: int = 200) -> str:
+    """Of its first pieces only: all of them would be quadratic on a deep page."""
+    return " ".join("".join(map(str, islice(element.itertext(), most))).split())
+
+
+def _points_to_note(sup: Element) -> bool:
+    return any(link.get("href", "").startswith("#") for link in [*sup, *islice(sup.iterancestors(), 1)])
+
+
+def _height(style: Style) -> str:
+    is_lifted = style.get("position") == "relative" and style.get("top", "").startswith("-")
+    align = "super" if is_lifted and "font-size" in style else style.get("vertical-align", "")
+    return {"super": "sup", "sub": "sub"}.get(align, "")
+
+
+def _is_hidden(element: Element, style: Style) -> bool:
+    # On a container, these two are tricks of layout and of animation.
+    is_invisible = not len(element) and any(
+        _NOTHING.fullmatch(style.get(name, "")) for name in ("font-size", "opacity")
+    )
+    is_off_screen = "position" in style and _OFF_SCREEN.fullmatch(style.get("left", ""))
+    return bool(
+        style.get("display") == "none" or style.get("visibility") == "hidden" or is_invisible or is_off_screen
+    )
+
+
+def _can_be_opened(element: Element, targets: set[str]) -> bool:
+    """A collapsed answer, a tab, or a part of the page that a script reveals."""
+    if element.get("id") in targets or element.get("role") in ("tabpanel", "region"):
+        return True
+    if _OPENS.search(f"{element.get('class', '')} {element.get('id', '')}"):
+        return True
+    if element.tag not in BLOCKS:
+        return False
+    before = element.getprevious()
+    if before is not None and (
+        before.tag in ("button", "summary", "dt", "label")
+        or before.get("onclick")
+        or before.find("button") is not None
+        or text_of(before, 20).endswith("?")
+    ):
+        return True
+    parent = element.getparent()
+    in_widget = parent is not None and re.search("accordi|faq|collaps", parent.get("class", ""), re.I)
+    return bool(in_widget) or len(text_of(element)) > _LONGEST_ASIDE or element.find(".//h1") is not None
+
+
+def _lost_in_background(element: Element, styles: dict[Element, Style], has_other_styles: bool) -> str:
+    style = styles[element]
+    colour, own_ground = style.get("color", ""), style.get("background", "")
+    if not (colour or own_ground) or len(element) > 3 or any(styles.get(child) for child in element):
+        return ""
+    around = [styles.get(other, {}) for other in [element, *islice(element.iterancestors(), 60)]]
+    if _BLACK.fullmatch(own_ground):
+        ink = next(
+            (other["color"] for other in around if "color" in other), "" if has_other_styles else "black"
+        )
+        return unshown.BLACKED_OUT if _BLACK.fullmatch(ink) and text_of(element) else ""
+    grounds = [other.get("background", "none") for other in around]
+    ground = next((ground for ground in grounds if ground not in ("none", "transparent")), "")
+    if colour == "transparent" and not ground:
+        return unshown.WHITE
+    is_on_white = _WHITE.fullmatch(ground or "white") and (not has_other_styles or _is_amid_words(element))
+    return unshown.WHITE if _WHITE.fullmatch(colour) and is_on_white else ""
+
+
+def _is_amid_words(element: Element) -> bool:
+    parent, before = element.getparent(), element.getprevious()
+    leading = before.tail if before is not None else parent.text if parent is not None else ""
+    return element.tag not in BLOCKS and any(map(str.isalpha, f"{leading or ''}{element.tail or ''}"))
+
+
+def _is_worth_telling(element: Element) -> bool:
+    """Words in the run of the text, or a sentence. Every site hides menus and buttons."""
+    text = text_of(element)
+    if (
+        not text
+        or next(element.iterancestors("nav", "header", "footer", "form", "a", "button"), None) is not None
+    ):
+        return False
+    return _is_amid_words(element) or element.tag in ("del", "s", "strike", "p") or text.endswith(".")
+
+
+def _write_out(root: Element) -> None:
+    """Equations, and the addresses that Cloudflare masks until its script runs."""
+    written = {}
+    for element in root.iter("math"):
+        with suppress(RecursionError):
+            written[element] = mathml(element)
+    for element in root.iterfind(".//*[@data-cfemail]"):
+        with suppress(ValueError):
+            key, *code = bytes.fromhex(element.get("data-cfemail", ""))
+            if (address := bytes(byte ^ key for byte in code).decode()).isprintable():
+                written[element] = address
+    empty(list(written))
+    for element, text in written.items():
+        element.text = text
+
+
+def _fill_in_forms(root: Element) -> None:
+    """What was ticked, typed or chosen is content. A form that waits to be filled in is not."""
+    fields = list(root.iter("input", "select", "textarea"))
+    has_ticks = any(field.get("checked") is not None for field in fields)
+    for field in fields:
+        kind, form = field.get("type", "text").lower(), next(field.iterancestors("form"), None)
+        entry = ""
+        if field.tag == "select":
+            entry = ", ".join(text_of(option) for option in field.iterfind(".//option[@selected]"))
+        elif field.tag == "textarea":
+            entry = field.text or ""
+        elif kind in ("checkbox", "radio") and has_ticks:
+            entry = "☐" if field.get("checked") is None else "☒"
+        elif kind in ("text", "number", "date", "email", "tel", "url") and not field.get("onfocus"):
+            entry = field.get("value", "")
+        if (entry.strip() and entry.isprintable()) or (entry.strip() and field.tag == "textarea"):
+            empty([field])
+            field.tag = "span"
+            with suppress(ValueError):
+                field.text = f" {entry} "
+            if form is not None and entry != "☐":
+                form.set("data-filled", "yes")

@@ -1,0 +1,45 @@
+"""The posts of a live page. Each keeps its time, as later posts overturn earlier ones."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import islice
+
+from research.reading.html.appearance import empty, text_of
+from research.reading.html.layout import POSTED, Element
+
+_CLOCK = re.compile(r"\b\d\d?[:.h]\d\d\b|\b\d\d? ?[ap]\.?m\b", re.IGNORECASE)
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)[\d:.]*(Z|[+-]\d\d:?\d\d)?")
+_STAMP = re.compile(r"(?:^|[ _-])(?:time|timestamp)(?:$|[ _-])", re.IGNORECASE)
+_DEEPEST = 12
+
+
+def mark_posts(root: Element) -> None:
+    """A post is the largest element around one time, among others like it."""
+    stamps = {}
+    for element in root.iter("time", "span", "div", "p", "a"):
+        is_stamp = element.tag == "time" or (
+            _STAMP.search(element.get("class", "")) and not len(element) and len(element.text or "") < 40
+        )
+        if is_stamp and (time := _time_of(element)):
+            stamps[element] = time
+    around = {stamp: list(islice(stamp.iterancestors(), _DEEPEST)) for stamp in stamps}
+    counts = Counter(element for ancestors in around.values() for element in ancestors)
+    pages: dict[Element | None, dict[Element, Element]] = defaultdict(dict)
+    for stamp, ancestors in around.items():
+        post = next((element for element in reversed(ancestors) if counts[element] == 1), None)
+        post = next((e for e in ancestors if e.tag == "article" and counts[e] == 2), post)  # Also "updated".
+        is_in_sentence = any(map(str.isalpha, (stamp.tail or "").strip()[:1])) and ancestors[0].tag == "p"
+        if post is not None and post.tag != "tr" and len(text_of(post)) > 50 and not is_in_sentence:
+            pages[post.getparent()].setdefault(post, stamp)
+    for posts in pages.values():
+        for post, stamp in posts.items() if len(posts) > 1 else []:
+            post.set(POSTED, stamps[stamp])
+            empty([stamp])
+
+
+def _time_of(stamp: Element) -> str:
+    """As the page shows it, unless that is "5 minutes ago"."""
+    shown, moment = text_of(stamp), _MOMENT.match(stamp.get("datetime", ""))
+    if _CLOCK.search(shown) and len(shown) <= 50 and shown.isprintable():
+        return f"{shown}, {moment[1]}" if moment and len(shown) < 14 else shown
+    return f"{moment[2]} {(moment[3] or '').replace('Z', 'UTC')}".strip() + f", {moment[1]}" if moment else ""
