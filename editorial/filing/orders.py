@@ -1,9 +1,12 @@
 """What a person asks for when filing an assignment, and the limits on it."""
 
+import hashlib
 import re
-from dataclasses import dataclass, field
+import secrets
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -13,6 +16,8 @@ from common.errors import ProofdeskError
 from common.urls import is_web
 from research.handoff import Handoff
 from research.models import Assignment
+from research.reading.archives import MAX_MEMBERS, documents_in
+from research.reading.limits import MAX_FILE_BYTES, Unreadable
 from writing.draft import Draft
 
 MAX_QUESTION = 4_000
@@ -24,7 +29,7 @@ MAX_SUB_QUESTIONS = 15
 MAX_OUTLINE = 30
 MAX_SOURCES = 500
 MAX_QUICK_SOURCES = 5
-MAX_UPLOAD_BYTES = 25 * 1024 * 1024
+MAX_UPLOAD_BYTES = MAX_FILE_BYTES
 MIN_WORDS, MAX_WORDS = 50, 6_000
 MAX_ROUNDS = 10
 
@@ -55,6 +60,32 @@ class Order:
     """A person's article, to be checked."""
     handoff: Handoff | None = None
     """Another tool's evidence, to be imported."""
+
+
+def unpacked(attachments: Iterable[Attachment]) -> Iterator[Attachment]:
+    """The documents to be filed, one at a time: an archive's files, a mailbox's messages, an email and its
+    attachments. Each has a name and an address below those of the file that held it.
+    """
+    seen: set[tuple[str, bytes]] = set()
+    for attachment in attachments:
+        url = attachment.url or f"upload://{secrets.token_hex(6)}/{quote(attachment.name, safe='')}"
+        is_empty = True
+        try:
+            for member in documents_in(attachment.body, attachment.name):
+                is_empty = False
+                name = f"{attachment.name}/{member.path}" if member.path else attachment.name
+                key = name, hashlib.sha256(member.body).digest()
+                # A duplicated assignment brings an email's attachments twice: in it, and beside it.
+                if key not in seen or "/" not in name:
+                    seen.add(key)
+                    address = f"{url}/{quote(member.path)}" if member.path else url
+                    yield replace(attachment, name=name, body=member.body, url=address)
+        except Unreadable as refusal:
+            raise ProofdeskError(f"{attachment.name} cannot be unpacked. {refusal}") from None
+        if is_empty:
+            raise ProofdeskError(f"{attachment.name} holds no documents.")
+        if len(seen) > MAX_MEMBERS:
+            raise ProofdeskError(f"An assignment takes at most {MAX_MEMBERS:,} documents, once unpacked.")
 
 
 def search_is_on() -> bool:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
+from common.urls import is_web
 from research.documents import Capture, Document, Miss, Passage
 from research.handoff import AccessStatus, Source
-from research.staleness import Comparer
+from research.staleness.history import History
 
 Outcome = Literal["same", "changed", "removed", "gone", "outage", "refused", "unreadable"]
 
@@ -39,36 +41,45 @@ def recheck_sources(
     sources: list[Source],
     capture: Callable[[list[str]], list[Capture | Miss]],
     as_cited: Callable[[Source], Document | None],
+    read_again: Callable[[Source], Document | None] = lambda source: None,
 ) -> list[Result]:
     """One result a source, in order. Each page is asked for once, and no model is used.
 
-    `as_cited` gives the document that an excerpt was cut from, if it was kept.
+    `as_cited` gives the document that an excerpt was cut from, if it was kept. `read_again` gives those
+    same bytes as they are read today.
     """
     by_url: dict[str, list[Source]] = {}
     for source in sources:
         by_url.setdefault(source.url, []).append(source)
-    urls = list(by_url)
     results = {}
-    for start in range(0, len(urls), _PAGES_AT_ONCE):
-        batch = urls[start : start + _PAGES_AT_ONCE]
+    web = [url for url in by_url if is_web(url)]
+    batches = [web[start : start + _PAGES_AT_ONCE] for start in range(0, len(web), _PAGES_AT_ONCE)]
+    for batch in batches + [[url] for url in by_url if not is_web(url)]:  # A file may be very large.
         for url, page in zip(batch, capture(batch), strict=True):
-            results.update({result.source_id: result for result in _compare(by_url[url], page, as_cited)})
+            results.update({r.source_id: r for r in _compare(by_url[url], page, as_cited, read_again)})
     return [results[source.source_id] for source in sources]
 
 
 def _compare(
-    sources: Iterable[Source], page: Capture | Miss, as_cited: Callable[[Source], Document | None]
+    sources: Iterable[Source],
+    page: Capture | Miss,
+    as_cited: Callable[[Source], Document | None],
+    read_again: Callable[[Source], Document | None],
 ) -> Iterator[Result]:
     if isinstance(page, Miss):
         yield from (Result(s.source_id, page.kind, f"{_MISSES[page.kind]} {page.reason}") for s in sources)
         return
-    comparers: dict[str | None, Comparer] = {}
+    histories: dict[str | None, History] = {}
     for source in sources:
-        if (cited := source.snapshot_hash) not in comparers:
-            earlier = None if cited == page.snapshot_hash else as_cited(source)
-            comparers[cited] = Comparer(page.document, earlier=earlier)
-        found = comparers[cited].compare(source.excerpt, source.context, locator=source.locator)
+        if (cited := source.snapshot_hash) not in histories:
+            histories[cited] = History(
+                page.document,
+                partial(as_cited, source),
+                partial(read_again, source),
+                has_same_bytes=cited == page.snapshot_hash,
+            )
+        found = histories[cited].compare(source)
         if found.state == "same":
-            yield Result(source.source_id, "same", found.reason or "The passage is unchanged.")
+            yield Result(source.source_id, "same", found.reason)
         else:
             yield Result(source.source_id, found.state, found.reason, found.current_text, page, found.passage)

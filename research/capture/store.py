@@ -1,11 +1,12 @@
 """An assignment's documents: fetched or uploaded, kept as snapshots, and read once."""
 
 import hashlib
+from collections.abc import Callable
 from itertools import islice
 
 from common import stored
 from common.errors import ProofdeskError
-from common.ledger import storable
+from common.ledger import VerdictCache, storable
 from common.urls import is_web
 from research import library
 from research.capture.unstored import capture_bytes
@@ -13,17 +14,26 @@ from research.documents import Capture, Document, Miss
 from research.fetching import Fetched, Fetcher, Request
 from research.fetching.host_turns import SharedTurns
 from research.handoff import Claim, Source
-from research.models import Assignment, Blob, Snapshot
+from research.models import Assignment, Blob, Snapshot, Upload
+from research.reading import Progress
 
 _PAGES_IN_MEMORY = 32
+_PASSAGES_IN_MEMORY = 60_000
 
 
 class DatabaseStore:
-    """With `archive`, an archive's copy may stand in for a dead page."""
+    """With `archive`, an archive's copy may stand in for a dead page. `report` is told how long reading goes."""
 
-    def __init__(self, assignment: Assignment, *, archive: bool = False) -> None:
+    def __init__(
+        self,
+        assignment: Assignment,
+        *,
+        archive: bool = False,
+        report: Callable[[str], object] = lambda line: None,
+    ) -> None:
         self.assignment = assignment
         self.archive = archive
+        self.progress = Progress(report, VerdictCache())
         self._documents: dict[str, Document] = {}
 
     def capture(self, urls: list[str]) -> list[Capture | Miss]:
@@ -39,12 +49,15 @@ class DatabaseStore:
             snapshot = self.assignment.snapshots.filter(blob_id=snapshot_hash).first()
             if snapshot is None:
                 raise ProofdeskError(f"This assignment has no snapshot {snapshot_hash[:12]}.")
-            self._documents[snapshot_hash] = snapshot.document
-        return self._documents[snapshot_hash]
+            return self._remember(snapshot_hash, snapshot.document)
+        return self._remember(snapshot_hash, self._documents[snapshot_hash])
 
     def as_cited(self, source: Source) -> Document | None:
         snapshot = self.assignment.snapshots.filter(blob_id=source.snapshot_hash or "").first()
         return snapshot.document if snapshot else None
+
+    def read_again(self, source: Source) -> Document | None:
+        return read_again(self.assignment.snapshots.filter(blob_id=source.snapshot_hash or "").first())
 
     def earlier_claims(self, query: str, limit: int) -> list[tuple[Claim, Source]]:
         return library.reusable_claims(query, limit, apart_from=self.assignment)
@@ -69,7 +82,7 @@ class DatabaseStore:
             return Miss(url=url, kind="gone", reason="The file was not supplied with this assignment.")
         if snapshot := self.assignment.snapshots.filter(url=url, blob_id=upload.blob_id).first():
             return self.as_capture(snapshot)
-        capture = capture_bytes(url, bytes(upload.blob.body))
+        capture = capture_upload(upload, self.progress)
         if isinstance(capture, Miss):
             return capture
         return self.as_capture(self._keep(capture, confidential=upload.confidential))
@@ -94,10 +107,10 @@ class DatabaseStore:
     def _read(self, url: str, reply: Fetched, known: Snapshot | None) -> Capture | Miss:
         if known and (reply.not_modified or hashlib.sha256(reply.body).hexdigest() == known.blob_id):
             return self.as_capture(known)
-        capture = capture_bytes(url, reply.body, reply.content_type, reply.final_url)
+        capture = capture_bytes(url, reply.body, reply.content_type, reply.final_url, self.progress)
         if isinstance(capture, Miss):
             return capture
-        if known and known.document.passages == capture.document.passages:
+        if known and _says(known.document) == _says(capture.document):
             return self.as_capture(known)  # Only scripts or markup differ: not worth another copy.
         Blob.keep(reply.body)
         snapshot = self._keep(
@@ -119,5 +132,33 @@ class DatabaseStore:
             document_json=stored.dump(capture.document),
             **details,
         )
-        snapshot.__dict__["document"] = self._documents[capture.snapshot_hash] = capture.document
+        snapshot.__dict__["document"] = self._remember(capture.snapshot_hash, capture.document)
         return snapshot
+
+    def _remember(self, snapshot_hash: str, document: Document) -> Document:
+        """Keeps the documents last used, up to a number of passages, and always the very last."""
+        self._documents.pop(snapshot_hash, None)
+        held = len(document.passages) + sum(len(other.passages) for other in self._documents.values())
+        while self._documents and held > _PASSAGES_IN_MEMORY:
+            held -= len(self._documents.pop(next(iter(self._documents))).passages)
+        self._documents[snapshot_hash] = document
+        return document
+
+
+def capture_upload(upload: Upload, progress: Progress) -> Capture | Miss:
+    """An email's attachments are left out of it where they were filed as uploads of their own."""
+    parts = Upload.objects.filter(assignment_id=upload.assignment_id, url__startswith=f"{upload.url}/")
+    return capture_bytes(upload.url, bytes(upload.blob.body), progress=progress, alone=parts.exists())
+
+
+def read_again(snapshot: Snapshot | None) -> Document | None:
+    """A snapshot's bytes as they are read today. The snapshot keeps its own reading."""
+    if snapshot is None:
+        return None
+    body, progress = bytes(snapshot.blob.body), Progress(cache=VerdictCache())
+    again = capture_bytes(snapshot.url, body, snapshot.content_type, snapshot.final_url, progress)
+    return again.document if isinstance(again, Capture) else None
+
+
+def _says(document: Document) -> tuple[object, ...]:
+    return document.title, document.passages, document.unread

@@ -19,6 +19,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
 _TERMINAL_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
+_POUND = re.compile(rb"\xa3(?<![\w\x80-\xff]\xa3)(?:[km]|bn)?(?![A-Za-z\x80-\xff])")
 _LINE_END = re.compile(r"\r{1,2}\n|\r")
 _NOWHERE = Anchor()
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
@@ -34,7 +35,9 @@ class File:
     @cached_property
     def text(self) -> str:
         """Decoded as a browser would, with one kind of line ending."""
-        _, text = html_to_unicode(self.content_type, self.body)
+        # Browsers take a hint from the site's country. Without one, Excel's "£40" is guessed to be "Ł40".
+        site = "https://example.uk/" if _POUND.search(self.body) else None
+        _, text = html_to_unicode(self.content_type, self.body, url=site)
         return _LINE_END.sub("\n", _TERMINAL_CODE.sub("", text))
 
     @cached_property
@@ -78,6 +81,8 @@ class Reading:
     title: str = ""
     publisher: str = ""
     published: date | None = None
+    is_dated: bool = False
+    """The format gives the date, as an email does, so none is sought in the text."""
     language: str = ""
     links: list[Link] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)

@@ -10,7 +10,8 @@ from itertools import islice
 
 from research.reading.blocks import File, Reading, fold
 from research.reading.limits import MAX_ROWS, Unreadable
-from research.reading.tables import Row, Table, check_size, table_blocks
+from research.reading.sheets import sheet_blocks
+from research.reading.tables import Row, check_size
 
 _DELIMITERS = "\t;,|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^\n"])"?\n', re.IGNORECASE)
@@ -45,7 +46,7 @@ def read_csv(file: File) -> Reading:
                 file.progress.report(f"row {number:,} of about {lines:,}")
             yield Row([fold(cell) for cell in cells], number=number)
 
-    reading.blocks = list(table_blocks(rows(), Table(1, is_sheet=True, spans_known=False)))
+    reading.blocks = sheet_blocks(rows())
     if reading.blocks and reading.blocks[0].anchor.table is None:
         reading.title = reading.blocks[0].text
     return reading

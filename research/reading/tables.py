@@ -53,6 +53,8 @@ class Table:
     """The text just before it, which may give its unit."""
     is_sheet: bool = False
     """Data and not prose: a header is expected, and a row stays whole however long its cells."""
+    sheet: str = ""
+    """Its name, for the locator."""
     has_no_header: bool = False
     spans_known: bool = True
     """False where a merged cell cannot be told from a blank one."""
@@ -86,7 +88,7 @@ def table_blocks(rows: Iterable[Row], table: Table) -> Iterator[Block]:
     titles, header = _opening(sample, table)
     for row in titles:
         text = " ".join(" ".join(filter(None, row.cells)).split())
-        place = row.place or (f"row {row.number}" if row.number else "")
+        place = row.place or (f"{table.sheet}, row {row.number}".lstrip(", ") if row.number else "")
         yield Block(text, "record", place=place, anchor=row.anchor or Anchor())
     levels = [row.cells for row in header]
     names = [_one_line(name) for name in column_names(levels, spans_known=table.spans_known)]
@@ -143,7 +145,7 @@ class _Body:
 
     def blocks(self, row: Row, number: int) -> Iterator[Block]:
         filled = self.named_cells(row.cells)
-        place = row.place or f"row {number}"
+        place = row.place or f"{self.table.sheet}, row {number}".lstrip(", ")
         place = f"{place} ({self.unit})" if self.unit else place
         at = {"table": self.table.number, "row": number}
         anchor = row.anchor.model_copy(update=at) if row.anchor else Anchor.model_validate(at)

@@ -10,15 +10,18 @@ from typing import Literal
 from research.documents import Document, Passage
 from research.staleness.citation import Citation
 from research.staleness.current import Candidate, Current, Fit, Place
+from research.staleness.masking import differ_by_masking, mask_addresses, with_addresses_masked
+from research.staleness.new_corrections import new_corrections
 from research.staleness.qualifications import is_exception, is_retouched, qualifies
 from research.staleness.surroundings import outgrew_its_sentence, same_lead_in, same_sentence
 from research.staleness.wording import Sentence, Wording
 
-_UNCHANGED = "The wording is unchanged."
+UNCHANGED = "The wording is unchanged."
 _REWORDED = "The passage's wording has changed."
 _REMOVED = "The passage is no longer in the document."
 _SENTENCE = "The quoted words are still there, but the rest of their sentence has changed."
 _LEAD_IN = "The quoted words are still there, but the words that introduce them have changed."
+_CORRECTED = "The quoted words are still there, but the page now carries a correction or retraction: “{}”"
 _QUALIFIED = "The quoted words are still there, but the source now adds: “{}”"
 
 # Shares of words in common, in order.
@@ -41,13 +44,29 @@ class Comparer:
     """Compares many passages with one document, which it prepares once.
 
     Given the `earlier` document too, it can tell a new sentence from an old one that was merged in, and
-    sees an exception that was added as the next paragraph.
+    sees an exception that was added as the next paragraph. Without it, every correction counts as new.
     """
 
     def __init__(self, document: Document, *, earlier: Document | None = None) -> None:
         self._document = document
         self._by_place = {(passage.locator, passage.full_text): passage for passage in document.passages}
-        self._earlier = Wording(*(passage.text for passage in earlier.passages)) if earlier else None
+        self._earlier_document = earlier
+
+    @cached_property
+    def _earlier(self) -> Wording | None:
+        earlier = self._earlier_document
+        return Wording(*(passage.text for passage in earlier.passages)) if earlier else None
+
+    @cached_property
+    def _corrections(self) -> list[str]:
+        return new_corrections(self._document, self._earlier_document)
+
+    @cached_property
+    def _masked(self) -> "Comparer":
+        earlier = self._earlier_document
+        return Comparer(
+            with_addresses_masked(self._document), earlier=earlier and with_addresses_masked(earlier)
+        )
 
     @cached_property
     def _current(self) -> Current:
@@ -59,8 +78,20 @@ class Comparer:
 
     def compare(self, excerpt: str, context: str | None, *, locator: str | None = None) -> Comparison:
         """`context` is the excerpt's paragraph as it was. It and `locator` tell twin passages apart."""
+        found = self.find(excerpt, context, locator)
+        if found.state != "same" and differ_by_masking(context or excerpt, found.passage):
+            masked = self._masked.find(mask_addresses(excerpt), context and mask_addresses(context), locator)
+            found = replace(found, state="same", reason=UNCHANGED) if masked.state == "same" else found
+        correction = next((text for text in self._corrections if excerpt.strip() not in text), None)
+        if found.state == "same" and correction:
+            reason = _CORRECTED.format(correction[:600])
+            return Comparison("changed", reason, found.passage, f"{found.current_text} […] {correction}")
+        return found
+
+    def find(self, excerpt: str, context: str | None, locator: str | None) -> Comparison:
+        """What became of the words themselves, whatever else the page has gained."""
         unmoved = self._by_place.get((locator or "", context or ""))
-        if unmoved and self._earlier is None:
+        if unmoved and (self._earlier_document is None or unmoved.anchor.row):
             # The rest of the document cannot change a verdict of "same" here, so it is left unprepared.
             alone = Comparer(self._document.model_copy(update={"passages": [unmoved]}))
             if (found := alone._search(excerpt, context, locator)).state == "same":
@@ -72,9 +103,7 @@ class Comparer:
         places = self._current.occurrences(cited)
         if not places:
             passage = self._current.occurrence_in_labels(cited)
-            return (
-                Comparison("same", _UNCHANGED, passage, cited.excerpt) if passage else self._relocate(cited)
-            )
+            return Comparison("same", UNCHANGED, passage, cited.excerpt) if passage else self._relocate(cited)
         fits = [self._current.fit(cited, place) for place in places]
         best_fit = max(fits)
         if best_fit < Fit(True, 1) and (twin := self._changed_twin(cited, best_fit)):
@@ -108,7 +137,7 @@ class Comparer:
         elif added := self._added_qualification(cited, old, place):
             both = replace(place, start=min(place.start, added.start), end=max(place.end, added.end))
             return self._changed(_QUALIFIED.format(added.text), both)
-        return Comparison("same", _UNCHANGED, place.passage, cited.excerpt)
+        return Comparison("same", UNCHANGED, place.passage, cited.excerpt)
 
     def _added_qualification(self, cited: Citation, old: Wording, place: Place) -> Sentence | None:
         is_english = self._document.language in ("", "en")

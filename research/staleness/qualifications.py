@@ -4,6 +4,8 @@ import re
 
 from rapidfuzz.distance import Indel
 
+from common.english.lexicon import NEGATION
+from common.english.tokens import stems
 from research.staleness.wording import Wording, Words
 
 
@@ -26,7 +28,7 @@ _EXCEPTION = _any_of(
     "|the (?:foregoing|above)|to the extent|correction|retracted|withdrawn|superseded|overrides?"
 )
 _LIMIT = _any_of(
-    r"may|might|can|could|cannot|\w+n't|not|no|never|only|but|if|when|where|while|until|once|after"
+    r"may|might|can|could|only|but|if|when|where|while|until|once|after"
     r"|some|certain"
     r"|sometimes|also|still|longer|later|var(?:y|ies)|differ\w*|depend\w*|limited|must|requires?"
     r"|additional|further"
@@ -39,16 +41,6 @@ _SIGNPOST = _any_of(
     r"contact|(?:write|talk|speak) to|e ?mail us|reach (?:out|us)|questions?|(?:learn|read|find out) more"
     r"|more (?:information|details)|(?:please )?(?:see|visit) (?:our|the)|thanks?"
 )
-_EMPTY_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        "the and for you your our ours their its his her with"
-        " from that this these those have has had are was were"
-        " will would may can not any all"
-        " about into also such than then when where which who what how more other"
-        " been being does use used",
-    )
-)
 
 
 def qualifies(added: Words, cited: Words) -> bool:
@@ -56,7 +48,7 @@ def qualifies(added: Words, cited: Words) -> bool:
     text = " ".join(added)
     if _EXCEPTION.search(text):
         return True
-    is_related = bool(_REFERS_BACK.match(text) or _stems(added) & _stems(cited))
+    is_related = bool(_REFERS_BACK.match(text) or set(stems(text)) & set(stems(" ".join(cited))))
     if (
         _PERIOD.search(text)
         and (is_related or _PERIOD.search(" ".join(cited)))
@@ -65,14 +57,20 @@ def qualifies(added: Words, cited: Words) -> bool:
         return True
     if _SIGNPOST.search(text):
         return is_related and bool(_LICENCE.search(text))
-    return bool(_LICENCE.search(text) or (is_related and _LIMIT.search(text)))
+    return bool(_LICENCE.search(text) or (is_related and (_LIMIT.search(text) or NEGATION.search(text))))
 
 
 def limits_of(words: Words) -> list[str]:
     """The words and figures through which a sentence limits anything."""
     text = " ".join(words)
     figures = [word for word in words if word[-1].isdigit()]
-    return [*_EXCEPTION.findall(text), *_LIMIT.findall(text), *_PERIOD.findall(text), *figures]
+    return [
+        *_EXCEPTION.findall(text),
+        *_LIMIT.findall(text),
+        *NEGATION.findall(text),
+        *_PERIOD.findall(text),
+        *figures,
+    ]
 
 
 def is_exception(words: Words) -> bool:
@@ -86,7 +84,3 @@ def is_retouched(words: Words, old: Wording) -> bool:
         and limits_of(words) == limits_of(earlier.words)
         for earlier in old.sentences
     )
-
-
-def _stems(words: Words) -> set[str]:
-    return {word.rstrip("s")[:5] for word in words if len(word) > 2 and word not in _EMPTY_WORDS}

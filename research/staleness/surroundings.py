@@ -1,12 +1,11 @@
 """The quoted words are still there. Whether they still mean the same depends on the words around them."""
 
+from common.english.lexicon import is_negated
 from research.reading.blocks import ends_sentence
 from research.staleness.citation import Citation
 from research.staleness.current import Place
 from research.staleness.qualifications import is_exception, limits_of
 from research.staleness.wording import Wording, Words, around, words_of
-
-_NEGATIONS = {"not", "never", "don't", "won't", "cannot"}
 
 
 def same_sentence(cited: Citation, old: Wording, new: Wording, place: Place) -> bool:
@@ -35,7 +34,7 @@ def same_lead_in(cited: Citation, old: Wording, new: Wording, place: Place) -> b
     if at == 0:
         # It had no lead-in, or came from a tool that records none and words its locators differently.
         is_new = cited.is_located and cited.headings == place.headings and lead_in not in cited.headings
-        return not (is_new and (is_exception(lead_in) or _NEGATIONS & set(lead_in)))
+        return not (is_new and (is_exception(lead_in) or is_negated(" ".join(lead_in))))
     before, _ = around(old.sentence_at(at), at)
     was_introduced = before.strip() or old.sentence_at(at - 1).text.endswith(("?", ":"))
     if not (lead_in or was_introduced):

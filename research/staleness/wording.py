@@ -1,4 +1,4 @@
-"""Text reduced to its wording: what is left without spacing, case, punctuation and clause numbers."""
+"""Text reduced to its wording: less spacing, case, punctuation, clause numbers and note marks."""
 
 import re
 import unicodedata
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from common.english.sentences import split_sentences
 from research.reading.blocks import fold
 from research.reading.numbering import BULLET, without_number
+from research.reading.raised_marks import without_note_marks
 
 Words = tuple[str, ...]
 
@@ -51,7 +52,7 @@ class Wording:
         words: list[str] = []
         for index, paragraph in enumerate(paragraphs):
             self.paragraphs.append([])
-            for text in split_sentences(fold(paragraph)):
+            for text in split_sentences(without_note_marks(fold(paragraph))):
                 if found := words_of(_unnumbered(text)):
                     self.sentences.append(Sentence(text, found, len(words)))
                     self.paragraphs[-1].append(self.sentences[-1])
@@ -96,7 +97,9 @@ def around(sentence: Sentence, word: int) -> tuple[str, str]:
 
 
 def _matches(text: str) -> list[re.Match[str]]:
-    text = unicodedata.normalize("NFKC", _RAISED.sub(r" \g<0> ", _MARKS.sub("", text.translate(_TYPOGRAPHY))))
+    text = unicodedata.normalize(
+        "NFKC", _RAISED.sub(r" \g<0> ", _MARKS.sub("", without_note_marks(text).translate(_TYPOGRAPHY)))
+    )
     return [match for match in _WORD.finditer(text) if not match["marker"]]
 
 

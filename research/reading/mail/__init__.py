@@ -1,0 +1,1 @@
+"""Email: messages, their attachments, and whose words the quoted replies are."""
