@@ -22,7 +22,7 @@ _PASSAGES_IN_MEMORY = 60_000
 
 
 class DatabaseStore:
-    """With `archive`, an archive's copy may stand in for a dead page. `report` is told how long reading goes."""
+    """With `archive`, an archive's copy may stand in for a dead page. `report` follows long reading."""
 
     def __init__(
         self,

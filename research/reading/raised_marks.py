@@ -13,7 +13,8 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _ENDINGS = {"st", "nd", "rd", "th", "er", "re", "ère", "ème", "e", "o"}
 _SIGNS = "".join(_RAISED.values())
 _MARK = re.compile(
-    rf"(?P<power>(?:(?<![\d.,])10|[×x*] ?\d+|(?<![^\W\d])(?<!['’])(?:[kcm]?m|ft|mi|yd|[b-z]))[{_SIGNS}]+|⁻[{_SIGNS}]+)"
+    rf"(?P<power>(?:(?<![\d.,])10|[×x*] ?\d+"
+    rf"|(?<![^\W\d])(?<!['’])(?:[kcm]?m|ft|mi|yd|[b-z]))[{_SIGNS}]+|⁻[{_SIGNS}]+)"
     rf"|[{_SIGNS}]+|\[\^?\d{{1,3}}\]|[†‡]+"
 )
 
