@@ -28,6 +28,7 @@ from editorial.filing.orders import (
     check_brief,
     check_order,
     check_text,
+    unpacked,
 )
 from editorial.models import Piece, Referral
 from editorial.revisions import lock
@@ -67,7 +68,7 @@ def file_assignment(order: Order, *, by: User | None) -> Assignment:
         editor=order.editor,
         deadline=order.deadline,
     )
-    for attachment in order.attachments:
+    for attachment in unpacked(order.attachments):
         _attach(assignment, attachment)
     piece = assignment.pieces.create(brief_json=assignment.brief_json, title=assignment.question)
 
@@ -128,22 +129,29 @@ def add_source(assignment: Assignment, attachment: Attachment, *, by: User | Non
     """Capture one more file, to back a sentence with. A file of a known name is that file's new version."""
     with _steering(assignment, by, Right.WORK):
         check_attachment(attachment)
-        earlier = assignment.uploads.filter(name=attachment.name).order_by("pk").last()
-        if earlier and attachment.confidential and not earlier.confidential:
-            raise ProofdeskError(
-                f"{attachment.name} is already here, not as confidential. Rename the new file."
-            )
-        if earlier:
-            url, secret, public_name = earlier.url, earlier.confidential, earlier.public_name
-            _attach(assignment, Attachment(attachment.name, attachment.body, secret, public_name, url))
-            jobs.enqueue("recheck", jobs.DESK, assignment.pk)
-        else:
-            url = _attach(assignment, attachment)
-        if attachment.confidential:
-            Assignment.objects.filter(pk=assignment.pk).update(confidential=True)
-        queue = jobs.DESK if len(attachment.body) < _QUICKLY_READ else jobs.RESEARCH
-        jobs.enqueue("capture", queue, assignment.pk, payload=payloads.Capture(url=url))
-        _note("source.uploaded", assignment, by, replaces=bool(earlier))
+        for document in unpacked([attachment]):
+            _add_document(assignment, document, by)
+
+
+def _add_document(assignment: Assignment, attachment: Attachment, by: User | None) -> None:
+    earlier = assignment.uploads.filter(name=attachment.name).order_by("pk").last()
+    if earlier and attachment.confidential and not earlier.confidential:
+        raise ProofdeskError(f"{attachment.name} is already here, not as confidential. Rename the new file.")
+    if earlier:
+        url, secret, public_name = earlier.url, earlier.confidential, earlier.public_name
+        _attach(assignment, Attachment(attachment.name, attachment.body, secret, public_name, url))
+        if not assignment.jobs().filter(stage="recheck", state=Job.State.WAITING).exists():
+            jobs.enqueue("recheck", _queue_for(attachment), assignment.pk)
+    else:
+        url = _attach(assignment, attachment)
+    if attachment.confidential:
+        Assignment.objects.filter(pk=assignment.pk).update(confidential=True)
+    jobs.enqueue("capture", _queue_for(attachment), assignment.pk, payload=payloads.Capture(url=url))
+    _note("source.uploaded", assignment, by, replaces=bool(earlier))
+
+
+def _queue_for(attachment: Attachment) -> str:
+    return jobs.DESK if len(attachment.body) < _QUICKLY_READ else jobs.RESEARCH
 
 
 def request_recheck(assignment: Assignment, *, by: User | None) -> None:

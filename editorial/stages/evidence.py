@@ -10,7 +10,7 @@ from editorial.filing.quick import quick_draft
 from editorial.models import Piece, Referral
 from editorial.review.verified_passages import sighted
 from editorial.revisions import add_revision, fresh_piece, lock, save_piece
-from editorial.stages.equipment import chat_for, kit_for
+from editorial.stages.equipment import bare_kit, chat_for, kit_for
 from research import engine
 from research.capture.store import DatabaseStore
 from research.documents import Miss
@@ -118,7 +118,7 @@ def reverse_rejection(job: Job) -> Store:
 
 
 def capture_source(job: Job) -> Store:
-    store = DatabaseStore(Assignment.objects.get(pk=job.assignment_id))
+    store = bare_kit(job, Assignment.objects.get(pk=job.assignment_id)).store
     [capture] = store.capture([payloads.Capture.of(job).url])
     if isinstance(capture, Miss):
         raise ProofdeskError(capture.reason)

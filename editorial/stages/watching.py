@@ -40,9 +40,10 @@ def recheck(job: Job) -> Store:
     dated = {s.source_id for s in sources if s.archived_at and _same_capture(s, seen.get(s.source_id))}
     live = [seen.get(source.source_id, source) for source in sources if source.source_id not in dated]
     earlier = list(assignment.rechecks.order_by("-pk")[:200])
-    documents = DatabaseStore(assignment)
+    documents = DatabaseStore(assignment, report=bare_kit(job, assignment).report)
     results = [
-        _judge_outage(r, earlier) for r in recheck_sources(live, documents.capture, documents.as_cited)
+        _judge_outage(r, earlier)
+        for r in recheck_sources(live, documents.capture, documents.as_cited, documents.read_again)
     ]
 
     changes = [

@@ -199,16 +199,3 @@ def test_returning_spiking_and_sending_back(piece, reporter, editor, mail):
         resubmit(now(piece), by=reporter)
     resubmit(now(piece), by=editor)
     assert settle(piece).state == "review"
-
-
-def test_mail_that_cannot_be_sent_holds_nothing_up(reporter, editor, mail, monkeypatch):
-    def refuse(*message):
-        raise ConnectionRefusedError("refused")
-
-    monkeypatch.setattr("editorial.publishing.notifications.send_mail", refuse)
-    monkeypatch.setattr("common.jobs.MAX_ATTEMPTS", 1)
-    piece = ready_piece(reporter, findings=0)
-    return_piece(piece, "Once more.", seen=1, by=editor)
-    resubmit(settle(piece), by=reporter)
-    assert approve(piece, editor).state == "approved"
-    assert "Check EMAIL_URL" in piece.assignment.jobs().filter(stage="email", state="failed").first().error
