@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from common import audit, jobs, stored
-from common.chat import BadReply, ModelError
+from common.chat import BadReply, ModelError, model_engine_is_set
 from common.errors import ProofdeskError, TemporaryError
 from common.jobs import Store
 from common.ledger import VerdictCache
@@ -14,7 +14,7 @@ from common.models import Job
 from editorial import notices, payloads, sample
 from editorial.actions.referrals import refer
 from editorial.authorship import persons_sentences
-from editorial.models import FINDINGS, Check, Piece, Referral, Revision
+from editorial.models import CLEARANCES, FINDINGS, Check, Piece, Referral, Revision
 from editorial.publishing.notifications import notify
 from editorial.revisions import (
     add_revision,
@@ -30,6 +30,7 @@ from research.models import HandoffVersion
 from research.validation import parse_handoff
 from writing import patches
 from writing.checks import check_draft
+from writing.checks.consulting import Checker
 from writing.draft import MARKER, Draft
 from writing.offers import accept_offer, open_offers
 from writing.reviser import Feedback, revise
@@ -75,23 +76,32 @@ def check(job: Job) -> Store:
         pk=payloads.Check.of(job).revision
     )
     assignment = revision.piece.assignment
+    consulted = model_engine_is_set() or settings.PROOFDESK_SECOND_OPINION
+    chat = chat_for(job, assignment, "checker") if consulted else None
+    checker = Checker(chat, revision.draft) if chat else None
     findings = check_draft(
         revision.draft,
         revision.handoff_version.handoff,
         revision.piece.brief,
         cache=VerdictCache(),
-        second_opinion=chat_for(job, assignment, "checker") if settings.PROOFDESK_SECOND_OPINION else None,
+        second_opinion=checker,
     )
+    clearances = checker.clearances if checker else []
 
     def store() -> None:
         lock(assignment.pk)
-        found = Check.objects.create(revision=revision, findings_json=stored.dump_list(FINDINGS, findings))
+        found = Check.objects.create(
+            revision=revision,
+            findings_json=stored.dump_list(FINDINGS, findings),
+            clearances_json=stored.dump_list(CLEARANCES, clearances),
+        )
         piece = fresh_piece(revision.piece_id)
         note_event(
             "revision.checked",
             piece,
             revision=revision.number,
             findings=len(findings),
+            cleared=len(clearances),
             sha256=audit.digest(found.findings_json, found.clearances_json),
         )
         if piece.current_id == revision.pk:
