@@ -1,104 +1,160 @@
-"""PDFs: getting their pages out safely, and saying which could not be read."""
+"""PDFs and pictures of pages: reading each page, and saying what was left out or could not be read."""
 
-import json
 import re
-import subprocess
-import sys
-import time
-from pathlib import Path
+from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import Any
 
 from research.reading.blocks import File, Reading, fold
 from research.reading.limits import CUT_NOTICE, MAX_CHARACTERS, Unreadable
-from research.reading.pdf.geometry import Line, Word
+from research.reading.pdf.geometry import Line
 from research.reading.pdf.layout import blocks_of_pages
+from research.reading.pdf.page import Item, lay_out
+from research.reading.pdf.process import READING_MEMORY, RECOGNITION_MEMORY, Extraction, is_pdf
 
-_MAX_PAGES = 2_000
-_MAX_SECONDS = 45
-_MAX_CRASHES = 3
-_PROGRAM = Path(__file__).with_name("lines.py")
+MAX_PAGES = 5_000
+_SECONDS_A_PAGE = 30
+_SECONDS_TO_RECOGNISE = 300
+_MAX_CRASHES = 5
+_MOST_COMMENTS = 10
 _FILE_NAME = re.compile(r"^microsoft word|^untitled|\.\w{3,4}$", re.IGNORECASE)
 _RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u064a]{3}")
-_UNMAPPED = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
+
+_NOTICES = {
+    "redacted": "{}: a failed redaction. Words that are blacked out, or marked for redaction, are still in"
+    " the file. They were left out, and stand as “[redacted]”. Take care in passing the file on.",
+    "struck": "{}: words that are struck out were left out.",
+    "hidden": "{}: hidden words, which are in the file but do not show on the page, were left out.",
+    "slanted": "{}: words set at a slant, such as a watermark, were left out.",
+    "recognised": "{}: read by text recognition (OCR), as a scan or picture. Check figures and names against"
+    " the page.",
+    "garbled": "{}: the file’s own text is garbled by its font, so text recognition (OCR) was used. Check"
+    " figures and names against the page.",
+    "layered": "{}: a scan, whose text was recognised (OCR) by whoever made the file. Check figures and names"
+    " against the page.",
+}
+_UNREAD = {
+    "failed": "{} could not be read (damaged, or too large when unpacked).",
+    "wordless": "{} could not be read (a scan or picture, in which no text could be recognised).",
+    "illegible": "{}: some lines were too unclear for text recognition (OCR), and were not read.",
+}
+
+
+@dataclass
+class _Pages:
+    items: dict[int, list[Item]] = field(default_factory=dict)
+    noted: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """The pages to which each notice applies."""
+    comments: list[tuple[int, str]] = field(default_factory=list)
+    sound_fonts: set[str] = field(default_factory=set)
+    count: int = 0
+    characters: int = 0
 
 
 def read_pdf(file: File) -> Reading:
-    summary, reports = _extract(file.body)
-    pages: dict[int, list[Line]] = {}
-    failed, scanned = [], []
-    for report in reports:
-        lines = [_line(report["page"], fields) for fields in report["lines"] or []]
-        text = "".join(line.text for line in lines)
-        if report["lines"] is None or len(_UNMAPPED.findall(text)) > len(text) / 3:
-            failed.append(report["page"])
-        elif report["scanned"]:
-            scanned.append(report["page"])
-        else:
-            pages[report["page"]] = lines
-    blocks = blocks_of_pages(pages)
-    if not blocks and scanned:
-        raise Unreadable(
-            "The PDF is a scan: its pages are pictures, with no text. Run text recognition (OCR) on it."
-        )
-    if not blocks and failed:
-        raise Unreadable("No page of the PDF could be read: it is damaged, or too large when unpacked.")
-    notices = [
-        f"{_page_list(numbers)} of the PDF could not be read ({cause})."
-        for numbers, cause in (
-            (failed, "damaged, or too large when unpacked"),
-            (scanned, "a scan or picture, with no text"),
-        )
-        if numbers
-    ]
-    if len(reports) < summary["pages"]:
-        notices.append(f"Only the first {len(reports):,} of the PDF's {summary['pages']:,} pages were read.")
-    elif sum(len(line.text) + 2 for lines in pages.values() for line in lines) >= MAX_CHARACTERS:
-        notices.append(CUT_NOTICE)
+    """Read a PDF, or a scan or photograph in one of the usual picture formats."""
+    memory = READING_MEMORY if is_pdf(file.body) else RECOGNITION_MEMORY
+    with (
+        Extraction(file.body, memory=memory, seconds=_SECONDS_A_PAGE) as reader,
+        Extraction(file.body, memory=RECOGNITION_MEMORY, seconds=_SECONDS_TO_RECOGNISE) as recogniser,
+    ):
+        summary = _summary(reader, file)
+        pages = _Pages()
+        while pages.count < summary["pages"] and pages.characters < MAX_CHARACTERS:
+            if reader.crashes + recogniser.crashes >= _MAX_CRASHES:
+                break
+            pages.count += 1
+            file.progress.report(f"page {pages.count:,} of {summary['pages']:,}")
+            _read_page(pages, reader, recogniser, file)
+    blocks = blocks_of_pages(pages.items)
+    if not blocks and pages.noted["wordless"]:
+        raise Unreadable("The file is a scan or picture in which no text could be recognised.")
+    if not blocks and pages.noted["failed"]:
+        raise Unreadable("No page of the file could be read: it is damaged, or too large when unpacked.")
+    notices, unread = _notices(pages, _NOTICES), _notices(pages, _UNREAD)
+    if pages.count < summary["pages"]:
+        unread.append(f"Only the first {pages.count:,} of the {summary['pages']:,} pages were read.")
+        unread += [CUT_NOTICE] * (pages.characters >= MAX_CHARACTERS)
+    if summary["attachments"]:
+        unread.append("The files that are attached to the PDF were not read. Save them, and supply each.")
+    if pages.comments:
+        notices.append(_about_comments(pages.comments))
     if any(_RIGHT_TO_LEFT.search(block.text) for block in blocks):
         notices.append(
             "PDFs can store right-to-left text out of order. Check any such quotation against the page."
         )
     title = fold(summary["title"])
-    return Reading(blocks, title="" if _FILE_NAME.search(title) else title, notices=notices)
+    return Reading(blocks, title="" if _FILE_NAME.search(title) else title, notices=notices, unread=unread)
 
 
-def _extract(body: bytes) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The document's summary and a report for each page. It starts again after a page that crashes."""
-    deadline = time.monotonic() + _MAX_SECONDS
-    summary: dict[str, Any] = {}
-    reports: list[dict[str, Any]] = []
-    for _ in range(_MAX_CRASHES):
-        output, finished = _run(body, len(reports) + 1, deadline - time.monotonic())
-        if not output:
-            break
-        summary = output[0]
-        reports += output[1:]
-        if finished or len(reports) >= summary.get("pages", 0):
-            break
-        reports.append({"page": len(reports) + 1, "lines": None})
+def _summary(reader: Extraction, file: File) -> dict[str, Any]:
+    summary = reader.ask("summary") or {}
     if summary.get("error") == "password":
         raise Unreadable("The PDF is protected by a password. Save a copy without one.")
     if "pages" not in summary:
-        raise Unreadable("The PDF is damaged, cut short or too large when unpacked, and cannot be opened.")
-    return summary, reports
+        kind = "PDF" if is_pdf(file.body) else "image"
+        raise Unreadable(
+            f"The {kind} is damaged, cut short or too large when unpacked, and cannot be opened."
+        )
+    if summary["pages"] > MAX_PAGES:
+        raise Unreadable(f"The file has more than {MAX_PAGES:,} pages. Supply it in parts.")
+    return summary
 
 
-def _run(body: bytes, first_page: int, seconds: float) -> tuple[list[dict[str, Any]], bool]:
-    # -P keeps this folder's html.py from shadowing the standard library's.
-    command = [sys.executable, "-P", str(_PROGRAM), str(first_page), str(_MAX_PAGES), str(MAX_CHARACTERS)]
-    try:
-        result = subprocess.run(command, input=body, capture_output=True, timeout=max(seconds, 0))
-        output, finished = result.stdout, result.returncode == 0
-    except subprocess.TimeoutExpired as timeout:
-        output, finished = timeout.stdout or b"", False
-    *whole_lines, _ = output.split(b"\n")
-    return [json.loads(line) for line in whole_lines], finished
+def _read_page(pages: _Pages, reader: Extraction, recogniser: Extraction, file: File) -> None:
+    number = pages.count
+    report = reader.ask("read", number=number)
+    if report is None:
+        pages.noted["failed"].append(number)
+        return
+    sheets, notes = report["sheets"], report["left_out"]
+    doubtful = set(report["doubtful_fonts"]) - pages.sound_fonts
+    if report["scan"] or doubtful:
+        step = f"recognition 1, page {number}"
+        seen = file.progress.recall(step)
+        if seen is None and (seen := recogniser.ask("recognise", number=number)):
+            file.progress.keep(step, seen)
+        if seen is None:
+            sheets, notes = [] if doubtful else sheets, [*notes, "failed"]
+        elif seen["sound"]:
+            pages.sound_fonts |= doubtful
+        else:
+            sheets, notes = seen["sheets"], _after_recognition(seen, notes, garbled=bool(doubtful))
+    elif any(sheet["machine_read"] for sheet in sheets):
+        notes.append("layered")
+    for note in notes:
+        pages.noted[note].append(number)
+    pages.comments += [(number, comment) for comment in report["comments"]]
+    items = pages.items[number] = lay_out(number, sheets)
+    pages.characters += sum(len(item.text) for item in items if isinstance(item, Line))
 
 
-def _line(page: int, fields: dict[str, Any]) -> Line:
-    return Line(page, [Word(*word) for word in fields["words"]], fields["y"], fields["size"])
+def _after_recognition(seen: dict[str, Any], notes: list[str], *, garbled: bool) -> list[str]:
+    if not seen["sheets"][0]["words"]:
+        return [*notes, "wordless"]
+    # Some scanners put their own recognised text under the picture, which hides nothing from a reader.
+    kept = [note for note in notes if note != "hidden"]
+    return [*kept, "garbled" if garbled else "recognised", *["illegible"] * seen["illegible"]]
+
+
+def _notices(pages: _Pages, wordings: dict[str, str]) -> list[str]:
+    return [
+        wording.format(_page_list(pages.noted[key])) for key, wording in wordings.items() if pages.noted[key]
+    ]
+
+
+def _about_comments(comments: list[tuple[int, str]]) -> str:
+    listed = "; ".join(f"page {page}, “{fold(text)[:200]}”" for page, text in comments[:_MOST_COMMENTS])
+    more = f"; and {len(comments) - _MOST_COMMENTS:,} more" if comments[_MOST_COMMENTS:] else ""
+    return f"The PDF has comments, which are not part of its text and are not quoted: {listed}{more}."
 
 
 def _page_list(numbers: list[int]) -> str:
-    listed = ", ".join(map(str, numbers[:20])) + (f" and {len(numbers) - 20} more" if numbers[20:] else "")
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    listed = ", ".join(f"{first}–{last}" if last > first else str(first) for first, last in runs)
     return f"Pages {listed}" if numbers[1:] else f"Page {listed}"

@@ -1,0 +1,310 @@
+"""Tables whose columns are only words that line up."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from research.reading.numbering import BULLET, opens_item
+from research.reading.pdf.geometry import Phrase, Row, Sheet
+from research.reading.pdf.tables.cells import (
+    PageTable,
+    Span,
+    Strip,
+    count_header_lines,
+    has_values,
+    is_year,
+    records_of,
+)
+from research.reading.table_headers import unit_in
+
+_WIDEST_SPACE = 4.2
+"""Between the lines of one table, in ems."""
+_MOST_LONE_LINES = 12
+
+
+def with_tables(rows: list[Row], sheet: Sheet) -> Iterator[Row | PageTable]:
+    """The rows of one column, with a table in the place of those that make one."""
+    done = start = 0
+    while start < len(rows):
+        if not _has_cells(rows[start]):
+            start += 1
+            continue
+        end = _end_of_table(rows, start)
+        first = _start_of_header(rows, done, start, end)
+        if table := _table(rows[first:end], sheet):
+            yield from rows[done:first]
+            yield table
+            done = start = end
+        else:
+            start = end if end - start > 40 else start + 1
+    yield from rows[done:]
+
+
+def _has_cells(row: Row) -> bool:
+    """False for a list's marker or a speaker's, and for the loose spaces of justified type."""
+    phrases = row.phrases
+    if len(phrases) < 2:
+        return False
+    marker = phrases[0].text
+    is_marker = len(phrases[0].words) == 1 and (
+        opens_item(f"{marker} Word")
+        or (len(marker) < 4 and not marker[-1].isalnum())
+        or (len(marker) < 3 and marker.isdigit() and len(phrases) == 2)
+    )
+    if is_marker and not has_values(Row(phrases[1:])):
+        phrases = phrases[1:]
+    return any(
+        after.left - before.right > 1.3 * row.size or (after.is_figure and before.is_figure)
+        for before, after in pairwise(phrases)
+    )
+
+
+def _end_of_table(rows: list[Row], start: int) -> int:
+    last = widest = start
+    valued = has_values(rows[start])
+    for index in range(start + 1, len(rows)):
+        row, above = rows[index], rows[index - 1]
+        if row.y - above.y > _WIDEST_SPACE * above.size or index - last > _MOST_LONE_LINES:
+            break
+        guide = rows[widest].phrases
+        if _has_cells(row):
+            is_valued = has_values(row)
+            if valued and not is_valued and _is_new_header(row, above, guide):
+                while not has_values(rows[last]):
+                    last -= 1
+                return last + 1
+            is_fuller = len(row.phrases) >= len(guide) or (is_valued and not valued)
+            last, widest, valued = index, index if is_fuller else widest, valued or is_valued
+        elif (valued and row.size > 1.2 * rows[last].size) or (
+            row.left < guide[0].right and row.right > guide[1].left + row.size
+        ):
+            break
+    end = last + 1
+    while end < len(rows) and _hangs_from(rows[end], rows[end - 1], rows[widest]):
+        end += 1
+    return end
+
+
+def _is_new_header(row: Row, above: Row, guide: list[Phrase]) -> bool:
+    has_years = sum(is_year(phrase.text[-4:]) for phrase in row.phrases[1:]) > 1
+    is_apart = row.y - above.y > 1.9 * row.size
+    over_figures = sum(
+        len(phrase.text) > 3
+        and any(p.is_figure and p.overlap(phrase.left, phrase.right) > 0 for p in guide[1:])
+        for phrase in row.phrases
+    )
+    if unit_in(row.phrases[0].text) or (over_figures > 1 and (has_years or row.bold)):
+        return True
+    return is_apart and (has_years or row.bold)
+
+
+def _hangs_from(row: Row, above: Row, guide: Row) -> bool:
+    """Whether a line is the rest of a cell in the table's last record."""
+    if row.y - above.y > 1.45 * row.size or abs(row.size - above.size) > 0.5 or len(row.phrases) > 1:
+        return False
+    later = [phrase for phrase in guide.phrases if phrase.left > row.left + row.size]
+    fits = not later or row.right < later[0].left
+    return fits and (row.left > guide.phrases[0].right or row.words[0].text[0].islower())
+
+
+def _start_of_header(rows: list[Row], limit: int, start: int, end: int) -> int:
+    """Labels that span the columns stand alone on the lines above."""
+    guide = max(filter(_has_cells, rows[start:end]), key=lambda row: (has_values(row), len(row.phrases)))
+    edge = guide.phrases[1].left - min(6 * guide.size, (guide.phrases[1].left - guide.phrases[0].right) / 2)
+    first = start
+    while first > max(limit, start - 5):
+        row = rows[first - 1]
+        is_near = rows[first].y - row.y < 2.1 * row.size and row.size < 1.15 * guide.size
+        if not is_near or row.left < edge or has_values(row) or row.words[-1].text.endswith("."):
+            break
+        first -= 1
+    return first
+
+
+def _table(rows: list[Row], sheet: Sheet) -> PageTable | None:
+    celled = [row for row in rows if _has_cells(row)]
+    first_values = next((index for index, row in enumerate(celled) if has_values(row)), 0)
+    body = celled[first_values:]
+    if len(celled) < 2:
+        return None
+    columns, misfits = _columns(body)
+    if len(columns) < 2 or misfits > len(body) / 3:
+        return None
+    labels = [row.phrases[0].text for row in celled]
+    if sum(label.endswith(":") for label in labels) > len(labels) / 2 and max(
+        len(r.phrases) for r in celled
+    ) in (2, 4):
+        return None  # A form, whose lines each say what they are.
+    is_numeric = any(map(has_values, celled))
+    if not is_numeric and sum(bool(BULLET.match(f"{label} a")) for label in labels) > len(labels) / 2:
+        return None
+    if not is_numeric and (len(celled) < (3 if len(columns) == 2 else 2) or misfits > len(body) / 6):
+        return None
+    left, right = columns[0][0], columns[-1][1]
+    rules = [r for r in sheet.across if rows[0].y < r.top < rows[-1].y and r.left < right and left < r.right]
+    wide = [rule for rule in rules if rule.width > 0.9 * (right - left)]
+    columns = _with_empty_columns(columns, celled[:first_values])
+    strips = [_strip(row, columns) for row in rows]
+    count = count_header_lines(strips, [rule.top for rule in wide])
+    header = _header(rows[:count], columns, sheet)
+    records = records_of(strips[count:], columns, wide, sheet, ruled=not is_numeric and len(wide) > 1)
+    return PageTable(columns, header, records, sheet.machine_read) if records else None
+
+
+def _columns(rows: list[Row]) -> tuple[list[Span], int]:
+    """The stretches that cells fill, and how many rows run across them. The fullest rows count first."""
+    columns: list[Span] = []
+    misfits = 0
+    for row in sorted(rows, key=lambda row: -len(row.phrases)):
+        fits = True
+        for phrase in row.phrases:
+            met = [column for column in columns if phrase.overlap(*column) > 0]
+            if len(met) > 1:
+                fits = False
+                continue
+            left, right = met[0] if met else (phrase.left, phrase.right)
+            columns = [column for column in columns if column not in met]
+            columns.append((min(left, phrase.left), max(right, phrase.right)))
+        misfits += not fits
+    columns.sort()
+    # Cells that are never filled together and stand close, as a dash may under figures, are one column.
+    for (a, b), (c, d) in list(pairwise(columns)):
+        together = (
+            any(_fills(row, a, b) and _fills(row, c, d) for row in rows) if c - b < rows[0].size else True
+        )
+        if not together and (a, b) in columns:
+            at = columns.index((a, b))
+            columns[at : at + 2] = [(a, d)]
+    return columns, misfits
+
+
+def _fills(row: Row, left: float, right: float) -> bool:
+    return any(phrase.overlap(left, right) > 0 for phrase in row.phrases)
+
+
+def _with_empty_columns(columns: list[Span], header: list[Row]) -> list[Span]:
+    """A label with nothing under it has a column too, if there are more labels than columns."""
+    fullest = max(header, key=lambda row: len(row.phrases), default=None)
+    if fullest is None or not all(_fills(fullest, *column) for column in columns[1:]):
+        return columns
+    alone = [(p.left, p.right) for p in fullest.phrases if not any(p.overlap(*each) > 0 for each in columns)]
+    return (
+        sorted(columns + alone)
+        if _fills(fullest, *columns[0]) or fullest.left > columns[1][0] - 30
+        else columns
+    )
+
+
+def _strip(row: Row, columns: list[Span]) -> Strip:
+    cells: dict[int, list[Phrase]] = {}
+    for whole in row.phrases:
+        for phrase in _divided(whole, columns):
+            met = [at for at, column in enumerate(columns) if phrase.overlap(*column) > 0]
+            nearest = met[0] if met and not phrase.is_figure else _nearest(phrase, columns)
+            cells.setdefault(nearest, []).append(phrase)
+    return Strip(row, cells)
+
+
+def _nearest(phrase: Phrase, columns: list[Span]) -> int:
+    return max(range(len(columns)), key=lambda at: phrase.overlap(*columns[at]))
+
+
+def _divided(phrase: Phrase, columns: list[Span]) -> list[Phrase]:
+    """Cells that stand so close as to seem one phrase part where the next column begins."""
+    if len(phrase.words) == 1 or sum(phrase.overlap(*column) > 0 for column in columns) < 2:
+        return [phrase]
+    groups = [[phrase.words[0]]]
+    for before, word in pairwise(phrase.words):
+        is_wide = word.left - before.right > 0.42 * word.size
+        for (_, end), (start, _) in pairwise(columns):
+            in_gutter = before.right < start + word.size and word.left > end - 1 and before.left < end
+            if in_gutter and (is_wide or abs(word.left - start) < 0.5):
+                groups.append([])
+                break
+        groups[-1].append(word)
+    return [Phrase(group) for group in groups]
+
+
+def _header(rows: list[Row], columns: list[Span], sheet: Sheet) -> list[list[str]]:
+    names: list[list[str]] = [[] for _ in columns]
+    for row in reversed(rows):
+        phrases = [part for phrase in row.phrases for part in _divided(phrase, columns)]
+        is_lowest = not any(names[1:])
+        if (phrases[0].left < columns[0][1] and phrases[0].right < columns[1][0]) or (
+            is_lowest and len(phrases) == len(columns)
+        ):
+            names[0].insert(0, phrases.pop(0).text)
+        if is_lowest and len(phrases) == len(columns) - 1:
+            reaches = [[at] for at in range(1, len(columns))]
+        else:
+            reaches = _reaches(phrases, row, columns, names, sheet)
+        for phrase, reach in reversed(list(zip(phrases, reaches, strict=True))):
+            for at in reach:
+                names[at].insert(0, phrase.text)
+    return names
+
+
+def _reaches(
+    phrases: list[Phrase], row: Row, columns: list[Span], below: list[list[str]], sheet: Sheet
+) -> list[list[int]]:
+    """The columns that each label of one level names."""
+    others = range(1, len(columns))
+    middles = [(left + right) / 2 for left, right in columns]
+    names = [" ".join(below[at]) for at in others]
+    period = len(names) // max(len(phrases), 1)
+    if len(phrases) > 1 < period and names[0] and names == names[:period] * len(phrases):
+        return [list(others[at * period : (at + 1) * period]) for at in range(len(phrases))]
+    reaches = []
+    for phrase in phrases:
+        middle = (phrase.left + phrase.right) / 2
+        underlines = [
+            rule
+            for rule in sheet.across
+            if 0 < rule.top - row.y < 0.9 * row.size
+            and rule.left < middle < rule.right
+            and rule.left > middles[0]
+            and sum(other.overlap(rule.left, rule.right) > 0 for other in phrases) == 1
+        ]
+        ruled = [
+            at for at in others for rule in underlines[:1] if rule.left - 2 < middles[at] < rule.right + 2
+        ]
+        reaches.append(ruled or _centred_over(phrase, phrases, columns, names))
+    return reaches
+
+
+def _centred_over(phrase: Phrase, level: list[Phrase], columns: list[Span], names: list[str]) -> list[int]:
+    """The widest run of columns that a label is centred over, short of those that are nearer to another."""
+    own = [
+        at
+        for at in range(1, len(columns))
+        if max(level, key=lambda other: other.overlap(*columns[at])) is phrase
+    ]
+    met = [at for at in range(1, len(columns)) if phrase.overlap(*columns[at]) > 0]
+    size, middle = phrase.words[0].size, (phrase.left + phrase.right) / 2
+    if not any(names):
+        return met or [_nearest(phrase, columns)]
+    if all(is_year(names[at - 1][:4]) for at in own) and len({names[at - 1] for at in own}) == len(own) > 0:
+        return own
+    is_flush = (
+        len(met) == 1
+        and min(abs(phrase.right - columns[met[0]][1]), abs(phrase.left - columns[met[0]][0])) < 0.6 * size
+    )
+    if is_flush and names.count(names[met[0] - 1]) == 1:
+        return met
+    runs = [
+        list(range(first, last + 1))
+        for first in own
+        for last in own
+        if first <= last
+        and abs((columns[first][0] + columns[last][1]) / 2 - middle) < 1.5 * size
+        and len(set(names[first - 1 : last])) == last - first + 1
+    ]
+    run = max(runs, key=len, default=[])
+    # A label over one column is more often the first line of that column's own name.
+    if (
+        len(met) == 1
+        and len(run) > 1
+        and all(names.count(names[at - 1]) == 1 and not is_year(names[at - 1]) for at in run)
+        and len(phrase.words) == 1
+    ):
+        return met
+    return run or met or [_nearest(phrase, columns)]
