@@ -39,6 +39,11 @@ class JobLedger:
             completion_tokens=call.completion_tokens,
             seconds=call.seconds,
         )
+        if (
+            not call.error and self.job.attempts > 1
+        ):  # The work has advanced, so its earlier waits are forgiven.
+            self.job.attempts = 1
+            Job.objects.filter(pk=self.job.pk, lease=self.job.lease).update(attempts=1)
 
 
 class VerdictCache:

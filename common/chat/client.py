@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Literal, TypeVar
 
 from django.conf import settings
@@ -16,7 +17,7 @@ from pydantic import BaseModel
 
 from common.chat import prompts
 from common.chat.endpoint import Endpoint
-from common.chat.failures import BadReply, ModelError, StartAgain
+from common.chat.failures import BadReply, Filtered, ModelError, RateLimited, StartAgain
 from common.chat.ledger import Call, Ledger
 from common.chat.replies import Completion, Faulty, read_reply
 from common.chat.schemas import outline, response_format
@@ -31,9 +32,10 @@ Result = TypeVar("Result")
 
 MAX_REPLIES = 3
 MAX_TRIES = 5
-MAX_WAIT = 30.0
+MAX_WAIT = 65.0  # A limit on tokens a minute lifts within the minute.
 FIRST_BACKOFF = 0.5
-_REPLY_ROOM = 4096
+_REPLY_ROOM = 8192
+_THINKING_ROOM = 32_768
 _REPAIR_ROOM = 128
 
 
@@ -57,7 +59,7 @@ class Chat:
         if not self.model:
             raise ModelError("No model is set. Set PROOFDESK_MODEL to the name of one.")
         self._endpoint = Endpoint(self.model)
-        self.remote = self._endpoint.remote
+        self._first_size = 0
         self.calls = 0
         self.tokens = 0
         self._ledger = ledger
@@ -65,9 +67,32 @@ class Chat:
         self._concurrency = max(settings.PROOFDESK_MODEL_CONCURRENCY, 1)
         self._slots = threading.Semaphore(self._concurrency)
 
+    @cached_property
+    def remote(self) -> bool:
+        """Whether prompts leave the newsroom. A local server is asked, so this may raise as `ask` does."""
+        return self._endpoint.remote
+
+    @property
+    def identity(self) -> list[str]:
+        """What decides this model's answers, for keeping them."""
+        return [self._endpoint.url, self.model, settings.PROOFDESK_REASONING_EFFORT]
+
+    @property
+    def reply_room(self) -> int:
+        """The tokens that any prompt which fits leaves for the answer."""
+        return min(self._endpoint.largest_call // 4, _REPLY_ROOM)
+
+    def for_role(self, role: Role) -> "Chat":
+        """Another role's model, whose calls go on the same record."""
+        return Chat(role, ledger=self._ledger)
+
+    def room(self, system: str, user: str, shape: type[BaseModel]) -> int:
+        """How many more tokens the prompt could take. Negative if it is too long already."""
+        return self._room(self._messages(system, user, shape)) - _REPAIR_ROOM
+
     def fits(self, system: str, user: str, shape: type[BaseModel]) -> bool:
         """Whether the prompt leaves room in the context window for the reply, and for a repair."""
-        return self._has_room(self._messages(system, user, shape), _REPAIR_ROOM)
+        return self.room(system, user, shape) >= 0
 
     def ask(
         self,
@@ -100,10 +125,13 @@ class Chat:
             except Faulty as faulty:
                 fault = self._endpoint.redact(str(faulty))
                 self._record(replace(call, error=fault))
-                messages = self._repair(question, completion, faulty.faults)
+                if not completion.thought_too_long:  # Then the same question is asked with more room.
+                    messages = self._repair(question, completion, faulty.faults)
             else:
                 self._record(call)
                 return answer
+        if completion.was_withheld:
+            raise Filtered(f"{self.model} would not answer ({purpose}). {fault[:400]}")
         raise BadReply(
             f"{self.model} gave no usable reply in {MAX_REPLIES} attempts ({purpose}). "
             f"Try again, or choose a more capable model. The last fault: {fault[:400]}"
@@ -147,9 +175,11 @@ class Chat:
     def _message(self, role: str, content: str) -> dict[str, str]:
         return {"role": role, "content": self._endpoint.redact(content)}
 
-    def _has_room(self, messages: Messages, spare: int = 0) -> bool:
-        window = self._endpoint.window
-        return estimate_prompt(messages) + spare + min(window // 4, _REPLY_ROOM) <= window
+    def _room(self, messages: Messages, *, to_think: bool = True) -> int:
+        size = self._endpoint.largest_call
+        self._first_size = self._first_size or size
+        kept = _THINKING_ROOM if to_think and self._endpoint.needs_room_to_think else _REPLY_ROOM
+        return size - min(size // 4, kept) - estimate_prompt(messages)
 
     def _repair(self, question: Messages, completion: Completion, faults: Sequence[str]) -> Messages:
         """The question again with the bad reply and its faults, or as much of those as fits."""
@@ -161,32 +191,39 @@ class Chat:
                 self._message("assistant", shown.strip() or "(not shown)"),
                 self._message("user", prompts.REPAIR.format(faults=told)),
             ]
-            if self._has_room(messages):
+            if self._room(messages) >= 0:
                 return messages
         return question
 
     def _complete(self, call: Call, shape: type[BaseModel]) -> tuple[Completion, Call]:
-        """Sits out short troubles. Long ones are left to the caller, which can wait without a thread."""
-        waited = 0.0
-        for tries in range(MAX_TRIES - 1):
+        """Sits out short troubles. Long ones are left to the caller, which can wait without a thread.
+
+        Waiting one's turn under a rate limit is no trouble, so long as other calls are being answered.
+        """
+        pacer = self._endpoint.pacer
+        tries, waited, finished = 0, 0.0, pacer.finished
+        while True:
             try:
                 return self._attempt(call, shape)
             except TemporaryError as error:
+                if isinstance(error, RateLimited) and pacer.finished > finished:
+                    tries, waited, finished = 0, 0.0, pacer.finished
                 pause = FIRST_BACKOFF * 2**tries if error.retry_after is None else error.retry_after
-                waited += pause
-                if isinstance(error, StartAgain) or waited > MAX_WAIT:
+                tries, waited = tries + 1, waited + pause
+                if isinstance(error, StartAgain) or waited > MAX_WAIT or tries == MAX_TRIES:
                     raise
                 time.sleep(pause)
-        return self._attempt(call, shape)
 
     def _attempt(self, call: Call, shape: type[BaseModel]) -> tuple[Completion, Call]:
         with self._slots:
             started = time.monotonic()
             try:
-                if not self._has_room(call.messages):
+                if self._room(call.messages, to_think=False) < 0:
+                    if self._endpoint.largest_call < self._first_size:
+                        raise StartAgain(f"Calls to {self.model} must be smaller than was thought.", 0)
                     raise ModelError(
                         f"The prompt ({call.purpose}) does not fit the context window of {self.model}, "
-                        f"{self._endpoint.window:,} tokens. Enlarge the window on the server "
+                        f"{self._endpoint.largest_call:,} tokens. Enlarge the window on the server "
                         "(OLLAMA_CONTEXT_LENGTH for Ollama), and PROOFDESK_CONTEXT_TOKENS if it is set."
                     )
                 completion = self._endpoint.complete(call.messages, response_format(shape))

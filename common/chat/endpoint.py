@@ -10,18 +10,20 @@ from typing import Any
 import httpx
 from django.conf import settings
 
-from common.chat.failures import ModelError, Rejection, StartAgain
+from common.chat.failures import ModelError, Rejection, StartAgain, stated_limit
+from common.chat.pacing import Pacer
 from common.chat.replies import Completion
 from common.chat.tokens import estimate_prompt, estimate_tokens
 from common.chat.window import OLLAMA_SMALLEST_WINDOW, Server, identify, window_cut_to
 from common.errors import TemporaryError
-from common.network import Deadline, connection_fault, is_loopback, tls_context
+from common.network import Deadline, connection_fault, proxy_for, tls_context
 
 _OPENAI = "api.openai.com"
 _OPENAI_WINDOW = 128_000
 _ASSUMED_WINDOW = 32_768
-_OPENAI_REPLY_TOKENS = 16_384  # Reasoning counts against it.
 _REPLY_TOKENS = 8_192
+_THINKING_TOKENS = 25_000  # What OpenAI advises leaving a reasoning model.
+_LONGEST_HOLD = 65.0
 _TEMPERATURE = 0.2
 _SHORTEST_SECRET = 8  # Shorter keys are placeholders, such as "ollama", and occur in ordinary text.
 
@@ -32,7 +34,11 @@ class _Lessons:
 
     rejected: set[str] = field(default_factory=set)
     window: int = 0
+    thinks: bool = False
     thinks_too_long: bool = False
+    shares_window: bool = False
+    largest_cap: int = 0
+    pacer: Pacer = field(default_factory=Pacer)
 
 
 _lessons: defaultdict[tuple[str, str], _Lessons] = defaultdict(_Lessons)
@@ -42,17 +48,20 @@ class Endpoint:
     def __init__(self, model: str) -> None:
         self.model = model
         self._key = settings.OPENAI_API_KEY.strip()
-        self.url = _base_url()
+        self.url, self._query = _base_url()
         parts = httpx.URL(self.url)
         self.host = parts.netloc.decode()
-        self._on_premises = self.host != _OPENAI and (
-            is_loopback(parts.host) or settings.PROOFDESK_MODEL_IS_LOCAL
-        )
-        # A local Ollama passes the prompts of its "cloud" models on to its makers.
-        self.remote = not self._on_premises or model.endswith((":cloud", "-cloud"))
+        self._on_premises = self.host != _OPENAI and settings.PROOFDESK_MODEL_IS_LOCAL
         self._lessons = _lessons[self.url, model]
-        self._server = Server() if self.host == _OPENAI else None
+        self.pacer = self._lessons.pacer
+        self._is_azure_deployment = "/openai/deployments/" in self.url
+        self._server = Server() if self.host == _OPENAI or self._is_azure_deployment else None
         self._lock = threading.Lock()
+
+    @property
+    def remote(self) -> bool:
+        """A local Ollama passes on the prompts of its "cloud" models, and of any made from one."""
+        return not self._on_premises or self.model.endswith((":cloud", "-cloud")) or self.server.forwards
 
     @property
     def server(self) -> Server:
@@ -72,31 +81,75 @@ class Endpoint:
             return self.known_window or OLLAMA_SMALLEST_WINDOW
         return self.known_window or (_OPENAI_WINDOW if self.host == _OPENAI else _ASSUMED_WINDOW)
 
+    @property
+    def limit(self) -> int:
+        """Tokens a minute; 0 if unknown."""
+        return min(filter(None, (settings.PROOFDESK_TOKENS_A_MINUTE, self.pacer.limit)), default=0)
+
+    @property
+    def largest_call(self) -> int:
+        """In tokens, prompt and reply together."""
+        return min(self.window, self.limit or self.window)
+
+    @property
+    def needs_room_to_think(self) -> bool:
+        lessons, effort = self._lessons, settings.PROOFDESK_REASONING_EFFORT
+        if effort == "none" or (self.server.kind and not effort):
+            return False
+        return bool(effort) or lessons.thinks or self.host == _OPENAI or "max_tokens" in lessons.rejected
+
     def redact(self, text: str) -> str:
         """Fit to store and show: no key, and no character that a database refuses."""
         text = text.encode(errors="replace").decode().replace("\0", "\ufffd")
         return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
 
     def complete(self, messages: list[dict[str, str]], response_format: dict[str, Any]) -> Completion:
-        assumed = self.window
-        options = self._options(assumed - estimate_prompt(messages))
-        outcome = self._send(
-            lambda client: client.chat.completions.with_raw_response.create(
-                model=self.model, messages=messages, response_format=response_format, **options
+        assumed, prompt, lessons = self.window, estimate_prompt(messages), self._lessons
+        cap = self._cap(prompt)
+        options = self._options(cap)
+        shared = assumed if lessons.shares_window or self.server.kind == "llama-server" else 0
+        with self.pacer.turn(prompt + cap, settings.PROOFDESK_TOKENS_A_MINUTE, shared):
+            outcome = self._send(
+                lambda client: client.chat.completions.with_raw_response.create(
+                    model=self.model, messages=messages, response_format=response_format, **options
+                )
             )
-        )
-        if not isinstance(outcome, Rejection):
-            completion = self._completion(outcome, messages)
-            characters = sum(len(message["content"]) for message in messages)
-            self._narrow_to(window_cut_to(completion.prompt_tokens, characters), assumed)
-            return completion
-        for parameter in options:
-            if parameter != "max_completion_tokens" and outcome.objects_to(parameter):
-                self._lessons.rejected.add(parameter)
-                raise TemporaryError(f"{self.model} does not take {parameter}.", retry_after=0)
-        if outcome.is_overrun:
-            self._narrow_to(outcome.window, assumed)
-        raise outcome.explain(self.model, self.host)
+            if not isinstance(outcome, Rejection):
+                outcome = self._completion(outcome, messages)
+            if isinstance(outcome, Rejection):
+                self._learn_from(outcome, options, prompt, cap)
+                if outcome.is_overrun:
+                    self._narrow_to(outcome.window, assumed)
+                raise outcome.explain(self.model, self.host)
+            self.pacer.answered()
+        characters = sum(len(message["content"]) for message in messages)
+        self._narrow_to(window_cut_to(outcome.prompt_tokens, characters), assumed)
+        if outcome.thought_too_long and self._options(self._cap(prompt)) == options:
+            raise ModelError(
+                f"{self.model} spent all {cap:,} tokens allowed for its reply on reasoning. "
+                "Set PROOFDESK_REASONING_EFFORT lower: to low, say."
+            )
+        return outcome
+
+    def _learn_from(self, rejection: Rejection, options: dict[str, Any], prompt: int, cap: int) -> None:
+        """Raises at once if the call can be made again in another way."""
+        lessons = self._lessons
+        self.pacer.limit = rejection.limit or self.pacer.limit
+        lessons.shares_window |= rejection.is_crowded_out
+        if rejection.status == 429:
+            wait = rejection.wait or 0
+            self.pacer.refused(
+                prompt + cap, wait if wait <= _LONGEST_HOLD and not rejection.is_too_large else 0
+            )
+        chosen = {"reasoning_effort"} if settings.PROOFDESK_REASONING_EFFORT else set()
+        for parameter in filter(rejection.objects_to, options):
+            if 0 < rejection.largest_cap < cap:
+                lessons.largest_cap = rejection.largest_cap
+            elif parameter == "max_completion_tokens" or parameter in chosen:
+                continue
+            else:
+                lessons.rejected.add(parameter)
+            raise TemporaryError(f"{self.model} does not take {parameter} as it was sent.", retry_after=0)
 
     def _narrow_to(self, window: int, assumed: int) -> None:
         if 0 < window < assumed:
@@ -107,36 +160,53 @@ class Endpoint:
                 retry_after=0,
             )
 
-    def _options(self, room: int) -> dict[str, Any]:
-        """Ollama ignores the cap's new name and reasoning models reject its old one, so try the old first."""
-        if self.host == _OPENAI or "max_tokens" in self._lessons.rejected:
-            return {"max_completion_tokens": min(room, _OPENAI_REPLY_TOKENS)}
-        options: dict[str, Any] = {"max_tokens": min(room, _REPLY_TOKENS)}
-        if self.server.kind:
-            options["temperature"] = _TEMPERATURE
-            if self._lessons.thinks_too_long:
-                options["reasoning_effort"] = "none"
-        return {name: value for name, value in options.items() if name not in self._lessons.rejected}
+    def _cap(self, prompt: int) -> int:
+        """The cap counts against a limit on tokens a minute, so under one it stays small until it is met."""
+        cap = _REPLY_TOKENS + _THINKING_TOKENS * self.needs_room_to_think
+        if self.limit and not self._lessons.thinks_too_long:
+            cap = min(cap, max(self.limit // 4, _REPLY_TOKENS))
+        return min(cap, self._lessons.largest_cap or cap, self.largest_call - prompt)
 
-    def _completion(self, body: bytes, messages: list[dict[str, str]]) -> Completion:
+    def _options(self, cap: int) -> dict[str, Any]:
+        """Ollama ignores the cap's new name and reasoning models reject its old one, so try the old first."""
+        lessons = self._lessons
+        new_name = self.host == _OPENAI or "max_tokens" in lessons.rejected
+        options: dict[str, Any] = {"max_completion_tokens" if new_name else "max_tokens": cap}
+        if self.server.kind and not new_name:
+            options["temperature"] = _TEMPERATURE
+        if effort := settings.PROOFDESK_REASONING_EFFORT:
+            options["reasoning_effort"] = effort
+        elif self.server.kind and lessons.thinks_too_long:
+            options["reasoning_effort"] = "none"
+        return {name: value for name, value in options.items() if name not in lessons.rejected}
+
+    def _completion(self, body: bytes, messages: list[dict[str, str]]) -> Completion | Rejection:
         try:
             reply = json.loads(body)
-            if error := reply.get("error"):  # Gateways report an upstream failure with status 200.
-                raise self._rejection(502, error, {}).explain(self.model, self.host)
-            choice = (reply["choices"] or [{}])[0]
+            choice = {} if reply.get("error") else (reply["choices"] or [{}])[0]
+            # Gateways report an upstream failure with status 200.
+            if (error := reply.get("error") or choice.get("error")) or choice.get("finish_reason") == "error":
+                code = error.get("code") if isinstance(error, dict) else None
+                return self._rejection(code if code in range(400, 600) else 502, error, {})
             message, usage = choice.get("message") or {}, reply.get("usage") or {}
             text = message.get("content") or ""
             if isinstance(text, list):
                 text = "".join(part.get("text", "") for part in text)
+            written = int(usage.get("completion_tokens") or estimate_tokens(text))
+            hidden = int((usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0)
             thought = message.get("reasoning") or message.get("reasoning_content") or "<think>" in text
-            if thought and choice.get("finish_reason") == "length":
-                self._lessons.thinks_too_long = True
+            too_long = choice.get("finish_reason") == "length" and bool(
+                thought or hidden > written / 2 or not text
+            )
+            self._lessons.thinks |= bool(thought or hidden or too_long)
+            self._lessons.thinks_too_long |= too_long
             return Completion(
                 self.redact(text),
                 choice.get("finish_reason") or "stop",
                 self.redact(message.get("refusal") or ""),
                 int(usage.get("prompt_tokens") or estimate_prompt(messages)),
-                int(usage.get("completion_tokens") or estimate_tokens(text)),
+                written,
+                too_long,
             )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise ModelError(
@@ -155,7 +225,8 @@ class Endpoint:
             )
         )
         if isinstance(outcome, Rejection):
-            if outcome.status in (502, 503, 504):  # Still loading: its window is not known yet.
+            if outcome.status in (502, 503, 504) or (outcome.status >= 500 and "/api/" in url):
+                # It is still loading, or cannot say whether its model is its own.
                 raise outcome.explain(self.model, self.host)
             return {}
         try:
@@ -167,6 +238,7 @@ class Endpoint:
     def _send(self, request: Callable[[Any], Any]) -> bytes | Rejection:
         import httpx2
         import openai  # Slow to import, and the local engine never needs it.
+        import socksio
 
         if self.host == _OPENAI and not self._key:
             raise ModelError("Set OPENAI_API_KEY, or set OPENAI_BASE_URL to a server of your own.")
@@ -179,7 +251,8 @@ class Endpoint:
                 httpx2.Client(
                     verify=tls_context(),
                     follow_redirects=False,
-                    trust_env=not self._on_premises,  # A proxy would see a local model's prompts.
+                    trust_env=False,
+                    proxy=None if self._on_premises else proxy_for(self.url),  # It would see the prompts.
                     event_hooks={"request": [deadline.watch]},
                 ) as http,
             ):
@@ -189,14 +262,18 @@ class Endpoint:
                     http_client=http,
                     max_retries=0,
                     timeout=seconds,
+                    default_query=self._query,
+                    default_headers={"api-key": self._key} if self._is_azure_deployment else None,
                 )
-                return request(client).content
+                response = request(client)
+                self.pacer.limit = stated_limit(response.headers) or self.pacer.limit
+                return response.content
         except (TimeoutError, openai.APITimeoutError):
             raise StartAgain(
                 f"The model at {self.host} did not answer within {seconds:g} seconds. If it is a slow one, "
                 "raise PROOFDESK_MODEL_TIMEOUT or lower PROOFDESK_MODEL_CONCURRENCY."
             ) from None
-        except openai.APIConnectionError as error:
+        except (openai.APIConnectionError, ConnectionError, socksio.SOCKSError) as error:
             raise TemporaryError(
                 f"The model at {self.host} could not be reached: {connection_fault(error)}. "
                 "Check that it is running, and OPENAI_BASE_URL."
@@ -209,12 +286,14 @@ class Endpoint:
         return replace(rejection, message=self.redact(rejection.message))
 
 
-def _base_url() -> str:
-    url = settings.OPENAI_BASE_URL.strip().rstrip("/").removesuffix("/chat/completions")
+def _base_url() -> tuple[str, dict[str, str]]:
+    """And its query, in which an Azure deployment's address has its `api-version`."""
+    url, _, query = settings.OPENAI_BASE_URL.strip().partition("?")
+    url = url.rstrip("/").removesuffix("/chat/completions")
     try:
         parts = httpx.URL(url or f"https://{_OPENAI}/v1")
         if parts.scheme in ("http", "https") and parts.host:
-            return str(parts)
+            return str(parts), dict(httpx.QueryParams(query))
     except (httpx.InvalidURL, ValueError):
         pass
     raise ModelError("OPENAI_BASE_URL must be a full URL, such as http://localhost:11434/v1.")

@@ -24,6 +24,12 @@ class Completion:
     refusal: str = ""
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    thought_too_long: bool = False
+    """Its reasoning used up the cap, so the fault is not in the answer's length."""
+
+    @property
+    def was_withheld(self) -> bool:
+        return bool(self.refusal) or self.finish_reason == "content_filter"
 
 
 class Faulty(Exception):
@@ -37,6 +43,8 @@ def read_reply(completion: Completion, shape: type[T]) -> T:
         raise Faulty(f"The model refused: {completion.refusal[:300]}")
     if completion.finish_reason == "content_filter":
         raise Faulty("The provider's content filter withheld the reply.")
+    if completion.thought_too_long:
+        raise Faulty("The model's reasoning used up the room for its reply.")
     if completion.finish_reason == "length":
         if _loops(completion.text[-2 * _LOOP_LENGTH :]):
             raise Faulty("The reply repeated itself until it was cut off. Say each thing once.")

@@ -13,6 +13,8 @@ class Server:
     kind: str = ""
     """Ollama, llama-server or vLLM; empty when not recognised."""
     window: int = 0
+    forwards: bool = False
+    """Ollama passes this model's prompts on to another host."""
 
 
 def identify(base_url: str, model: str, ask: Callable[..., dict[str, Any]]) -> Server:
@@ -25,11 +27,14 @@ def identify(base_url: str, model: str, ask: Callable[..., dict[str, Any]]) -> S
                 return Server("vLLM", window)
             if window := _size(entry, "context_length") or _size(entry, "context_window"):
                 return Server("", window)
-    if window := _size(ask(f"{root}/props").get("default_generation_settings"), "n_kit"):
+    if window := _size(ask(f"{root}/props").get("default_generation_settings"), "n_ctx"):
         return Server("llama-server", window)
     if "models" not in (running := ask(f"{root}/api/ps")):
         # A proxy may pass on only /v1, but Ollama's list of models still gives it away.
         return Server("Ollama" if any(entry.get("owned_by") == "library" for entry in listed) else "")
+    described = [ask(f"{root}/api/show", {"model": model}), *_named(ask(f"{root}/api/tags"), model)]
+    if any(entry.get("remote_host") or entry.get("remote_model") for entry in described):
+        return Server(forwards=True)
     if not (window := _ollama_window(running, model)):
         ask(f"{root}/api/generate", {"model": model})  # With no prompt, this only loads the model.
         window = _ollama_window(ask(f"{root}/api/ps"), model)
@@ -44,11 +49,12 @@ def window_cut_to(prompt_tokens: int, characters: int) -> int:
 
 
 def _ollama_window(running: dict[str, Any], model: str) -> int:
+    return next((_size(entry, "context_length") for entry in _named(running, model)), 0)
+
+
+def _named(listing: dict[str, Any], model: str) -> list[dict[str, Any]]:
     names = (model.lower(), f"{model.lower()}:latest")
-    for entry in _objects(running, "models"):
-        if str(entry.get("name") or entry.get("model")).lower() in names:
-            return _size(entry, "context_length")
-    return 0
+    return [e for e in _objects(listing, "models") if str(e.get("name") or e.get("model")).lower() in names]
 
 
 def _objects(reply: dict[str, Any], key: str) -> list[dict[str, Any]]:

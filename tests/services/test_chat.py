@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, HttpUrl
 
 from common.chat import BadReply, Chat, ModelError, as_data
 from common.chat.replies import Completion, Faulty, read_reply
+from common.chat.window import Server
 from common.errors import TemporaryError
 from tests.support.chat_server import Reply
 from tests.support.site_server import Page, SiteServer, redirect
@@ -242,18 +243,20 @@ def test_no_role_leaves_the_endpoint_by_redirect_proxy_or_environment(model, ent
     [
         ("", False, True),
         ("", True, True),
-        ("http://localhost:11434/v1", False, False),
-        ("http://[::1]:8000/v1/", False, False),
+        ("http://localhost:11434/v1", False, True),
+        ("http://[::1]:8000/v1/", True, False),
         ("http://127.0.0.1.models.example/v1", False, True),
         ("http://gpu.example/v1", True, False),
     ],
 )
-def test_which_endpoints_are_remote(settings, url, declared_local, remote):
+def test_which_endpoints_are_remote(settings, monkeypatch, url, declared_local, remote):
+    monkeypatch.setattr("common.chat.endpoint.identify", lambda *_: Server())
     settings.OPENAI_BASE_URL, settings.PROOFDESK_MODEL_IS_LOCAL = url, declared_local
     assert Chat("writer", model="any").remote is remote
 
 
-def test_an_ollama_cloud_model_is_remote_though_served_on_loopback(model):
+def test_an_ollama_cloud_model_is_remote_though_served_on_loopback(model, settings):
+    settings.PROOFDESK_MODEL_IS_LOCAL = True
     model(GOOD)
     assert Chat("writer", model="large:120b-cloud").remote
 

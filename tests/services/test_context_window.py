@@ -19,7 +19,7 @@ class State(BaseModel):
     ("pages", "found"),
     [
         ({"/v1/models": {"data": [{"id": "scripted", "max_model_len": 7000}]}}, "7,000 tokens."),
-        ({"/props": {"default_generation_settings": {"n_kit": 6000}}}, "6,000 tokens."),
+        ({"/props": {"default_generation_settings": {"n_ctx": 6000}}}, "6,000 tokens."),
         ({"/api/ps": {"models": [{"name": "scripted:latest", "context_length": 5000}]}}, "5,000 tokens."),
         ({"/api/ps": {"models": [{"name": "other", "context_length": 99_000}]}}, "4,096 tokens (assumed"),
         ({"/v1/models": {"data": [{"id": "scripted", "owned_by": "library"}]}}, "4,096 tokens (assumed"),
@@ -68,7 +68,7 @@ def test_a_repair_stays_within_the_window(model):
 @pytest.mark.parametrize(
     "reply",
     [
-        Reply(status=400, error={"type": "exceed_context_size_error", "n_kit": 2048}),
+        Reply(status=400, error={"type": "exceed_context_size_error", "n_ctx": 2048}),
         Reply(status=400, error={"message": "This model's maximum context length is 2048 tokens."}),
         Page({"choices": [{"message": {"content": '{"ready": true}'}}], "usage": {"prompt_tokens": 2048}}),
     ],
