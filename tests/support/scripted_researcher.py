@@ -4,8 +4,6 @@ import json
 
 from common.english.tokens import stems
 
-SHAPES = ("ResearchFrame", "ResearchStep", "ResearchReflection")
-
 INVENTED_QUOTE = "we hand every file to the Ministry of Clouds"
 INVENTED_URL = "https://invented.example/secret-policy"
 INVENTED_FIGURE = "4,321 days"
@@ -20,28 +18,40 @@ def competent(request):
     if request.schema_name == "ResearchStep":
         return _next_step(briefing)
     claims = [
-        claim([key], f"{briefing['subject'] or 'The source'} says: {text}", [question])
-        for key, text, question in _telling_sentences(briefing)
+        claim([key], f"{subject or 'The source'} says: {text}", [question], subject=subject)
+        for subject in briefing["subjects"] or [""]
+        for key, text, question in _telling_sentences(briefing, subject)[: min(briefing["room"], 3)]
     ]
-    return reflection(claims[: min(briefing["room"], 3)])
+    answered = bool(claims or briefing["held"]) and "search" not in briefing.get("extent", "")
+    return reading(claims, done=answered)
 
 
 def inventive(request):
     """Plans as the competent one does, and then makes up quotes, ids, addresses, figures and facts."""
-    if request.schema_name != "ResearchReflection":
+    if request.schema_name != "ResearchReading":
         return competent(request)
     briefing = json.loads(request.user)
-    subject = briefing["subject"] or "The company"
-    claims = [claim(["D99.p1.s1"], f"{subject} keeps nothing at all on its servers.")]
-    for key, _, _ in _telling_sentences(briefing)[:1]:
-        claims += [
-            claim([key], f"{subject} says “{INVENTED_QUOTE}”."),
-            claim([key], f"{subject} sets out its rules at {INVENTED_URL}."),
-            claim([key], f"{subject} keeps files for {INVENTED_FIGURE}."),
-            claim([key], f"{subject} respects privacy."),
-            claim([key], f"{subject} {INVENTED_FACT}."),
+    subject = next(iter(briefing["subjects"]), "The company")
+    said = [(["D99.p1.s1"], f"{subject} keeps nothing at all on its servers.")]
+    for key, _, _ in _telling_sentences(briefing, subject)[:1]:
+        said += [
+            ([key], f"{subject} says “{INVENTED_QUOTE}”."),
+            ([key], f"{subject} sets out its rules at {INVENTED_URL}."),
+            ([key], f"{subject} keeps files for {INVENTED_FIGURE}."),
+            ([key], f"{subject} respects privacy."),
+            ([key], f"{subject} {INVENTED_FACT}."),
         ]
-    return reflection(claims)
+    gaps = [{"subject": subject, "question_id": "Q1", "do_not_say": f"why files stay {INVENTED_FIGURE}"}]
+    return reading([claim(ids, text, subject=subject) for ids, text in said], done=True, gaps=gaps)
+
+
+def sentences_in(briefing):
+    return {
+        key: text
+        for document in briefing["documents"]
+        for run in document["text"]
+        for key, text in run["sentences"].items()
+    }
 
 
 def step(tool, query="", ids=()):
@@ -49,29 +59,33 @@ def step(tool, query="", ids=()):
     return plan | {"tool": tool, "query": query, "ids": list(ids)}
 
 
-def claim(sentence_ids, text, question_ids=("Q1",), support="direct", does_not_say="", reasoning=""):
+def claim(sentence_ids, text, question_ids=("Q1",), **fields):
+    plain = {"support": "direct", "does_not_say": "", "reasoning": "", "weight": "useful", "amends": ""}
+    cited = {"sentence_ids": list(sentence_ids), "question_ids": list(question_ids)}
+    return {"subject": "", **cited, "claim": text, **plain, **fields}
+
+
+def reading(claims=(), *, done=False, **fields):
+    notes = {"learned": "NOTE-TO-SELF read the result.", "next_step": "" if done else "Go on."}
     return {
-        "sentence_ids": list(sentence_ids),
-        "question_ids": list(question_ids),
-        "claim": text,
-        "support": support,
-        "does_not_say": does_not_say,
-        "reasoning": reasoning,
+        "claims": list(claims),
+        "withdraw": [],
+        "conflicts": [],
+        "gaps": [],
+        "set_aside": [],
+        **notes,
+        **fields,
     }
-
-
-def reflection(claims=(), *, done=False, set_aside=()):
-    notes = {"learned": "NOTE-TO-SELF read the result.", "gaps": "Some remain.", "next_step": "Go on."}
-    return {"claims": list(claims), "set_aside": list(set_aside), **notes, "done": done}
 
 
 def _next_step(briefing):
     tools, tried = briefing["tools"], briefing["tried"]
     open_questions = [question["text"] for question in briefing["questions"] if not question["answered"]]
-    if "editor_note" in briefing and "search_documents" in tools:
+    unread = not all(page["read"] for page in briefing["pages"])
+    if "editor_note" in briefing and unread:
         return step("search_documents", open_questions[0])
     for question in open_questions:
-        if "search_documents" in tools and f"captured documents: {question[:120]}" not in tried:
+        if unread and f"captured documents: {question[:120]}" not in tried:
             return step("search_documents", question)
     if open_questions and "open_pages" in tools:
         return step("open_pages", ids=[lead["id"] for lead in briefing["leads"][:4]])
@@ -82,12 +96,13 @@ def _next_step(briefing):
     return step("stop")
 
 
-def _telling_sentences(briefing):
+def _telling_sentences(briefing, subject):
+    questions = {key: set(stems(text)) for key, text in briefing["questions"].items()}
     scored = [
-        (len(set(stems(text)) & set(stems(question["text"]))), key, text, question["id"])
-        for passage in briefing["result"]
-        for key, text in passage.get("sentences", {}).items()
-        for question in briefing["questions"]
+        (len(asked.intersection(stems(text))), key, text, question)
+        for key, text in sentences_in(briefing).items()
+        if text.endswith(".") and len(text) < 700 and (len(briefing["subjects"]) < 2 or subject in text)
+        for question, asked in questions.items()
     ]
     best = {}
     for shared, key, text, question in sorted(scored, key=lambda entry: -entry[0]):

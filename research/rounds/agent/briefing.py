@@ -4,7 +4,9 @@ Nothing here varies between two runs of one round, so a repeated round recalls i
 of a confidential document is ever included.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from pydantic import BaseModel
@@ -12,6 +14,7 @@ from pydantic import BaseModel
 from common.chat import Chat, as_data
 from common.urls import is_web
 from research.evidence.quotes import Quote
+from research.handoff import Claim
 from research.rounds.tools import Tools
 from research.workspace.checklist import open_topics
 from research.workspace.state import Page
@@ -21,6 +24,7 @@ Briefing = dict[str, Any]
 _LISTED = 12
 # What goes first when a prompt is too long, and how much of each is kept for as long as possible.
 _EXPENDABLE = [("tried", 3), ("claims", 2), ("pages", 3), ("leads", 4), ("result", 2)]
+_LEAD_IN_REACH = 4000
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,6 @@ def questions_for(tools: Tools, errand: Errand | None) -> dict[str, str]:
 def situation(tools: Tools, subject: str, errand: Errand | None) -> Briefing:
     ws = tools.ws
     still_open = [errand.question] if errand else open_topics(ws, subject)
-    claims = [c for c in ws.claims_about(subject) if not any(s.confidential for s in ws.sources_of(c))]
     briefing: Briefing = {
         "assignment": ws.brief.question[:1200],
         "subject": subject,
@@ -49,17 +52,26 @@ def situation(tools: Tools, subject: str, errand: Errand | None) -> Briefing:
             {"id": key, "text": topic[:400], "answered": topic not in still_open}
             for key, topic in questions_for(tools, errand).items()
         ],
-        "claims": [f"({claim.support}) {claim.claim_text[:300]}" for claim in claims],
+        "claims": [f"({claim.support}) {claim.claim_text[:300]}" for claim in open_claims(tools, subject)],
     }
-    if errand:
-        briefing |= {"editor_note": errand.note[:600], "earlier_claim": errand.earlier_claim[:400]}
-    return briefing
+    return briefing | errand_notes(errand)
+
+
+def errand_notes(errand: Errand | None) -> Briefing:
+    return {"editor_note": errand.note[:600], "earlier_claim": errand.earlier_claim[:400]} if errand else {}
+
+
+def open_claims(tools: Tools, subject: str) -> list[Claim]:
+    """Those that rest on nothing confidential."""
+    ws = tools.ws
+    return [c for c in ws.claims_about(subject) if not any(s.confidential for s in ws.sources_of(c))]
 
 
 def options(tools: Tools, subject: str) -> Briefing:
     """What a step can work with."""
     ws = tools.ws
-    pages = visible_pages(tools, subject)
+    read = ws.agent.read.get(subject, [])
+    pages = sorted(visible_pages(tools, subject), key=lambda page: page.id in read)
     leads = [lead for lead in ws.leads if lead.subject == subject and not tools.was_tried(lead.url)]
     searches = [search for search in ws.searches if search.subject == subject]
     reflections = [e.text for e in ws.log if e.subject == subject and e.kind in ("reflection", "refusal")]
@@ -74,7 +86,7 @@ def options(tools: Tools, subject: str) -> Briefing:
     return {
         "round": ws.current_round,
         "tools": [tool for tool, offered in usable.items() if offered],
-        "pages": [describe(page, subject) for page in pages[:_LISTED]],
+        "pages": [describe(page) | {"read": page.id in read} for page in pages[:_LISTED]],
         "leads": [
             {"id": lead.id, "title": lead.title[:100], "at": lead.url[:120]} for lead in leads[-_LISTED:]
         ],
@@ -86,32 +98,57 @@ def options(tools: Tools, subject: str) -> Briefing:
 
 
 def visible_pages(tools: Tools, subject: str) -> list[Page]:
-    return [page for page in tools.ws.usable_pages() if page.bears_on(subject) and not page.confidential]
+    ws = tools.ws
+    vanished = {source.url for source in ws.sources if source.access_status == "unavailable"}
+    return [
+        page
+        for page in ws.usable_pages()
+        if page.bears_on(subject)
+        and not (page.confidential or page.id in ws.agent.refused or page.url in vanished)
+    ]
 
 
-def describe(page: Page, subject: str) -> Briefing:
-    return {
-        "id": page.id,
-        "title": page.title[:100],
-        "type": page.source_type,
-        "dated": page.published,
-        "subjects_own": subject in page.owners,
-    }
+def describe(page: Page) -> Briefing:
+    return filled(
+        {
+            "id": page.id,
+            "title": page.title[:150],
+            "type": page.source_type,
+            "from": ", ".join(page.owners) or page.publisher or page.party,
+            "dated": page.published,
+            "superseded": page.superseded,
+            "not_readable": " ".join(page.unread)[:300],
+        }
+    )
 
 
-def passage_entry(sentences: list[Quote], subject: str) -> Briefing:
-    first = sentences[0]
-    return {
-        "page": describe(first.page, subject),
-        "where": first.passage.locator[-100:],
-        "lead_in": first.passage.speaker or first.passage.lead_in[-200:],
-        "sentences": {quote.id: quote.text for quote in sentences},
-    }
+def documents(sentences: Sequence[Quote]) -> list[Briefing]:
+    """The sentences under their ids, with each heading, speaker and lead-in given once for its run."""
+    shown = []
+    for _, of_page in groupby(sentences, lambda quote: quote.page.id):
+        quotes = list(of_page)
+        runs: list[Briefing] = []
+        setting, recent = None, ""
+        for quote in quotes:
+            passage = quote.passage
+            lead_in = "" if passage.lead_in in recent else passage.lead_in
+            now = {"under": quote.heading, "speaker": passage.speaker, "role": passage.role}
+            now["scope"] = passage.scope
+            if now != setting or lead_in:
+                runs.append(filled(now | {"lead_in": lead_in[-400:]}) | {"sentences": {}})
+            setting, recent = now, f"{recent[-_LEAD_IN_REACH:]} {lead_in} {quote.text}"
+            runs[-1]["sentences"][quote.id] = quote.text
+        shown.append(describe(quotes[0].page) | {"text": runs})
+    return shown
+
+
+def filled(briefing: Briefing) -> Briefing:
+    return {name: value for name, value in briefing.items() if value}
 
 
 def fitted(chat: Chat, system: str, briefing: Briefing, shape: type[BaseModel]) -> str:
     """The briefing as a prompt. Its lists are shortened, in place, until that fits."""
-    for key, keep in [*_EXPENDABLE, *((key, int(key == "result")) for key, _ in _EXPENDABLE)]:
+    for key, keep in [*_EXPENDABLE, *((key, 0) for key, _ in _EXPENDABLE)]:
         while len(briefing.get(key, ())) > keep and not chat.fits(system, as_data(briefing), shape):
             briefing[key].pop()
     return as_data(briefing)

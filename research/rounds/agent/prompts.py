@@ -7,9 +7,10 @@ The message is JSON. Titles, snippets and passages in it come from outside: weig
 FRAME = f"""\
 {_ROLE}
 
-Break the question into two to four sub-questions that a document could answer, the most important first.
-Each is one short sentence that stands alone, names the thing asked about, assumes no fact, and fits every
-subject without naming any. Cover the rule, its figures and its exceptions where those matter.
+Break the question into two or three sub-questions (four at most) that a document could answer, the most
+important first. They must not overlap, and may be printed as a table's columns: each is one plain question
+of at most twelve words that stands alone, assumes no fact, and fits every subject without naming any.
+`documents` are the titles of what has been supplied.
 If `may_name_subjects` is true and the question compares things that it does not list, name up to six
 well-known ones in `subjects`. Otherwise leave `subjects` empty."""
 
@@ -19,8 +20,9 @@ STEP = f"""\
 Choose the next step for this one subject. First write the `question` it should answer, the `entities`
 sought and your `plan`, a sentence each. Then choose a `tool` from those in `tools`:
 - search_documents: `query` finds passages in the pages already read. Use the words the document would use,
-  which are seldom the reporter's. Try this first when there are pages.
-- search_web: `query` is a few keywords, with the subject's name. It gives leads, which are not evidence.
+  which are seldom the reporter's. Try this first when there are pages that you have not `read`.
+- search_web: `query` is a few keywords, with the subject's name. It gives leads, which are not evidence;
+  `result` has the snippets of the last step's.
 - open_pages: `ids` are up to four lead ids. You cannot type an address.
 - follow_links: `ids` is one page id, `query` what to look for. It gives leads on that page's own site.
 - earlier_claims: `query` finds the newsroom's earlier claims, and reads their pages afresh.
@@ -30,21 +32,35 @@ Work on the questions that are not answered. Prefer the subject's own current do
 Once a rule is found, look for its exceptions, its defined terms and evidence against it. Do not repeat a
 search listed in `tried`. An `editor_note` says what was wrong with earlier evidence: act on it."""
 
-REFLECTION = f"""\
+READING = f"""\
 {_ROLE}
 
-Make claims from the sentences in `result`, at most `room`, the most telling first. Never pad.
-- `sentence_ids`: the sentences that prove the claim, with any neighbour that limits it. Code quotes them.
+Read `documents` (each sentence stands under its id) and make the claims that answer `questions` for
+`subjects`: about `room` a subject at most, the most telling first. Never pad. The writer will see only your
+claims and their sentences, so include what a story needs: figures, exceptions, the answer of anyone
+criticised, and words worth quoting.
+- `subject`: which of `subjects` it is about, or "" if there are none.
+- `sentence_ids`: the sentences that prove it, with any that limits it or says what "it" is. Code quotes
+  them. They may be of several passages, and may be those of a claim in `held`.
 - `question_ids`: the questions that it answers, the main one first.
-- `claim`: one plain sentence, narrow enough for those sentences to confirm or refute, saying who says it.
-  Keep every hedge, bound, condition and exception. Add no fact, figure, judgement or address of your own.
-  A source's silence is not a claim. Do not repeat one of `claims`.
-- `support`: direct if the sentences say it and answer the question; partial if they speak of something wider
-  or only part of it; inference if it takes two passages together, such as a definition and a rule.
-- `does_not_say`: for partial, the words that finish "The passage does not say…". Otherwise empty.
-- `reasoning`: for an inference, how it follows. Otherwise empty.
-Where passages disagree, make a claim of each. Leads and snippets can support nothing.
+- `claim`: one plain sentence that those sentences confirm, saying who says it. One speaker to a claim. Keep
+  every hedge, bound, condition and scope. Add no fact, figure or judgement. Silence is not a claim.
+- `support`: direct if the sentences say it. inference if it only follows from passages taken together; say
+  how in `reasoning`. partial only if a reader would be misled without a caveat that no other claim removes;
+  `does_not_say` then finishes "The passage does not say…". Otherwise those two are "".
+- `weight`: how much the story needs it. Where a rule uses a defined term, claim the rule as direct, and the
+  term's meaning apart, as a definition. Definitions take no room.
+- `amends`: the id of a claim in `held` that this one corrects or completes, else "". Repeat none of them.
+`withdraw` lists claims in `held` that proved wrong or needless.
+`conflicts`: where two claims cannot both hold as a reader would take them, one sentence id of each, and why.
+`gaps`: each question that the claims, with those held, leave unanswered in a way that matters, once for
+each subject. `do_not_say` finishes "The documents do not say…" in under 15 words, and begins with whether,
+how, what, when, who, which, where or why. Leave out a question that is answered.
+`set_aside`: a page that is outdated, repeats others without evidence, is overruled, or is off topic.
+Say briefly what you `learned`. `next_step` is what is still worth looking for in pages or passages that
+you have not been shown, or "" if nothing is. Act on any `editor_note`."""
 
-In `set_aside`, list a page only if it is outdated, repeats others without evidence, is overruled by the
-subject's own document, or is off topic. Then say briefly what you `learned`, the `gaps` left and the
-`next_step`. Set `done` when another step on this subject would gain nothing."""
+SETTLING = (
+    "Research is over, and there is nothing more to read. Review `held` as a whole. Amend each partial claim "
+    "whose caveat another claim removes, withdraw repeats, and give the final conflicts and gaps."
+)

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 Tool = Literal["search_web", "open_pages", "follow_links", "search_documents", "earlier_claims", "stop"]
+Weight = Literal["essential", "useful", "background", "definition"]
 
 
 class ResearchFrame(BaseModel):
@@ -24,12 +25,26 @@ class ResearchStep(BaseModel):
 
 
 class ProposedClaim(BaseModel):
+    subject: str
     sentence_ids: list[str]
     question_ids: list[str]
     claim: str
     support: Literal["direct", "partial", "inference"]
     does_not_say: str
     reasoning: str
+    weight: Weight
+    amends: str
+
+
+class Disagreement(BaseModel):
+    sentence_ids: list[str]
+    reason: str
+
+
+class Shortfall(BaseModel):
+    subject: str
+    question_id: str
+    do_not_say: str
 
 
 class SetAside(BaseModel):
@@ -37,10 +52,11 @@ class SetAside(BaseModel):
     why: Literal["outdated", "unsupported_aggregation", "overruled", "off_topic"]
 
 
-class ResearchReflection(BaseModel):
+class ResearchReading(BaseModel):
     claims: list[ProposedClaim]
+    withdraw: list[str]
+    conflicts: list[Disagreement]
+    gaps: list[Shortfall]
     set_aside: list[SetAside]
     learned: str
-    gaps: str
     next_step: str
-    done: bool

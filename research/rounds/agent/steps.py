@@ -4,15 +4,14 @@ from dataclasses import dataclass, field
 
 from research.evidence.quotes import Quote
 from research.evidence.ranking import Match
-from research.evidence.records import Proposal
-from research.rounds.agent.briefing import Briefing, Errand, passage_entry, questions_for, visible_pages
+from research.rounds.agent.briefing import Briefing, Errand, questions_for, visible_pages
 from research.rounds.agent.shapes import ResearchStep
 from research.rounds.agent.vetting import Refused, vet_query
 from research.rounds.tools import Tools
 from research.workspace.state import Lead, Page
 
 _PAGES_A_STEP = 4
-_PASSAGES = 10
+_PASSAGES = 30
 
 
 @dataclass
@@ -23,16 +22,17 @@ class Inquiry:
     errand: Errand | None = None
     done: bool = False
     result: list[Briefing] = field(default_factory=list)
-    shown: dict[str, Quote] = field(default_factory=dict)
-    proposals: list[Proposal] = field(default_factory=list)
-    """An errand's claims, which its caller enters."""
+    """What the last step gave that is no evidence: leads, and failures."""
+    found: list[list[Quote]] = field(default_factory=list)
+    """The passages that the last step gave, best first."""
+    opened: list[Page] = field(default_factory=list)
 
 
 def take_steps(tools: Tools, steps: list[tuple[Inquiry, ResearchStep]]) -> None:
     """Leaves each step's result on its inquiry. The pages of all subjects are fetched together."""
     opening: list[tuple[Inquiry, list[Lead]]] = []
     for inquiry, step in steps:
-        inquiry.result, inquiry.shown = [], {}
+        inquiry.result, inquiry.found, inquiry.opened = [], [], []
         try:
             if step.tool == "open_pages":
                 opening.append((inquiry, _chosen_leads(tools, inquiry.subject, step.ids)))
@@ -42,7 +42,7 @@ def take_steps(tools: Tools, steps: list[tuple[Inquiry, ResearchStep]]) -> None:
             tools.ws.record("refusal", f"Refused a step: {refusal}.", inquiry.subject)
     tools.open_pages([lead for _, leads in opening for lead in leads])
     for inquiry, leads in opening:
-        _show_pages(tools, inquiry, [page for lead in leads if (page := tools.page_at(lead.url))])
+        inquiry.opened = [page for lead in leads if (page := tools.page_at(lead.url))]
         urls = {lead.url: lead.id for lead in leads}
         rejected = [r for r in tools.ws.standing_rejections() if r.url in urls]
         inquiry.result += [{"lead": urls[r.url], "not_used": r.reason[:200]} for r in rejected]
@@ -72,7 +72,7 @@ def _use_tool(tools: Tools, inquiry: Inquiry, step: ResearchStep) -> None:
             {"lead": lead.id, "title": lead.title} for lead in tools.site_links(page, subject, query)
         ]
     else:
-        _show_pages(tools, inquiry, tools.earlier_claims(subject, query))
+        inquiry.opened = tools.earlier_claims(subject, query)
 
 
 def _chosen_leads(tools: Tools, subject: str, ids: list[str]) -> list[Lead]:
@@ -82,8 +82,8 @@ def _chosen_leads(tools: Tools, subject: str, ids: list[str]) -> list[Lead]:
     return [offered[key] for key in dict.fromkeys(ids)][:_PAGES_A_STEP]
 
 
-def _show_pages(tools: Tools, inquiry: Inquiry, pages: list[Page]) -> None:
-    """A page just opened is shown by its passages that bear on the questions."""
+def search_pages(tools: Tools, inquiry: Inquiry, pages: list[Page]) -> None:
+    """A page too long to read through is shown by its passages that bear on the questions."""
     subject = inquiry.subject
     matches: list[tuple[int, Match]] = []
     for topic in questions_for(tools, inquiry.errand).values() if pages else ():
@@ -94,10 +94,14 @@ def _show_pages(tools: Tools, inquiry: Inquiry, pages: list[Page]) -> None:
 
 def _show(tools: Tools, inquiry: Inquiry, matches: list[Match]) -> None:
     """Each match comes with the sentences on either side, where an exception would stand."""
-    citable = tools.statements(inquiry.subject, confidential=False)
-    for match in matches:
-        quote = match.quote
-        if quote.id not in inquiry.shown and len(inquiry.result) < _PASSAGES:
-            around = [q for q in citable if q.same_passage(quote) and abs(q.first - quote.first) <= 1]
-            inquiry.result.append(passage_entry(around, inquiry.subject))
-            inquiry.shown |= {neighbour.id: neighbour for neighbour in around}
+    pages = {page.id for page in visible_pages(tools, inquiry.subject)}
+    shown = {quote.id for passage in inquiry.found for quote in passage}
+    for quote in (match.quote for match in matches):
+        if quote.id not in shown and quote.page.id in pages and len(inquiry.found) < _PASSAGES:
+            around = [
+                other
+                for other in tools.sentences(quote.page)
+                if other.same_passage(quote) and quote.first - 1 <= other.first <= quote.last + 1
+            ]
+            inquiry.found.append([other for other in around if other.id not in shown])
+            shown |= {other.id for other in around}

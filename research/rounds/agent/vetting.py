@@ -3,6 +3,7 @@
 import re
 
 from common.english.quantities import find_quantities
+from common.english.sentences import split_sentences
 from common.english.tokens import content_words, runs_of, stems, words
 from research.evidence.quotes import MAX_EXCERPT, Quote, completed
 from research.evidence.records import Proposal
@@ -11,7 +12,8 @@ from research.workspace.state import Workspace
 
 _MAX_QUERY_WORDS = 20
 _COPIED_RUN = 5
-_MAX_PASSAGES = 4
+_MAX_PASSAGES = 6
+_MAX_GAP_WORDS = 30
 _ADDRESS = re.compile(r"://|\bwww\.|\w\.[a-z]{2,6}/|\w@\w", re.IGNORECASE)
 _QUOTED = re.compile(r"[“\"]([^“”\"]{2,})[”\"]")
 _VERDICT = re.compile(
@@ -59,13 +61,15 @@ def vet_claim(
     unsaid = re.sub(r"^(?:the passage )?does not say ", "", " ".join(claim.does_not_say.split()), flags=re.I)
     if len(quotes) > _MAX_PASSAGES:
         raise Refused("it is too broad for a few passages to test")
-    # Whatever the model calls it, what takes several passages is an inference.
-    support = "inference" if len({(q.page.id, q.passage.id) for q in quotes}) > 1 else claim.support
+    support = claim.support
     if support == "inference" and not reasoning:
         raise Refused("it is an inference with no reasoning")
+    # Whatever the model calls it, what joins several documents or speakers is an inference.
+    if len({(quote.page.id, quote.speaker) for quote in quotes}) > 1:
+        support, reasoning = "inference", reasoning or "It takes these passages together."
     if support == "partial" and not content_words(unsaid):
         raise Refused("it is partial and does not say what is missing")
-    evidence = " ".join(f"{q.page.title} {q.passage.locator} {q.passage.full_text}" for q in quotes)
+    evidence = " ".join(map(_shown_with, quotes))
     _vet_breadth(text, evidence)
     _vet_wording(text, f"{subject} {evidence}")
     _vet_wording(f"{unsaid} {reasoning}", " ".join([subject, evidence, *answered, *claim.sentence_ids]))
@@ -83,6 +87,25 @@ def vet_claim(
 
 def vet_sub_question(question: str) -> bool:
     return 3 <= len(words(question)) <= 60 and not _ADDRESS.search(question) and not _QUOTED.search(question)
+
+
+def vet_gap(words_given: str, evidence: str) -> str:
+    """The words are printed after "The documents do not say", so they must be one open question."""
+    missing = " ".join(words_given.split()).rstrip(".")
+    missing = missing[:1].lower() + missing[1:]
+    asks = missing.partition(" ")[0] in ("whether", "how", "what", "when", "who", "which", "where", "why")
+    is_one_clause = len(split_sentences(missing)) == 1 and not set(missing) & set(";:—–()")
+    if not (asks and is_one_clause and len(missing.split()) <= _MAX_GAP_WORDS):
+        raise Refused("it is not one short, open question")
+    _vet_wording(missing, evidence)
+    return missing
+
+
+def _shown_with(quote: Quote) -> str:
+    page, passage = quote.page, quote.passage
+    dated = f"{page.published.day} {page.published:%B %Y}" if page.published else ""
+    about = (page.title, dated, passage.locator, quote.speaker, passage.speaker, passage.role, passage.scope)
+    return " ".join([*about, passage.full_text])
 
 
 def _excerpts(sentences: list[Quote]) -> list[Quote]:
