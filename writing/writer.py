@@ -11,7 +11,8 @@ from writing.layout import Block, count_words, lay_out
 from writing.local.composing import compose
 from writing.local.selection import by_priority
 from writing.model.briefing import Briefing
-from writing.model.drafting import TOLERANCE, Drafter, most_words
+from writing.model.drafting import draft_by_model
+from writing.model.planning import TOLERANCE, most_words
 from writing.model.repairing import repair
 
 __all__ = ["add_claims", "answer_sentence", "patch_dependents", "write_draft"]
@@ -30,11 +31,8 @@ def write_draft(
         blocks = compose(brief, evidence, cache)
         notes = ["The model could be shown none of the evidence, so code worded the draft."] if chat else []
         return [lay_out(blocks, first_id, notes + desk_notes(blocks, brief, evidence, by_model=False))]
-    drafter = Drafter(briefing, cache)
-    blocks = drafter.write()
-    written = lay_out(
-        blocks, first_id, sorted(drafter.notes) + desk_notes(blocks, brief, evidence, by_model=True)
-    )
+    blocks, notes = draft_by_model(briefing, cache)
+    written = lay_out(blocks, first_id, notes + desk_notes(blocks, brief, evidence, by_model=True))
     repaired = repair(written, briefing, cache)
     return [written] if repaired == written else [written, repaired]
 

@@ -20,8 +20,7 @@ from research.workspace.state import OpenQuestion, Page, Workspace
 from writing.draft import Draft
 from writing.evidence import Evidence
 from writing.framing.labels import headline_for
-from writing.framing.scope import opening_sentences
-from writing.layout import Line, lay_out
+from writing.layout import lay_out
 from writing.local.composing import closing
 from writing.model import prompts
 from writing.model.briefing import Material, assignment
@@ -71,10 +70,9 @@ def quick_draft(ws: Workspace, kit: Kit, brief: Brief, *, chat: Chat) -> tuple[W
     handoff = to_handoff(settle(tools))
 
     title = Worded(text=reply.headline.strip() or headline_for(brief), claim_ids=[], question="")
-    scope = [Line(text) for text in opening_sentences(brief, handoff)]
-    ending = closing(brief, Evidence(handoff, brief.subjects))
+    ending = closing(brief, Evidence(handoff, brief.subjects), {claim.claim_id for claim in handoff.claims})
     notes = [f"A quick summary runs to {MAX_WORDS} words at most."] if brief.words > MAX_WORDS else []
-    return ws, lay_out([lines_from([title], handoff, "headline"), *paragraphs, scope, *ending], notes=notes)
+    return ws, lay_out([lines_from([title], handoff, "headline"), *paragraphs, *ending], notes=notes)
 
 
 def _readable(ws: Workspace, chat: Chat) -> list[Page]:
@@ -93,8 +91,10 @@ def _shown(page: Page, quotes: list[Quote]) -> Material:
     origin = {"document": page.name}
     if not page.confidential:
         origin |= {"kind": page.source_type, "from": next(iter(page.owners), page.publisher)}
+        origin |= {"dated": str(page.published)} if page.published else {}
+    roles = {q.passage.speaker: q.passage.role for q in quotes if q.passage.role}
     spoken = {q.id: f"{q.passage.speaker}: {q.full_text}".removeprefix(": ") for q in quotes}
-    return {**origin, "sentences": spoken}
+    return {**origin, **({"roles": roles} if roles else {}), "sentences": spoken}
 
 
 def _faults(reply: QuickSummary) -> list[str]:

@@ -58,16 +58,14 @@ def test_a_fact_that_the_researcher_pins_on_a_real_passage_is_flagged_wherever_i
 ):
     def believing(request):
         """Tells each record's claim, where the competent writer would quote its passage."""
-        if request.schema_name != "SectionText":
-            return writer.competent(request)
+        if request.schema_name != "WholePiece":
+            return writer.inventing(request)
         records = json.loads(request.user)["records"]
         told = [writer.worded(f"According to its terms, {r['claim']}", [r["id"]]) for r in records]
-        return {"paragraphs": [{"sentences": told}]}
+        section = {"heading": "", "outline_point": None, "paragraphs": [{"sentences": told}]}
+        return writer.competent(request) | {"sections": [section], "cells": []}
 
-    def defending(request):
-        return (writer.inventing if request.schema_name == "Repair" else believing)(request)
-
-    model.script = playing(researcher.inventive, defending)
+    model.script = playing(researcher.inventive, believing)
     piece = settle(filed(research_order(site), reporter))
     assert all("zeppelin" not in source.model_dump_json() for source in handoff_of(piece).sources)
     telling = {sentence.id for sentence in sentences(piece) if "zeppelin" in sentence.text}
@@ -79,7 +77,7 @@ def test_a_fact_that_the_researcher_pins_on_a_real_passage_is_flagged_wherever_i
 def test_the_writer_starts_afresh_and_is_shown_no_research_notes(site, model, reporter):
     def noting(request):
         reply = researcher.competent(request)
-        notes = {"plan", "question", "learned", "gaps", "next_step"} & set(reply)
+        notes = {"plan", "question", "learned", "next_step"} & set(reply)
         return reply | {field: f"PRIVATE-NOTE on the {field}." for field in notes}
 
     model.script = playing(noting)
@@ -88,7 +86,7 @@ def test_the_writer_starts_afresh_and_is_shown_no_research_notes(site, model, re
 
     writing = [request for request in model.requests if writer.is_for_writing(request)]
     research_prompts = {request.system for request in model.requests if request not in writing}
-    assert {"Outline", "SectionText"} <= {request.schema_name for request in writing}
+    assert {"WholePiece"} <= {request.schema_name for request in writing}
     for request in writing:
         assert [message["role"] for message in request.messages] == ["system", "user"]
         assert request.system not in research_prompts

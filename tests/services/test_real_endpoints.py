@@ -12,7 +12,6 @@ from common.errors import TemporaryError
 from common.ledger import JobLedger
 from common.models import Job
 from tests.services.test_chat import GOOD, KEY, ask, error
-from tests.support.chat_server import Reply
 from tests.support.site_server import Page
 
 MINUTE = 0.5

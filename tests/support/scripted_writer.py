@@ -10,6 +10,8 @@ for two headings, and `find out ...`. Any other feedback gets the first sentence
 import json
 import re
 
+from writing.model.known_pairs import KNOWN_PAIRS
+
 MARKER = "[EVIDENCE NEEDED]"
 INVENTED_FACT = "The company was fined $48 million in 2019 for selling customer records."
 INVENTED_QUOTE = "Its policy says: “We sell everything we hold to the highest bidder.”"
@@ -28,12 +30,14 @@ def competent(request):
 
 
 def inventing(request):
-    """Adds an invented fact, quotation, address and claim id to every section, and defends them in repair."""
+    """Adds an invented fact, quotation, address and claim id to every section, and then vouches for them."""
     material = json.loads(request.user)
-    if request.schema_name == "Repair":
-        return {"sentences": [worded(material["sentence"], material["cited"])]}
+    if request.schema_name == "Repairs":
+        return repairs(material, lambda fault: [worded(fault["sentence"], fault["cited"])])
+    if request.schema_name == "Opinions":
+        return opinions(material, lambda item: True)
     reply = competent(request)
-    if request.schema_name == "SectionText":
+    for section in sections_of(reply):
         real = [material["records"][0]["id"]]
         invented = [
             worded(INVENTED_FACT),
@@ -41,20 +45,23 @@ def inventing(request):
             worded(INVENTED_URL, real),
             worded("Regulators have opened an inquiry, the filing says.", [INVENTED_ID]),
         ]
-        reply["paragraphs"].append({"sentences": invented})
+        section["paragraphs"].append({"sentences": invented})
     return reply
 
 
 def clipped_at_first(request):
     """Writes notes until it is told that they are a fault."""
     material = json.loads(request.user)
-    if request.schema_name != "SectionText" or "faults" in material:
-        return competent(request)
+    reply = competent(request)
+    if not sections_of(reply) or "faults" in material:
+        return reply
     notes = [
         worded(f"{record.get('subject', 'Source')}: see policy", [record["id"]])
         for record in material["records"]
     ]
-    return {"paragraphs": [{"sentences": notes}]}
+    for section in sections_of(reply):
+        section["paragraphs"] = [{"sentences": notes}]
+    return reply
 
 
 def rewriting_everything(request):
@@ -88,6 +95,28 @@ def dropping_citations(request):
     return reply
 
 
+def sections_of(reply):
+    """Of a whole piece, or the one section that a reply is."""
+    return reply.get("sections", []) if "cells" in reply else [reply] if "paragraphs" in reply else []
+
+
+def repairs(material, rewrite):
+    return {"repairs": [{"id": fault["id"], "sentences": rewrite(fault)} for fault in material["faults"]]}
+
+
+def opinions(material, supports):
+    said = {"reason": "So the passage reads.", "sentence_words": [], "passage_words": []}
+    return {
+        "opinions": [{"id": item["id"], "supported": supports(item), **said} for item in material["items"]]
+    }
+
+
+def qualified(supports):
+    """Gets the known pairs right, and judges the rest by `supports`."""
+    known = {pair.sentence: pair.sound for pair in KNOWN_PAIRS}
+    return lambda item: known[item["sentence"]] if item["sentence"] in known else supports(item)
+
+
 def worded(text, claim_ids=(), question=""):
     return {"text": text, "claim_ids": list(claim_ids), "question": question}
 
@@ -111,7 +140,7 @@ def _outline(material):
             "missing": [],
         }
 
-    title = "What about {}?" if brief["form"] == "faq" else "{}"
+    title = "What about {}?" if brief["form"].startswith("Questions") else "{}"
     sections = [section(title.format(subject), ids) for subject, ids in by_subject.items()]
     opening = section("", [record["id"] for record in records[:1]])
     return {"headline": brief["question"], "headline_claim_ids": [], "sections": [opening, *sections]}
@@ -148,11 +177,40 @@ def _row(material):
     return {"cells": [worded(_words(record), [record["id"]]) for record in records]}
 
 
-def _repair(material):
-    cited = [record for record in material["records"] if record["id"] in material["cited"]]
-    if not cited:
-        return {"sentences": [worded(f"{material['sentence']} {MARKER}", question="Is this so?")]}
-    return {"sentences": _sentences(cited[0])}
+def _piece(material):
+    """Tells the records in their order until the length is reached, and then groups them by subject."""
+    records = {record["id"]: record for record in material["records"]}
+    cells = [
+        {"cell": cell["cell"], "text": _words(records[cell["records"][0]]), "claim_ids": cell["records"][:1]}
+        for cell in material["cells"]
+    ]
+    cells = [cell for cell in cells if len(cell["text"].split()) <= 32]
+    room = material["words"] - sum(len(cell["text"].split()) for cell in cells) - 30
+    by_subject = {}
+    for turn, record in enumerate(records.values()):
+        subject = record.get("subject", "What the documents say")
+        if room > 0 or subject not in by_subject:
+            sentences = _sentences(record, turn)
+            room -= sum(len(sentence["text"].split()) for sentence in sentences)
+            by_subject.setdefault(subject, []).append({"sentences": sentences})
+    title = "What about {}?" if material["brief"]["form"].startswith("Questions") else "{}"
+    sections = [
+        {"heading": title.format(subject), "outline_point": None, "paragraphs": paragraphs}
+        for subject, paragraphs in by_subject.items()
+    ]
+    headline = {"headline": material["brief"]["question"], "headline_claim_ids": []}
+    return {"sections": sections, "cells": cells, **headline}
+
+
+def _quotes_its_passage(item):
+    return any(item["sentence"].rstrip("”").endswith(passage["text"]) for passage in item["passages"])
+
+
+def _repair(fault, records):
+    cited = [record for record in records if record["id"] in fault["cited"]]
+    return (
+        _sentences(cited[0]) if cited else [worded(f"{fault['sentence']} {MARKER}", question="Is this so?")]
+    )
 
 
 def _retelling(material):
@@ -219,7 +277,9 @@ _ANSWERS = {
     "Outline": _outline,
     "SectionText": _section,
     "TableRow": _row,
-    "Repair": _repair,
+    "WholePiece": _piece,
+    "Opinions": lambda material: opinions(material, qualified(_quotes_its_passage)),
+    "Repairs": lambda material: repairs(material, lambda fault: _repair(fault, material["records"])),
     "Retelling": _retelling,
     "Location": _location,
     "Revision": _revision,

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -12,10 +13,14 @@ from common.errors import ProofdeskError
 from research.handoff import Claim, Source
 from writing.draft import Draft, Sentence
 from writing.evidence import Evidence, document_kind, host, public_name
+from writing.model import prompts
 
 Item = TypeVar("Item")
 Shape = TypeVar("Shape", bound=BaseModel)
 Material = dict[str, Any]
+
+_OLD = timedelta(days=365)
+_LISTED = 12
 
 
 class Briefing:
@@ -43,6 +48,50 @@ class Briefing:
         index = draft.sentences.index(sentence)
         sides = {"before": draft.sentences[:index][-1:], "after": draft.sentences[index + 1 : index + 2]}
         return {side: "".join(s.text[:400] for s in near if self.may_see(s)) for side, near in sides.items()}
+
+    def in_view(self, draft: Draft, near: Sequence[Sentence], reach: int | None = None) -> list[Material]:
+        """The draft's paragraphs: all of them, or the sentences within `reach` of those `near`."""
+        places = [index for index, sentence in enumerate(draft.sentences) if sentence in near]
+        wanted = {
+            sentence.id
+            for index, sentence in enumerate(draft.sentences)
+            if self.may_see(sentence) and (reach is None or any(abs(index - p) <= reach for p in places))
+        }
+        blocks = ([sentence for sentence in block if sentence.id in wanted] for block in draft.blocks())
+        return [{block[0].role: {s.id: s.text[:1500] for s in block}} for block in blocks if block]
+
+    def with_draft(
+        self, system: str, material: Material, shape: type[BaseModel], draft: Draft, near: Sequence[Sentence]
+    ) -> Material:
+        """The material, after as much of the draft as there is room for."""
+        views = ({"draft": self.in_view(draft, near, reach)} | material for reach in (None, 12, 4, 1))
+        return next((view for view in views if self.fits(system, view, shape)), material)
+
+    def background(self) -> Material:
+        """Who the parties are, and which documents were not read whole.
+
+        A party may be known only from a confidential document, so each must be named by a record shown.
+        """
+        evidence, handoff = self.evidence, self.evidence.handoff
+        claims = [claim for claim in evidence.usable if claim.claim_id not in evidence.confidential]
+        about = {key for claim in claims for key in claim.about}
+        speakers = {source.speaker for claim in claims for source in evidence.sources[claim.claim_id]}
+        secret = self.chat.remote and any(item.confidential for item in [*handoff.sources, *handoff.coverage])
+        parties = [
+            _filled({"name": party.name, "role": party.role, "also_called": party.aliases[:4]})
+            for party in handoff.parties
+            if not secret
+            and (party.role or party.aliases)
+            and (party.party_id in about or party.name in speakers)
+        ]
+        unread = [
+            _filled(
+                {"document": (item.title or "")[:100], "read": item.read, "why": (item.detail or "")[:200]}
+            )
+            for item in handoff.coverage
+            if item.read != "whole" and not item.confidential
+        ]
+        return _filled({"parties": parties[: 2 * _LISTED], "not_read_whole": unread[:_LISTED]})
 
     def fits(self, system: str, material: Material, shape: type[BaseModel]) -> bool:
         return self.chat.fits(system, as_data(material), shape)
@@ -85,27 +134,45 @@ class Briefing:
                 "claim": " ".join(text[:words]) + ("…" if len(text) > words else ""),
                 "support": "" if claim.support == "direct" else claim.support,
                 "conflict_with": [key for key in opponents if key not in self.withheld],
+                "responds_to": [key for key in claim.responds_to if key not in self.withheld],
             }
         )
 
     def _record(self, claim: Claim) -> Material:
         details = {"limitation": claim.limitation, "reasoning": claim.reasoning, "use": claim.allowed_use}
+        sources = self.evidence.sources[claim.claim_id]
+        details["scope"] = None if any(source.scope == claim.scope for source in sources) else claim.scope
         return self._summary(claim, len(claim.claim_text)) | _filled(
             {name: self.evidence.discreet(text or "", claim) for name, text in details.items()}
-            | {"passages": [self._passage(claim, source) for source in self.evidence.sources[claim.claim_id]]}
+            | {"passages": [self._passage(claim, source) for source in sources]}
         )
 
     def _passage(self, claim: Claim, source: Source) -> Material:
         excerpt = "" if source.excerpt in claim.claim_text else source.excerpt
         if source.confidential:
             return _filled({"document": public_name(source), "excerpt": excerpt})
-        publisher = self.evidence.publisher(claim, source) or host(source)
-        named = {"document": document_kind(source), "from": publisher, "speaker": source.speaker}
-        return _filled(named | {"dated": source.published, "excerpt": excerpt})
+        read_on = source.retrieved_at.date() if source.retrieved_at else None
+        return _filled(
+            {
+                "document": document_kind(source),
+                "title": (source.title or "")[:120],
+                "from": self.evidence.publisher(claim, source) or host(source),
+                "dated": source.published,
+                "old": bool(source.published and read_on and read_on - source.published > _OLD),
+                "speaker": source.speaker or claim.speaker,
+                "role": source.speaker_role,
+                "speaker_uncertain": source.speaker_uncertain,
+                "only_quoted_words_are_the_speakers": source.reported,
+                "scope": source.scope,
+                "lead_in": (source.lead_in or "")[-300:],
+                "excerpt": excerpt,
+            }
+        )
 
 
 def assignment(brief: Brief) -> Material:
-    return _filled(brief.model_dump(include={"question", "form", "audience", "tone", "style_notes"}))
+    asked = _filled(brief.model_dump(include={"question", "audience", "tone", "style_notes"}))
+    return asked | {"form": prompts.FORMS[brief.form]}
 
 
 def _filled(material: Material) -> Material:

@@ -22,13 +22,41 @@ def table_words(comparison: Comparison) -> int:
     return sum(_CELL_WORDS if claims else 3 for claims in cells)
 
 
-def comparison_table(briefing: Briefing, comparison: Comparison, told: set[str]) -> list[Block]:
-    """Code's own cell stays for a conflict, for what the model may not see, and for an unusable reply."""
+def comparison_table(
+    briefing: Briefing, comparison: Comparison, told: set[str], cells: dict[tuple[str, str], Line] | None
+) -> list[Block]:
+    """With the `cells` that the model wrote with the piece or, if there are none, with a call for each row.
+
+    Code's own cell stays for what the model may not see, and wherever the model's is unusable.
+    """
     if not comparison.rows:
         return []
     title, header, *rows = comparison.blocks(told)
-    worded = briefing.chat.each(lambda row: _row(briefing, row, comparison.rows[row[0].text], told), rows)
-    return [title, header, *worded]
+    if cells is None:
+        worded = briefing.chat.each(lambda row: _row(briefing, row, comparison.rows[row[0].text], told), rows)
+        return [title, header, *worded]
+    for row in rows:
+        for index, column in enumerate(comparison.rows[row[0].text], 1):
+            cell = cells.get((row[0].text, column))
+            if cell and row[index].claim_ids and _is_usable(cell, briefing, told):
+                row[index] = _marked(cell, briefing)
+    return [title, header, *rows]
+
+
+def _is_usable(cell: Line, briefing: Briefing, told: set[str]) -> bool:
+    """A cell has no room for a limitation that the text lacks, and must not give one side of a conflict."""
+    evidence = briefing.evidence
+    claims = evidence.known(cell.claim_ids)
+    return (
+        bool(cell.claim_ids)
+        and len(cell.text.split()) <= MAX_CELL_WORDS
+        and NOT_ESTABLISHED not in cell.text
+        and MARKER not in cell.text
+        and all(claim.claim_id in told for claim in claims if claim.limitation)
+        and all(
+            key in cell.claim_ids for claim in claims for key in evidence.opponents.get(claim.claim_id, [])
+        )
+    )
 
 
 def _row(briefing: Briefing, row: Block, columns: dict[str, list[Claim]], told: set[str]) -> Block:
@@ -71,4 +99,4 @@ def _row(briefing: Briefing, row: Block, columns: dict[str, list[Claim]], told: 
 
 def _marked(cell: Line, briefing: Briefing) -> Line:
     partial = any(claim.limitation for claim in briefing.evidence.known(cell.claim_ids))
-    return replace(cell, text=f"{cell.text} {IN_PART}") if partial else cell
+    return replace(cell, text=f"{cell.text} {IN_PART}") if partial and IN_PART not in cell.text else cell

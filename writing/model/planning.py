@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from common.local_models import Cache
 from research.handoff import Claim
 from writing.framing.labels import headline_for, subject_heading
-from writing.layout import Line
+from writing.layout import Block, Line
 from writing.local.matching import claims_on, outline_points
 from writing.local.selection import by_priority
 from writing.model import prompts
@@ -15,10 +15,24 @@ from writing.model.replies import Outline, Worded, lines_from
 from writing.patches import plain_text
 
 WORDS_A_CLAIM = 35
+TOLERANCE = 0.15
+UNHEADED = ("brief", "news")
 _FEWEST_WORDS_A_CLAIM = 18
 _SUMMARY_LENGTHS = (80, 30, 16)
 _MOST_SECTIONS = 40
 _MOST_GAPS = 8
+
+
+@dataclass
+class Written:
+    """What a model wrote, before code adds what it must."""
+
+    headline: Line
+    sections: list[tuple[str, list[Block]]]
+    """Each with its heading, which may be empty."""
+    notes: list[str]
+    cells: dict[tuple[str, str], Line] | None = None
+    """By row and column. None if the table is still to be worded."""
 
 
 @dataclass
@@ -38,7 +52,7 @@ def plan(briefing: Briefing, words: int, cache: Cache | None) -> tuple[Line, lis
     usable = {claim.claim_id: claim for claim in briefing.visible(evidence.usable)}
     sections = [
         Section(
-            "" if brief.form == "brief" else plain_text(planned.heading),
+            "" if brief.form in UNHEADED else plain_text(planned.heading),
             plain_text(planned.point)[:300],
             [usable[key] for key in dict.fromkeys(planned.claim_ids) if key in usable],
             [question for question in map(plain_text, planned.missing[:3]) if question],
@@ -62,11 +76,20 @@ def plan(briefing: Briefing, words: int, cache: Cache | None) -> tuple[Line, lis
         opponents = (key for claim in section.claims for key in evidence.opponents.get(claim.claim_id, []))
         section.claims = briefing.visible(evidence.known([*(c.claim_id for c in section.claims), *opponents]))
 
-    worded = Worded(text=outline.headline, claim_ids=outline.headline_claim_ids, question="")
-    headline = lines_from([worded], evidence.handoff, "headline") or [
-        Line(headline_for(brief), role="headline")
-    ]
-    return headline[0], [sections[0], *(s for s in sections[1:] if s.claims or s.missing)]
+    headline = headline_from(outline.headline, outline.headline_claim_ids, briefing)
+    return headline, [sections[0], *(s for s in sections[1:] if s.claims or s.missing)]
+
+
+def headline_from(text: str, claim_ids: list[str], briefing: Briefing) -> Line:
+    lines = lines_from(
+        [Worded(text=text, claim_ids=claim_ids, question="")], briefing.evidence.handoff, "headline"
+    )
+    return lines[0] if lines else Line(headline_for(briefing.brief), role="headline")
+
+
+def most_words(claim: Claim) -> int:
+    """What a claim can fill when it is attributed and put in plain words."""
+    return min(len(f"{claim.claim_text} {claim.limitation or ''}".split()), 80) * 3 // 2 + 15
 
 
 def _ask(briefing: Briefing, ranked: list[Claim], room: int) -> Outline:
@@ -101,7 +124,11 @@ def _for_forgotten_subjects(
         if (subject := evidence.subject(claim)) not in told:
             forgotten.setdefault(subject, []).append(claim)
     return [
-        Section(subject_heading(subject, form), f"{subject} {briefing.brief.question}".strip(), claims[:3])
+        Section(
+            "" if form in UNHEADED else subject_heading(subject, form),
+            f"{subject} {briefing.brief.question}".strip(),
+            claims[:3],
+        )
         for subject, claims in forgotten.items()
     ]
 

@@ -49,8 +49,34 @@ class TableRow(BaseModel):
     cells: list[Worded]
 
 
-class Repair(Paragraph):
-    pass
+class WrittenSection(BaseModel):
+    heading: str
+    outline_point: int | None
+    paragraphs: list[Paragraph]
+
+
+class WrittenCell(BaseModel):
+    cell: int
+    text: str
+    claim_ids: list[str]
+
+
+class WholePiece(BaseModel):
+    """The headline comes last, so that it is written with the piece in view."""
+
+    sections: list[WrittenSection]
+    cells: list[WrittenCell]
+    headline: str
+    headline_claim_ids: list[str]
+
+
+class Repair(BaseModel):
+    id: str
+    sentences: list[Worded]
+
+
+class Repairs(BaseModel):
+    repairs: list[Repair]
 
 
 class Retelling(Paragraph):

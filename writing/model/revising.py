@@ -1,15 +1,17 @@
 """A model's revision: one call finds the region, code bounds it, and another call patches inside it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from pydantic import BaseModel
 
 from common.chat import BadReply
+from common.english.tokens import stems
 from research.handoff import Claim
 from writing.draft import Draft, Role, Sentence
 from writing.feedback import Feedback, may_drop
+from writing.framing.limitations import is_limitation
 from writing.layout import inserting, replacing
-from writing.local.matching import stems
 from writing.model import prompts
 from writing.model.briefing import Briefing, Material
 from writing.model.replies import Location, Revision, Step, lines_from
@@ -29,8 +31,8 @@ from writing.tables import belonging_to
 
 _LARGEST_SHARE = 1 / 3
 _SMALL_REGION = 3
-_SENTENCES_A_CALL = 15
-_SPARE_CLAIMS = 12
+_TOKENS_A_STEP = 120
+_SPARE_CLAIMS = 40
 
 
 def revise_by_model(
@@ -43,7 +45,8 @@ def revise_by_model(
     if len(visible) < len(reach):
         notes.append("Sentences that rest on a confidential source were not shown to the model.")
     patcher = _Patcher(draft, feedback, briefing)
-    for batch in _batches(region, patcher.material, prompts.REVISE, Revision, briefing, _SENTENCES_A_CALL):
+    most = max(briefing.chat.reply_room // _TOKENS_A_STEP, 1)
+    for batch in _batches(region, patcher.material, prompts.REVISE, Revision, briefing, most):
         patcher.patch(batch)
     if patcher.refused:
         notes.append(f"Changes refused because the feedback did not concern them: {patcher.refused}.")
@@ -119,17 +122,22 @@ class _Patcher:
             "may_drop": sorted(may_drop(self.feedback, list(region), self.evidence)),
             "records": self.briefing.records([*cited, *(claim for claim in spare if claim not in cited)]),
         }
-        if len(region) == 1 and region[0] in self.draft.sentences:
-            material["around"] = self.briefing.neighbours(self.draft, region[0])
         if self.reorders:
             titles = (s for s in self.draft.sentences if s.role in ("headline", "heading"))
             material["headings"] = [_shown(title, 60) for title in titles if self.briefing.may_see(title)]
         return material
 
     def patch(self, region: Sequence[Sentence]) -> None:
-        spare = self.briefing.most_that_fit(
-            prompts.REVISE, self._spare_claims(region), lambda claims: self.material(region, claims), Revision
+        briefing, spare = self.briefing, self._spare_claims(region)
+        first = briefing.most_that_fit(prompts.REVISE, spare[:2], partial(self.material, region), Revision)
+        in_view = briefing.with_draft(
+            prompts.REVISE, self.material(region, first), Revision, self.draft, region
         )
+
+        def material(claims: Sequence[Claim]) -> Material:
+            return in_view | self.material(region, claims)
+
+        shown = briefing.most_that_fit(prompts.REVISE, spare, material, Revision)
         refusals: list[str] = []
 
         def check(reply: Revision) -> list[str]:
@@ -141,7 +149,7 @@ class _Patcher:
             return []
 
         try:
-            reply = self.briefing.ask("revise", prompts.REVISE, self.material(region, spare), Revision, check)
+            reply = briefing.ask("revise", prompts.REVISE, material(shown), Revision, check)
         except BadReply:
             if not refusals:
                 raise
@@ -154,13 +162,13 @@ class _Patcher:
 
     def _spare_claims(self, region: Sequence[Sentence]) -> list[Claim]:
         """Other claims that the feedback may call for: those it names, then those that share its words."""
-        wanted = stems(self.feedback.text)
+        wanted = set(stems(self.feedback.text))
         subjects = {self.evidence.subject(c) for s in region for c in self.evidence.known(s.claim_ids)}
         told = set(self.draft.cited_claim_ids())
 
         def relevance(claim: Claim) -> tuple[bool, int, bool]:
             subject = self.evidence.subject(claim)
-            shared = len(wanted & stems(f"{subject} {claim.claim_text}")) + (subject in subjects)
+            shared = len(wanted.intersection(stems(f"{subject} {claim.claim_text}"))) + (subject in subjects)
             return claim.claim_id in self.feedback.claim_ids, shared, claim.claim_id not in told
 
         return sorted(self.briefing.visible(self.evidence.usable), key=relevance, reverse=True)[
@@ -174,6 +182,7 @@ class _Patcher:
         droppable = may_drop(self.feedback, list(region), self.evidence)
         operations = [op for step in inside if step.action != "move" for op in self._operations(step)]
         cut = belonging_to(self.draft, {op.id for op in operations if isinstance(op, Delete)})
+        droppable |= self._cited_elsewhere(cut, {step.id for step in inside if step.action == "replace"})
         moves = [
             Move(s.id, s.after or None, s.starts != "nothing")
             for s in inside
@@ -183,6 +192,14 @@ class _Patcher:
         draft = apply_patch(self.draft, Patch(moves), Region(self.draft.by_id()))
         draft = apply_patch(draft, Patch([*operations, *map(Delete, cut)]), Region(ids | cut, droppable))
         return draft, len(reply.operations) - len(inside)
+
+    def _cited_elsewhere(self, cut: set[str], reworded: set[str]) -> set[str]:
+        """The citations of the sentences being cut which the prose that is left alone still has."""
+        lost = {key for s in self.draft.sentences if s.id in cut for key in s.claim_ids}
+        kept = (s for s in self.draft.sentences if s.role == "body" and s.id not in cut | reworded)
+        return lost.intersection(
+            key for s in kept if not is_limitation(s, self.evidence) for key in s.claim_ids
+        )
 
     def _is_inside(self, step: Step, ids: set[str]) -> bool:
         if step.action == "move":
