@@ -20,7 +20,7 @@ from common.local_models import download_models
 from editorial.accounts.first_account import setup_path
 from editorial.management.base import DeskCommand, prepare_desk
 
-MAX_REQUEST_BYTES = 256 * 2**20
+MAX_REQUEST_BYTES = 2**30
 
 log = logging.getLogger("proofdesk.serve")
 
