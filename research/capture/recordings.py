@@ -9,7 +9,7 @@ from research.reading.recordings import is_corrected_transcript, is_recording
 
 def recording_of(snapshot: Snapshot) -> str | None:
     """The hash of the sound that a snapshot transcribes. A corrected transcript is a later upload of it."""
-    if is_recording(opening := _opening(snapshot.blob_id)):
+    if is_recording(opening := part_of(snapshot.blob_id, 0, 120)):
         return snapshot.blob_id
     if not is_corrected_transcript(opening):
         return None
@@ -17,6 +17,7 @@ def recording_of(snapshot: Snapshot) -> str | None:
     return next((key for key in versions.values_list("blob_id", flat=True) if key.encode() in opening), None)
 
 
-def _opening(key: str) -> bytes:
-    blobs = Blob.objects.filter(pk=key).annotate(opening=Substr("body", 1, 120, output_field=BinaryField()))
-    return bytes(blobs.values_list("opening", flat=True).get())
+def part_of(key: str, start: int, length: int) -> bytes:
+    """Some bytes of a blob, which may be far too large to load for each."""
+    part = Substr("body", start + 1, length, output_field=BinaryField())
+    return bytes(Blob.objects.filter(pk=key).values_list(part, flat=True).get())

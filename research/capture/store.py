@@ -4,7 +4,9 @@ import hashlib
 from collections.abc import Callable
 from itertools import islice
 
-from common import stored
+from django.db import transaction
+
+from common import audit, stored
 from common.errors import ProofdeskError
 from common.ledger import VerdictCache, storable
 from common.urls import is_web
@@ -123,6 +125,7 @@ class DatabaseStore:
         )
         return self.as_capture(snapshot)
 
+    @transaction.atomic
     def _keep(self, capture: Capture, **details: object) -> Snapshot:
         snapshot = Snapshot.objects.create(
             assignment=self.assignment,
@@ -132,6 +135,8 @@ class DatabaseStore:
             document_json=stored.dump(capture.document),
             **details,
         )
+        words = audit.digest(snapshot.url, snapshot.blob_id, snapshot.document_json)
+        audit.record("snapshot.stored", assignment_id=self.assignment.pk, snapshot=snapshot.pk, sha256=words)
         snapshot.__dict__["document"] = self._remember(capture.snapshot_hash, capture.document)
         return snapshot
 

@@ -17,7 +17,9 @@ _WHITE = re.compile(r"white|#fff(?:fff)?|rgba?\( ?255,? ?255,? ?255(?:, ?1)? ?\)
 _BLACK = re.compile(r"black|#000(?:000)?|rgba?\( ?0,? ?0,? ?0(?:, ?1)? ?\)")
 _NOTHING = re.compile(r"0(?:\.0+)?(?:px|pt|r?em|%)?")
 _OFF_SCREEN = re.compile(r"-\d{4,}px|-\d{3,}em")
-_OPENS = re.compile(r"accordi|collaps|panel|answer|faq|tab|toggle|more|expand|slide|spoiler|content", re.I)
+_OPENS = re.compile(
+    r"accordi|collaps|panel|answer|faq|tab|toggle|more|expand|slide|gallery|carousel|spoiler|content", re.I
+)
 _CONTROLS = ("aria-controls", "data-target", "data-bs-target", "href", "for")
 _LONGEST_ASIDE = 1_500
 

@@ -1,0 +1,1 @@
+"""Recorded interviews: playing them, naming their speakers and correcting their words."""
