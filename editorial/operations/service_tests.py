@@ -102,5 +102,6 @@ def _try(service: Trouble.Service, test: Callable[[], None], remember: bool) -> 
 
 
 def _last_trouble(service: Trouble.Service) -> Verdict | None:
-    trouble = Trouble.objects.filter(service=service).first()
-    return trouble and ("fault", f"Its last use failed, {timesince(trouble.at)} ago. {trouble.cause}")
+    if (trouble := Trouble.objects.filter(service=service).first()) is None:
+        return None
+    return "fault", f"Its last use failed, {timesince(trouble.at)} ago. {trouble.cause}"

@@ -1,6 +1,7 @@
 """Sending email, and saying why it failed without repeating anybody's address, as a server's words do."""
 
 import smtplib
+from typing import cast
 
 from django.conf import settings
 from django.core import mail
@@ -9,6 +10,7 @@ from django.core.mail.message import sanitize_address
 from common.errors import ProofdeskError, TemporaryError
 from common.network import connection_fault
 from editorial.publishing.models import Trouble
+from editorial.site.mail import EmailBackend
 
 
 def deliver(subject: str, body: str, recipients: list[str]) -> int:
@@ -30,8 +32,8 @@ def deliver(subject: str, body: str, recipients: list[str]) -> int:
 def try_addresses(recipients: list[str]) -> None:
     """Go as far as a message would before its text, and send nothing. Raises if anything is refused."""
     try:
-        with mail.get_connection() as backend:
-            server = backend.connection
+        with EmailBackend() as backend:
+            server = cast(smtplib.SMTP, backend.connection)
             server.ehlo_or_helo_if_needed()
             code, words = server.mail(sanitize_address(settings.DEFAULT_FROM_EMAIL, "utf-8"))
             if code != 250:

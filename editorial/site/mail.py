@@ -17,7 +17,7 @@ class EmailBackend(smtp.EmailBackend):
         self.refused: list[int] = []
 
     @property
-    def ssl_context(self) -> ssl.SSLContext:  # type: ignore[override]
+    def ssl_context(self) -> ssl.SSLContext:
         return tls_context()
 
     @property

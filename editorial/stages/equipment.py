@@ -37,7 +37,7 @@ def chat_for(job: Job, assignment: Assignment, role: Role, model: str = "") -> C
 def kit_for(job: Job, assignment: Assignment) -> Kit:
     kit = replace(
         bare_kit(job, assignment),
-        store=DatabaseStore(assignment, archive=assignment.web),
+        store=DatabaseStore(assignment, archive=assignment.web, report=partial(_report, job)),
         search=configured_search() if assignment.web else None,
         chat=chat_for(job, assignment, "researcher"),
     )
@@ -56,7 +56,8 @@ def kit_for(job: Job, assignment: Assignment) -> Kit:
 
 def bare_kit(job: Job, assignment: Assignment) -> Kit:
     """Needs no outside service: no language model, search or archive."""
-    return Kit(store=DatabaseStore(assignment), cache=VerdictCache(), report=partial(_report, job))
+    report = partial(_report, job)
+    return Kit(store=DatabaseStore(assignment, report=report), cache=VerdictCache(), report=report)
 
 
 def _would_show_a_secret(job: Job) -> bool:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from common.errors import ProofdeskError
 from editorial.accounts import forms, passwords, people, tokens
 from editorial.accounts.views.requests import posted
+from editorial.views.once import once
 from editorial.views.responses import user_of
 
 
@@ -22,7 +23,18 @@ def account(request: HttpRequest) -> HttpResponse:
     password = forms.PasswordChangeForm(person, posted(request, "password"))
     password.fields["old_password"].widget.attrs.pop("autofocus")
     token = forms.TokenForm(posted(request, "token"))
-    key = ""
+
+    def page(token: forms.TokenForm, key: str = "") -> HttpResponse:
+        context = {
+            "details": details,
+            "password": password,
+            "token": token,
+            "key": key,
+            "tokens": person.tokens.order_by("-pk"),
+            "roles": people.roles_held(person),
+        }
+        return render(request, "accounts/account.html", context)
+
     if details.is_valid():
         with forms.refusals_shown_on(details):
             people.change_details(person, details.cleaned_data["name"], details.cleaned_data["email"])
@@ -35,16 +47,12 @@ def account(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     if token.is_valid():
         with forms.refusals_shown_on(token):
-            key, token = tokens.create_token(person, token.cleaned_data["label"]), forms.TokenForm()
-    context = {
-        "details": details,
-        "password": password,
-        "token": token,
-        "key": key,
-        "tokens": person.tokens.order_by("-pk"),
-        "roles": people.roles_held(person),
-    }
-    return render(request, "accounts/account.html", context)
+            return once(
+                request,
+                lambda: page(forms.TokenForm(), tokens.create_token(person, token.cleaned_data["label"])),
+                "That token was made already, and is shown only once. If you lack it, revoke it.",
+            )
+    return page(token)
 
 
 @require_POST

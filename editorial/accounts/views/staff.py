@@ -13,6 +13,7 @@ from editorial.accounts import forms, passwords, people
 from editorial.accounts.links import Purpose, email_link
 from editorial.accounts.models import Link
 from editorial.accounts.views.requests import full_url, posted
+from editorial.views.once import once
 from editorial.views.responses import user_of
 
 
@@ -20,12 +21,16 @@ from editorial.views.responses import user_of
 def everyone(request: HttpRequest) -> HttpResponse:
     by = _administrator(request)
     form = forms.InvitationForm(posted(request), initial={"roles": [REPORTER]})
+
+    def invite() -> HttpResponse:
+        link, path = people.invite(form.cleaned_data["email"], form.cleaned_data["roles"], by=by)
+        url = full_url(request, path)
+        context = {"link": link, "url": url, "emailed": email_link(link, url)}
+        return render(request, "accounts/link.html", context)
+
     if form.is_valid():
         with forms.refusals_shown_on(form):
-            link, path = people.invite(form.cleaned_data["email"], form.cleaned_data["roles"], by=by)
-            url = full_url(request, path)
-            context = {"link": link, "url": url, "emailed": email_link(link, url)}
-            return render(request, "accounts/link.html", context)
+            return once(request, invite, "That invitation was made already. Its link is shown only once.")
     accounts = User.objects.prefetch_related("groups").order_by("-is_active", "username")
     return render(
         request,
@@ -46,10 +51,14 @@ def person(request: HttpRequest, person_id: int) -> HttpResponse:
     by = _administrator(request)
     person = get_object_or_404(User, pk=person_id)
     form = forms.RolesForm(posted(request, "roles"), initial={"roles": people.roles_held(person)})
+
+    def reset() -> HttpResponse:
+        link, path = passwords.hand_over_reset(person, by=by)
+        return render(request, "accounts/link.html", {"link": link, "url": full_url(request, path)})
+
     try:
         if posted(request, "reset"):
-            link, path = passwords.hand_over_reset(person, by=by)
-            return render(request, "accounts/link.html", {"link": link, "url": full_url(request, path)})
+            return once(request, reset, "That link was made already. It is shown only once.")
         if form.is_valid():
             people.set_roles(person, form.cleaned_data["roles"], by=by)
             messages.success(request, f"The roles of {person.username} are saved.")
