@@ -103,6 +103,19 @@ class Upload(Permanent):
         return f"Upload {self.pk}"
 
 
+class DocumentLabel(Permanent):
+    """What a person said of a document. A later row with the same URL takes its place."""
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="labels")
+    url = models.TextField()
+    owner = models.TextField(blank=True)
+    kind = models.TextField(blank=True)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Label {self.pk}"
+
+
 class Snapshot(Permanent):
     """A page or upload as it was captured, and as it was read then."""
 

@@ -1,5 +1,6 @@
 """The forms that file an assignment or order another output."""
 
+import hashlib
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -7,17 +8,18 @@ from typing import Any, TypeVar
 from django import forms
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db.models import Q
 from django.utils import timezone
 
 from common.brief import Brief
 from common.errors import ProofdeskError
-from editorial.access import EDITOR, display_name, readable
+from editorial.access import display_name, editors, readable
+from editorial.documents.labels import checked_label, guess_label, keep_label
 from editorial.filing import orders, pasted
 from editorial.filing.orders import Attachment, Order
 from editorial.models import HeldFile
 from research.models import Assignment, Upload
 from research.validation import parse_handoff
+from research.workspace.state import Label
 from writing.importing import draft_from_docx, draft_from_text
 
 T = TypeVar("T")
@@ -106,7 +108,10 @@ class AssignmentForm(WritingForm):
         max_length=orders.MAX_QUESTION,
     )
     subjects = _area(
-        "Who or what to compare", 2, "Zoom, Slack, Basecamp", "Names, with commas or a line each."
+        "Who or what to compare",
+        2,
+        "Zoom, Slack, Basecamp",
+        "Names, with commas or a line each. Left blank, they are taken from the question.",
     )
     sub_questions = _area(
         "Sub-questions",
@@ -118,7 +123,8 @@ class AssignmentForm(WritingForm):
     uploads = _FilesField(
         label="Files",
         required=False,
-        help_text="Web pages, PDF, Word, Markdown, text, CSV, and VTT or SRT transcripts, up to 25 MB each.",
+        help_text="Documents, spreadsheets, slides, email, scans, transcripts and recordings, or a ZIP of "
+        f"them, up to {orders.MAX_UPLOAD_BYTES >> 20} MB each.",
     )
     confidential_files = _FilesField(
         label="Confidential files",
@@ -166,8 +172,10 @@ class AssignmentForm(WritingForm):
         super().__init__(*args, **kwargs)
         self.initial = _initial(copy_of) if copy_of else {}
         self.user = user
-        editors = User.objects.filter(Q(groups__name=EDITOR) | Q(is_superuser=True), is_active=True)
-        self.fields["editor"].queryset = editors.distinct().order_by("username")  # type: ignore[attr-defined]
+        self._guesses: dict[str, Label] = {}
+        self.fields["editor"].queryset = editors().order_by("username")  # type: ignore[attr-defined]
+        zone = timezone.get_current_timezone_name()
+        self.fields["deadline"].help_text = f"In the desk’s time zone, {zone}."
         if not settings.PROOFDESK_MODEL:
             del self.fields["engine"]
         self.can_search = orders.search_is_on()
@@ -229,6 +237,39 @@ class AssignmentForm(WritingForm):
         self.data = self.data.copy()  # type: ignore[attr-defined]
         self.data.setlist("kept", tokens)
         self._offer_kept()
+
+    def look_at_files(self) -> None:
+        """Hold the files without filing, and guess whose each is, for the reporter to correct."""
+        self.hold_files()
+        self.errors.clear()
+        subjects = pasted.names(self.data.get("subjects", ""))
+        self._guesses = {
+            token: guess_label(name, read(), subjects) for token, (_, name, read) in self._sources_kept()
+        }
+
+    def labelled_files(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "token": token,
+                "name": name,
+                "owner": self.data.get(f"owner-{token}", ""),
+                "kind": self.data.get(f"kind-{token}", ""),
+                "guess": self._guesses.get(token),
+            }
+            for token, (_, name, _) in self._sources_kept()
+        ]
+
+    def keep_labels(self, assignment: Assignment) -> None:
+        """Call in the transaction that files it."""
+        for token, (_, name, read) in self._sources_kept():
+            label = checked_label(self.data.get(f"owner-{token}", ""), self.data.get(f"kind-{token}", ""))
+            if label.owner or label.kind:
+                uploads = assignment.uploads.filter(name=name, blob_id=hashlib.sha256(read()).hexdigest())
+                for url in uploads.values_list("url", flat=True):
+                    keep_label(assignment, url, label, by=self.user)
+
+    def _sources_kept(self) -> list[tuple[str, tuple[str, str, Callable[[], bytes]]]]:
+        return [(token, kept) for token, kept in self._kept.items() if kept[0] != "document"]
 
     def release_files(self) -> None:
         HeldFile.objects.filter(by=self.user, pk__in=_ids(list(self._kept), "held")).delete()

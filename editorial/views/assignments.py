@@ -13,9 +13,9 @@ from common.models import ModelCall
 from editorial.access import Right, load_assignment, require
 from editorial.actions import assignments
 from editorial.filing.forms import OutputForm
-from editorial.filing.orders import MAX_UPLOAD_BYTES, Attachment
 from editorial.progress import Step
 from editorial.publishing.exporting import export_handoff, export_workspace
+from editorial.views.once import once
 from editorial.views.responses import action, assignment_page, attachment, live_page, number, user_of
 from research.models import Assignment
 
@@ -108,7 +108,9 @@ def add_output(request: HttpRequest, pk: int) -> HttpResponse:
         if form.is_valid():
             wanted = form.brief(**brief.model_dump(include={"question", "subjects", "sub_questions"}))
             model = form.cleaned_data.get("model", "")
-            return redirect(assignments.add_output(assignment, wanted, model=model, by=user))
+            return once(
+                request, lambda: redirect(assignments.add_output(assignment, wanted, model=model, by=user))
+            )
     except ProofdeskError as error:
         form.add_error(None, str(error))
     return assignment_page(request, assignment, "assignments/output.html", {"form": form})
@@ -132,12 +134,4 @@ def steer(request: HttpRequest, pk: int, verb: str) -> str:
             assignments.request_recheck(assignment, by=by)
         case "reverse":
             assignments.reverse_rejection(assignment, sent.get("url", ""), sent.get("reason", ""), by=by)
-        case "upload":
-            file = request.FILES.get("file")
-            if file is None:
-                raise ProofdeskError("Choose a file.")
-            body, secret = file.read(MAX_UPLOAD_BYTES + 1), "confidential" in sent
-            added = Attachment(file.name or "file", body, secret, sent.get("public_name", ""))
-            assignments.add_source(assignment, added, by=by)
-            return f"{added.name} was added."
     return ""

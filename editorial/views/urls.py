@@ -3,6 +3,7 @@ from typing import Any
 
 from django.urls import URLPattern, path
 
+from editorial.documents import views as documents
 from editorial.filing.forms import AssignmentForm, CheckDraftForm, ImportForm
 from editorial.views import assignments, drafts, evidence, filing, history, queue, review
 
@@ -44,8 +45,8 @@ urlpatterns = [
         "further",
         "recheck",
         "reverse",
-        "upload",
     ),
+    *documents.urlpatterns,
     path("pieces/<int:pk>/", review.review, name="review"),
     path("pieces/<int:pk>/findings/<slug:key>/", review.decide, name="decide"),
     path("pieces/<int:pk>/export/", review.export, name="export"),

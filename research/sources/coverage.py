@@ -11,7 +11,9 @@ def coverage_of(ws: Workspace) -> list[Coverage]:
     """Every supplied document, and every page in use. A lead that came to nothing is only a rejection."""
     supplied = {page_key(url) for url in ws.supplied}
     pages = {page_key(page.url): page for page in ws.pages}
+    tried = pages.keys() | {page_key(rejection.url) for rejection in ws.rejections}
     return [
+        *(_waiting(url, ws.label_of(url).confidential) for url in ws.supplied if page_key(url) not in tried),
         *(_read(page) for page in ws.usable_pages()),
         *(
             _set_aside(rejection, pages.get(page_key(rejection.url)))
@@ -19,6 +21,18 @@ def coverage_of(ws: Workspace) -> list[Coverage]:
             if page_key(rejection.url) in supplied
         ),
     ]
+
+
+def _waiting(url: str, confidential: bool) -> Coverage:
+    name = "a confidential document" if confidential else url if is_web(url) else file_name(url)
+    detail = "It was added after research, which has not read it."
+    return Coverage(
+        url=_WITHHELD if confidential else url,
+        title=name,
+        read="none",
+        detail=detail,
+        confidential=confidential,
+    )
 
 
 def _read(page: Page) -> Coverage:

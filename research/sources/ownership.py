@@ -82,7 +82,9 @@ def judge_ownership(capture: Capture, kind: str, subjects: list[str], label: str
         if not owners and not party and not _other_names(document.title, subjects):
             owners = [s for s in mentioned if _names_itself(text, s)]
     if owners or (own_voice and (party or addresses_reader(document))):
-        return Ownership(_most_specific(owners), [], "", party)
+        return Ownership(
+            _most_specific(owners), [], "", party or ("" if owners else author_of(capture, kind))
+        )
 
     headlined = [s for s in subjects if any(labelled_with(clue, s) for clue in labels[:3])]
     main = headlined[0] if len(headlined) == 1 and set(mentioned) <= set(headlined) else ""

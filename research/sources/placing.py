@@ -46,7 +46,7 @@ def place_supplied(ws: Workspace, document: Callable[[Page], Document]) -> None:
         elif len(ws.subjects) == 1:
             take_for(page, ws.subjects[0])
     left_over = [pages for pages in by_author.values() if not _named_owner(ws, pages, document)]
-    orphans = _without_documents(ws)
+    orphans = [s for s in ws.subjects if not any(s in page.owners for page in ws.usable_pages())]
     if len(left_over) == 1 and len(orphans) == 1:
         _guess(ws, left_over[0], orphans[0])
     elif len(ws.subjects) == 1:

@@ -71,6 +71,8 @@ RULES = {
     "decide": WORK._replace(body={"action": "cut"}),
     **each("cancel resume abandon further recheck upload", WORK, "assignment-{}"),
     "assignment-reverse": EDIT,
+    "documents": READ,
+    **each("same-name label party", WORK, "documents-{}"),
     **each("undo resubmit edit cut feedback comment rewrite restore back", WORK, "piece-{}"),
     **each("approve return spike wordpress send-back", EDIT, "piece-{}"),
     **each("harmless assign", EDIT, "piece-{}"),

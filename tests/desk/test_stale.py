@@ -191,7 +191,7 @@ def test_every_output_of_a_handoff_is_flagged_and_each_is_mended_on_its_own(stor
 
 def test_a_new_version_of_an_upload_is_rechecked(piece, reporter):
     body = f"Acme privacy policy\n\n{PASSAGE.replace('90', '30')}\n".encode()
-    add_source(piece.assignment, Attachment("acme-privacy.txt", body), by=reporter)
+    add_source(piece.assignment, Attachment("acme-privacy.txt", body), new_version=True, by=reporter)
     settle(piece)
     assert "stale" in kinds(piece)
 
