@@ -84,7 +84,7 @@ def load_assignment(user: User, assignment_id: int) -> Assignment:
 
 
 def load_piece(user: User, piece_id: int) -> Piece:
-    pieces = Piece.objects.select_related("assignment__reporter", "current__handoff_version")
+    pieces = Piece.objects.select_related("assignment", "current__handoff_version", "current__checked")
     piece = get_object_or_404(pieces, pk=piece_id)
     require(user, Right.READ, piece.assignment)
     return piece

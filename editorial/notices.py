@@ -24,7 +24,9 @@ def notices_for(piece: Piece, user: User | None) -> list[Notice]:
 
 def withdraw_overtaken(piece: Piece, by: User | None) -> None:
     """A person has acted on the piece. Only a colleague's unread answer from the writer still holds."""
-    piece.notices.exclude(Q(topic=Topic.WRITER, to__isnull=False) & ~Q(to=by)).delete()
+    for notice in piece.notices.all():
+        if notice.topic != Topic.WRITER or notice.to_id in (None, by and by.pk):
+            notice.delete()
 
 
 def dismiss(piece: Piece, key: int, *, by: User) -> None:

@@ -31,7 +31,8 @@ def lock(assignment_id: int) -> Assignment:
 
 
 def fresh_piece(piece_id: int | None) -> Piece:
-    return Piece.objects.select_related("assignment", "current__handoff_version").get(pk=piece_id or 0)
+    pieces = Piece.objects.select_related("assignment", "current__handoff_version", "current__checked")
+    return pieces.get(pk=piece_id or 0)
 
 
 @contextmanager

@@ -1,13 +1,30 @@
 """Where a piece stands: which findings are open, and what keeps it from approval."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
+from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import prefetch_related_objects
 from django.template.defaultfilters import pluralize
 
-from editorial.models import Check, Piece, Referral, Revision
+from editorial.models import Check, Decision, Piece, Referral, Revision
 from writing.findings import Finding
+
+
+class Standing(NamedTuple):
+    """As much of a decision as every screen needs."""
+
+    pk: int
+    action: str
+    by_id: int | None
+    created_at: datetime
+    settles: str
+    undoes_id: int | None
+
+    @property
+    def label(self) -> str:
+        return str(Decision.Action(self.action).label)
 
 
 @dataclass(frozen=True)
@@ -17,18 +34,37 @@ class Review:
     checked: bool
     findings: list[Finding]
     """Not yet settled, the most harmful first. While the checks run, those on untouched sentences stay."""
+    decisions: list[Standing]
+    """Those not undone, oldest first."""
+
+    @cached_property
+    def _sent(self) -> list[Referral]:
+        sent = Referral.objects.filter(piece__assignment=self.piece.assignment_id, state__in=("out", "back"))
+        return list(sent.order_by("pk"))
 
     @cached_property
     def referrals(self) -> list[Referral]:
         """Still out: the piece's own, and another piece's rejection of a record that this one cites."""
-        sent = Q(piece=self.piece) | Q(kind=Referral.Kind.REJECT)
-        out = Referral.objects.filter(sent, piece__assignment=self.piece.assignment_id, state="out")
-        return [
+
+        def concerns_it(referral: Referral) -> bool:
+            rejected = referral.claim_ids if referral.kind == Referral.Kind.REJECT else []
+            return referral.piece_id == self.piece.pk or bool(
+                set(rejected) & set(self.revision.draft.cited_claim_ids())
+            )
+
+        out = [
             referral
-            for referral in out.order_by("pk").prefetch_related("decision")
-            if referral.piece_id == self.piece.pk
-            or set(referral.claim_ids) & set(self.revision.draft.cited_claim_ids())
+            for referral in self._sent
+            if referral.state == Referral.State.OUT and concerns_it(referral)
         ]
+        prefetch_related_objects(out, "decision")
+        return out
+
+    @property
+    def returned(self) -> list[Referral]:
+        """The latest first."""
+        back = [r for r in self._sent if r.state == Referral.State.BACK and r.piece_id == self.piece.pk]
+        return sorted(back, key=lambda referral: referral.returned_at or referral.created_at, reverse=True)
 
     def referral_for(self, finding: Finding) -> Referral | None:
         for referral in self.referrals:
@@ -57,7 +93,7 @@ class Review:
 
 
 def review_of(piece: Piece, revision: Revision) -> Review:
-    check = Check.objects.filter(revision__piece=piece).order_by("-revision_id").first()
+    check = _latest_check(piece, revision)
     checked = check is not None and check.revision_id == revision.pk
     findings = check.findings if check else []
     if check and findings and not checked:
@@ -69,19 +105,32 @@ def review_of(piece: Piece, revision: Revision) -> Review:
             if all(then.get(key) == now.get(key) for key in finding.sentence_ids)
             and (finding.kind == "unsupported" or all(key in claims for key in finding.claim_ids))
         ]
-    if findings:
-        decisions = list(piece.decisions.values_list("pk", "settles", "undoes_id"))
-        undone = {undoes for _, _, undoes in decisions}
-        settled = {settles for key, settles, _ in decisions if key not in undone}
-        place = {sentence.id: index for index, sentence in enumerate(revision.draft.sentences)}
-        findings = sorted(
-            (finding for finding in findings if finding.key not in settled),
-            key=lambda finding: (
-                *_harm(finding),
-                min(map(place.__getitem__, finding.sentence_ids), default=0),
-            ),
-        )
-    return Review(piece, revision, checked, findings)
+    made = [Standing(*row) for row in piece.decisions.order_by("pk").values_list(*Standing._fields)]
+    undone = {decision.undoes_id for decision in made}
+    standing = [decision for decision in made if decision.pk not in undone]
+    settled = {decision.settles for decision in standing}
+    place = {sentence.id: index for index, sentence in enumerate(revision.draft.sentences)}
+    findings = sorted(
+        (finding for finding in findings if finding.key not in settled),
+        key=lambda finding: (
+            *_harm(finding),
+            min((place.get(key, 0) for key in finding.sentence_ids), default=0),
+        ),
+    )
+    return Review(piece, revision, checked, findings, standing)
+
+
+def _latest_check(piece: Piece, revision: Revision) -> Check | None:
+    """A piece is usually loaded together with its revision's check."""
+    loaded = revision._state.fields_cache.get("checked")
+    if loaded:
+        return loaded
+    return (
+        Check.objects.filter(revision__piece=piece)
+        .select_related("revision")
+        .order_by("-revision_id")
+        .first()
+    )
 
 
 def _harm(finding: Finding) -> tuple[bool, int]:

@@ -129,7 +129,8 @@ def posts_to(route: str, *args: object, plain: bool = False) -> SafeString:
 @register.simple_tag(takes_context=True)
 def carry(context: template.RequestContext, **fields: object) -> SafeString:
     """A form's hidden fields: these, the CSRF token, and the page to come back to."""
-    hidden = {"csrfmiddlewaretoken": context["csrf_token"], "next": context.request.get_full_path(), **fields}
+    here = context.get("page_url") or context.request.get_full_path()
+    hidden = {"csrfmiddlewaretoken": context["csrf_token"], "next": here, **fields}
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', hidden.items())
 
 

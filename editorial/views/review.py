@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -16,12 +16,12 @@ from common.errors import ProofdeskError
 from editorial import notices
 from editorial.access import Right, allowed, load_piece, require
 from editorial.actions import approval, assignments, decisions
-from editorial.models import Approval, Decision, Piece, Referral, Revision
+from editorial.models import Approval, Decision, Piece, Revision
 from editorial.publishing.exporting import export_piece
 from editorial.review.cards import cards_of
 from editorial.review.readings import last_read, unread_changes
 from editorial.review.reservations import not_read_whole, thinness
-from editorial.review.status import review_of
+from editorial.review.status import Review, review_of
 from editorial.views.responses import action, attachment, live_page, number, user_of
 from writing.findings import KINDS
 from writing.offers import open_offers
@@ -31,13 +31,22 @@ _VERDICTS = (Decision.Action.RETURN, Decision.Action.SPIKE, Decision.Action.RESU
 
 @require_safe
 def review(request: HttpRequest, pk: int) -> HttpResponse:
+    return _review_screen(request, pk)
+
+
+def _review_screen(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     piece = load_piece(user, pk)
     return live_page(
         request,
         piece.assignment,
         "pieces/review.html",
-        lambda: _review_context(piece, piece.current, user) if piece.current else {"piece": piece},
+        lambda: {
+            "piece": piece,
+            "page_url": piece.get_absolute_url(),
+            "tab": "review",
+            **(_review_context(piece, piece.current, user) if piece.current else {}),
+        },
     )
 
 
@@ -52,7 +61,6 @@ def _review_context(piece: Piece, revision: Revision, user: User) -> dict[str, A
             unread = unread_changes(piece, revision, user)
     recheck = piece.assignment.rechecks.order_by("-pk").first()
     return {
-        "piece": piece,
         "revision": revision,
         "review": state,
         "obstacle": obstacle,
@@ -71,37 +79,36 @@ def _review_context(piece: Piece, revision: Revision, user: User) -> dict[str, A
         "outages": recheck and sum(found["outcome"] == "outage" for found in recheck.results.values()),
         "foreign": any((s.language or "en") != "en" for s in revision.handoff_version.handoff.sources),
         "wordpress": bool(settings.WORDPRESS_URL),
-        **_since_approval(piece, user),
+        **_since_approval(state, user),
     }
 
 
-def _since_approval(piece: Piece, user: User) -> dict[str, Any]:
-    approved = Approval.objects.filter(revision__piece=piece).order_by("-pk").first()
-    made = list(piece.decisions.order_by("-pk").defer("finding_json"))
-    undone = {decision.undoes_id for decision in made}
-    standing = [
-        d for d in made if d.pk not in undone and not (approved and d.created_at < approved.created_at)
-    ]
-    back = piece.referrals.filter(state=Referral.State.BACK).order_by("-returned_at")
-    returned = list((back.filter(returned_at__gt=approved.created_at) if approved else back)[:10])
-    last = next((d for d in standing if d.by_id == user.pk and d.action in decisions.RIGHTS), None)
+def _since_approval(state: Review, user: User) -> dict[str, Any]:
+    approved = Approval.objects.filter(revision__piece=state.piece).order_by("-pk").first()
+    since = approved.created_at if approved else state.piece.created_at
+    decided = [decision for decision in reversed(state.decisions) if decision.created_at >= since]
+    returned = [referral for referral in state.returned if (referral.returned_at or since) > since]
+    last = next((d for d in decided if d.by_id == user.pk and d.action in decisions.RIGHTS), None)
     answered = last and any(referral.decision_id == last.pk for referral in returned)
+    verdict = next((decision for decision in decided if decision.action in _VERDICTS), None)
     return {
         "approval": approved,
-        "returned": returned,
+        "returned": returned[:10],
         "last_decision": None if answered else last,
-        "verdict": next((decision for decision in standing if decision.action in _VERDICTS), None),
+        "verdict": verdict and Decision.objects.select_related("by").get(pk=verdict.pk),
     }
 
 
 @action
-def decide(request: HttpRequest, pk: int, key: str) -> str:
+def decide(request: HttpRequest, pk: int, key: str) -> str | HttpResponse:
+    """htmx is answered with the review screen itself. A redirect would add a third to the time."""
     by = user_of(request)
-    piece = load_piece(by, pk)
+    piece = get_object_or_404(Piece.objects.select_related("assignment"), pk=pk)
+    require(by, Right.READ, piece.assignment)
     require(by, Right.WORK, piece.assignment)
     ruling = decisions.Ruling(*(request.POST.get(field.name, "") for field in fields(decisions.Ruling)))
     decisions.decide(piece, key, ruling, by=by)
-    return ""
+    return _review_screen(request, pk) if "HX-Request" in request.headers else ""
 
 
 @action

@@ -27,6 +27,12 @@ STEPS = ["queue", "review", *["approve"] * 4, "cut"]
 KINDS = ("Queue", "Review", "Decision")
 
 
+def decide(visitor, address, **fields):
+    """As htmx sends it."""
+    fields["csrfmiddlewaretoken"] = visitor.cookies["csrftoken"]
+    return visitor.post(address, data=fields, headers={"HX-Request": "true"}).raise_for_status().text
+
+
 def editor(url, session, pieces, pause, until, timings):
     """Returns how many decisions the desk acknowledged."""
     chance, decided = random.Random(session), 0
@@ -41,10 +47,7 @@ def editor(url, session, pieces, pause, until, timings):
                 elif step == "review":
                     kind, page = "Review", visitor.page(review)
                 else:
-                    kind, page = (
-                        "Decision",
-                        visitor.submit(findings_in(page)[0], action=step, next=review).text,
-                    )
+                    kind, page = "Decision", decide(visitor, findings_in(page)[0], action=step, next=review)
                     decided += 1
             except httpx.HTTPError:
                 kind = "Errors"
@@ -92,4 +95,6 @@ def main():
                 )
     title = f"{ASSIGNMENTS:,} assignments, {claims:,} claims, {EDITORS} editors: 95th percentile in ms"
     table(title, ["Database", "Pause", "Clicks a second", *KINDS, "Errors", "Peak MB"], results)
-    table("Queries a request", ["Database", "Assignments", *KINDS], counts)
+    table(
+        "Queries, and the web process's CPU time, for one click", ["Database", "Assignments", *KINDS], counts
+    )

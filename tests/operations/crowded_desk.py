@@ -1,12 +1,15 @@
 """Fills the desk for the load benchmark: `python -m tests.operations.crowded_desk ASSIGNMENTS EDITORS`.
 
 Every assignment has 50 claims, and a piece of 61 sentences. One piece in five waits for review, with 20 open
-findings. The editors' sessions, and query counts at two sizes, are written to desk.json.
+findings. The editors' sessions, and the cost of a click at two sizes, are written to desk.json.
 """
 
+import gc
 import json
 import sys
+import time
 from pathlib import Path
+from statistics import median
 
 import django
 
@@ -16,7 +19,6 @@ from django.contrib.auth.models import Group, User
 from django.db import connection, transaction
 from django.db.models import OuterRef, Subquery
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 
 from common.brief import Brief
 from common.models import Job
@@ -107,18 +109,29 @@ def copy_rows(model, owner, first):
         )
 
 
-def query_counts(client, piece):
-    requests = [
-        lambda: client.get("/"),
-        lambda: client.get(f"/pieces/{piece}/"),
-        lambda: client.post(f"/pieces/{piece}/findings/k1/", {"action": "approve"}),
+def costs(client, pieces):
+    """For the queue, a first sight of a review screen, and a decision: the median queries and CPU time."""
+    as_htmx = {"headers": {"HX-Request": "true"}}
+    clicks = [
+        lambda piece: client.get("/"),
+        lambda piece: client.get(f"/pieces/{piece}/"),
+        lambda piece: client.post(f"/pieces/{piece}/findings/k1/", {"action": "approve"}, **as_htmx),
     ]
-    counts = []
-    for request in requests:
-        with CaptureQueriesContext(connection) as queries:
-            assert request().status_code in (200, 302)
-        counts.append(len(queries))
-    return counts
+    queries = []
+
+    def counted(execute, sql, *rest):
+        queries.append(sql)
+        return execute(sql, *rest)
+
+    def cost(click, piece):
+        queries.clear()
+        started = time.process_time()
+        with connection.execute_wrapper(counted):
+            assert click(piece).status_code == 200
+        return len(queries), (time.process_time() - started) * 1000
+
+    by_click = zip(*([cost(click, piece) for click in clicks] for piece in pieces), strict=True)
+    return ["{:.0f}, {:.0f} ms".format(*map(median, zip(*each, strict=True))) for each in by_click]
 
 
 def signed_in(name):
@@ -136,15 +149,16 @@ if __name__ == "__main__":
         [signed_in(f"editor{n}") for n in range(editors)],
     )
     fill(range(1, 101), reporter)
-    query_counts(clients[0], 1)  # The first decision also starts the audit log.
-    few = query_counts(clients[0], 6)
+    clients[0].get("/assignments/new/")  # For the CSRF cookie.
+    gc.freeze()  # As `serve` does.
+    few = costs(clients[0], range(1, 50, 5))
     fill(range(101, assignments + 1), reporter)
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")
     described = {
-        "queries": [few, query_counts(clients[0], 11)],
+        "queries": [few, costs(clients[0], range(51, 100, 5))],
         "claims": LibraryClaim.objects.count(),
         "sessions": [client.cookies["sessionid"].value for client in clients],
-        "waiting": list(range(16, assignments, 5)),
+        "waiting": list(range(101, assignments, 5)),
     }
     Path("desk.json").write_text(json.dumps(described))
