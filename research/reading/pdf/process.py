@@ -18,8 +18,18 @@ _START = (
 )
 
 
+def is_picture(body: bytes) -> bool:
+    """By its first bytes: PNG, JPEG, GIF, TIFF, WebP, AVIF or BMP."""
+    return (
+        body.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"))
+        or (body[:4], body[8:12]) == (b"RIFF", b"WEBP")
+        or body[4:12] == b"ftypavif"
+        or (body.startswith(b"BM") and body[6:10] == bytes(4))
+    )
+
+
 def is_pdf(body: bytes) -> bool:
-    return b"%PDF-" in body[:1024]
+    return b"%PDF-" in body[:1024] and not is_picture(body)
 
 
 class Extraction:

@@ -85,7 +85,7 @@ class Characters:
 
     def _piece(self, start: int, end: int, left: float, right: float, style: Style) -> Piece:
         text = "".join(self.letters[start:end]).replace("\x02", "\ufffe")
-        if not text.isascii() or "wingdings" in style.font:
+        if not text.isascii() or "wingdings" in style.font or "cmex" in style.font:
             text = as_shown(text, style.font)
         return Piece(text, left, right, style, start, end, self._text[start - 1 : start] in " \xa0\t")
 

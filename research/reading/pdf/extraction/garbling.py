@@ -16,7 +16,13 @@ def doubtful_fonts(pieces: list[Piece]) -> set[str]:
     words = defaultdict(set)
     for piece in pieces:
         words[piece.style.font].add(piece.text)
-    return {font for font, texts in words.items() if not _is_for_signs(font) and _is_odd(texts)}
+    lengths = {font: sum(map(len, texts)) for font, texts in words.items()}
+    enough = min(0.3 * sum(lengths.values()), 250)  # A few terms or names prove nothing about a font.
+    return {
+        font
+        for font, texts in words.items()
+        if lengths[font] >= enough and not _is_for_signs(font) and _is_odd(texts)
+    }
 
 
 def _is_for_signs(font: str) -> bool:

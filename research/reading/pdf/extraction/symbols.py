@@ -20,6 +20,7 @@ _WINGDINGS = {
     **{0xFE: "☑", 0xFC: "✓", 0xFB: "✗", 0xE0: "→", 0xE8: "→"},
 }
 _WINGDINGS_2 = {0xA3: "☐", 0x2A: "☐", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0x50: "✓", 0x4F: "✗", 0x97: "•"}
+_LARGE_OPERATORS = str.maketrans("PXQYRZS[T\\pqrs", "∑∑∏∏∫∫⋃⋃⋂⋂√√√√")
 _PRIVATE = 0xF000
 """Symbol fonts are mapped to their own codes, counted from here."""
 
@@ -29,7 +30,9 @@ def with_accent(letter: str, accent: str) -> str:
 
 
 def as_shown(text: str, font: str) -> str:
-    """The text with the codes of Symbol and Wingdings put into Unicode."""
+    """The text with the codes of Symbol, Wingdings and TeX's large operators put into Unicode."""
+    if "cmex" in font:
+        return text.translate(_LARGE_OPERATORS)
     if "wingdings" in font:
         table = _WINGDINGS_2 if font.replace(" ", "").replace("-", "").endswith("s2") else _WINGDINGS
         return "".join(table.get(ord(each) % _PRIVATE, each) for each in text)

@@ -136,7 +136,7 @@ def _unseen(
                 fates.update(dict.fromkeys(indices, "redacted" if glance.is_dark(rect) else "hidden"))
         elif layers := _layers_over(piece, rect, patches, characters, drawings):
             suspects[min(layers, 3)].append(piece)
-        elif style.faint or (glance.is_blank(rect) and _is_lost(piece, rect, glance)):
+        elif style.faint or (glance.is_blank(rect) and _is_lost(piece, characters.rect_of(piece.start), glance)):
             suspects[0].append(piece)
     if suspects:
         whole = Shades(page, 2)
@@ -145,9 +145,10 @@ def _unseen(
     return fates
 
 
-def _is_lost(piece: Piece, rect: Rect, glance: Shades) -> bool:
+def _is_lost(piece: Piece, first: Rect, glance: Shades) -> bool:
     """Letters of a script for which this machine has no font are not drawn either, but a reader sees them."""
-    return (max(piece.text) < "\u0250" and any(map(str.isalnum, piece.text))) or glance.is_dark(rect)
+    is_drawn = max(piece.text) < "\u0250" and any(map(str.isalnum, piece.text))
+    return glance.is_dark(piece.rect) or (is_drawn and (len(piece.text) > 1 or glance.is_blank(first)))
 
 
 def _layers_over(
