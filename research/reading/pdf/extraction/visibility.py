@@ -136,7 +136,9 @@ def _unseen(
                 fates.update(dict.fromkeys(indices, "redacted" if glance.is_dark(rect) else "hidden"))
         elif layers := _layers_over(piece, rect, patches, characters, drawings):
             suspects[min(layers, 3)].append(piece)
-        elif style.faint or (glance.is_blank(rect) and _is_lost(piece, characters.rect_of(piece.start), glance)):
+        elif style.faint or (
+            glance.is_blank(rect) and _is_lost(piece, characters.rect_of(piece.start), glance)
+        ):
             suspects[0].append(piece)
     if suspects:
         whole = Shades(page, 2)
