@@ -13,7 +13,7 @@ from research.handoff import SCHEMA_VERSION, Handoff
 
 MAX_HANDOFF_BYTES = 20 * 1024 * 1024
 
-_DEPTH = 4
+_DEPTH = 6
 _VAGUE_WORDS = re.compile(
     r"\b(?:a|an|the|this|it|is|was|of|and|or|not|no|very|too|seems?|looks?|enough|low|poor|bad|good|weak|"
     r"quality|unreliable|reliable|untrustworthy|trustworthy|credible|dubious|sketchy|useful|useless|"
@@ -87,16 +87,17 @@ def _faults_across_records(data: dict[str, Any]) -> Iterator[str]:
     if isinstance(version, str) and version.partition(".")[0] != SCHEMA_VERSION:
         yield f"schema_version: this Proofdesk reads version {SCHEMA_VERSION}, not {version!r}"
 
-    known: dict[str, set[str]] = {"claim": set(), "source": set()}
-    for kind, ids in known.items():
-        for index, record in _items(data, f"{kind}s", dict):
+    known: dict[str, set[str]] = {"claim": set(), "source": set(), "party": set()}
+    for name, (kind, ids) in zip(("claims", "sources", "parties"), known.items(), strict=True):
+        for index, record in _items(data, name, dict):
             if isinstance(key := record.get(f"{kind}_id"), str):
                 if key in ids:
-                    yield f"{kind}s[{index}].{kind}_id: duplicate id {key}"
+                    yield f"{name}[{index}].{kind}_id: duplicate id {key}"
                 ids.add(key)
 
     for name, field, kind in (
         ("claims", "source_ids", "source"),
+        ("claims", "about", "party"),
         ("rejected_sources", "related_claim_ids", "claim"),
         ("conflicts", "claim_ids", "claim"),
     ):
