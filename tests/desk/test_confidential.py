@@ -147,10 +147,8 @@ def test_a_new_version_of_it_sends_none_of_it(leaked_story, reporter, leaks):
     assert leaks() == []
 
 
-def test_a_second_opinion_is_not_asked_about_it(site, model, reporter, leaks, settings):
+def test_a_second_opinion_is_not_asked_about_it(site, reporter, leaks, settings):
     settings.PROOFDESK_SECOND_OPINION = True
-    agreed = {"reason": "It says so.", "sentence_words": [], "passage_words": [], "supported": True}
-    model.script = lambda request: {"opinions": [agreed | {"id": s["id"]} for s in json.loads(request.user)]}
     public = "Corvid says it deletes recordings within 14 days after a user closes their account."
     draft = draft_from_text(f"# Closing accounts\n\n{public}\n\nAccording to an internal memo: “{SECRET}”")
     order = research_order(
