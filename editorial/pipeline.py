@@ -16,6 +16,7 @@ from django.utils import timezone
 from common import jobs
 from common.errors import ProofdeskError
 from common.models import Job
+from editorial.documents.stage import update_documents
 from editorial.models import Piece
 from editorial.progress import DOING, Step
 from editorial.publishing import notifications
@@ -36,6 +37,7 @@ STAGES: dict[str, jobs.Stage] = {
     "follow_up": evidence.follow_up,
     "reverse": evidence.reverse_rejection,
     "capture": evidence.capture_source,
+    "documents": update_documents,
     "align": drafting.align,
     "revise": drafting.apply_feedback,
     "rewrite": drafting.write,

@@ -16,6 +16,7 @@ DOING = {
     "follow_up": "Answering a request to research",
     "reverse": "Reading a reinstated source",
     "capture": "Reading an added file",
+    "documents": "Updating the documents and parties",
     "align": "Updating the affected sentences",
     "revise": "Acting on feedback",
     "recheck": "Rechecking the sources",

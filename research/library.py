@@ -5,10 +5,14 @@ from collections.abc import Collection
 from functools import reduce
 from operator import or_
 
+from django.db import connection
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from common import stored
+from common.english.lexicon import FUNCTION_WORDS
+from common.english.tokens import folded
 from common.ledger import storable
 from common.urls import is_web
 from research.handoff import Claim, Handoff, Source
@@ -16,6 +20,11 @@ from research.models import Assignment, LibraryClaim
 
 _MOST_TERMS = 12
 _CANDIDATES = 300
+_MATCHING = {
+    "sqlite": "SELECT rowid FROM library_search WHERE library_search MATCH %s",
+    "postgresql": "SELECT id FROM research_libraryclaim "
+    "WHERE to_tsvector('english', search_text) @@ plainto_tsquery('english', %s)",
+}
 
 
 def index_claims(assignment: Assignment, handoff: Handoff) -> None:
@@ -28,10 +37,11 @@ def index_claims(assignment: Assignment, handoff: Handoff) -> None:
         source, *others = cited[claim.claim_id]
         public = is_web(source.url) and not (others or assignment.confidential)
         captured_at = None if assignment.mode == Assignment.Mode.IMPORT else source.retrieved_at
+        words = [claim.subject, source.publisher, source.speaker, claim.claim_text, source.excerpt]
         row = LibraryClaim(
             assignment=assignment,
             claim_id=claim.claim_id,
-            search_text=storable(f"{claim.subject or ''} {claim.claim_text} {source.excerpt}").casefold(),
+            search_text=storable(" ".join(filter(None, words))).casefold(),
             claim_json=stored.dump(claim),
             source_json=stored.dump(source, exclude={"context"}),
             stale=claim.claim_id in stale,
@@ -49,8 +59,14 @@ def confirm_claims(assignment: Assignment, handoff: Handoff, source_ids: Collect
 
 
 def search_claims(query: str) -> QuerySet[LibraryClaim]:
-    """Claims that hold every word of the query, newest first."""
-    return LibraryClaim.objects.filter(*(Q(search_text__contains=t) for t in _terms(query))).order_by("-pk")
+    """Claims that hold every word of the query, in any of its forms, newest first."""
+    terms, rows = _terms(query), LibraryClaim.objects.order_by("-pk")
+    terms = [term for term in terms if term not in FUNCTION_WORDS] or terms
+    # The index finds whole words, which some scripts do not mark.
+    rows = rows.filter(*(Q(search_text__contains=term) for term in terms if not folded(term).isascii()))
+    if words := " ".join(f'"{term}"' for term in terms if folded(term).isascii()):
+        rows = rows.filter(pk__in=RawSQL(_MATCHING[connection.vendor], [words]))
+    return rows
 
 
 def reusable_claims(query: str, limit: int, *, apart_from: Assignment) -> list[tuple[Claim, Source]]:
@@ -69,4 +85,4 @@ def reusable_claims(query: str, limit: int, *, apart_from: Assignment) -> list[t
 
 
 def _terms(query: str) -> list[str]:
-    return list(dict.fromkeys(re.findall(r"\w+", query.casefold())))[:_MOST_TERMS]
+    return list(dict.fromkeys(re.findall(r"[^\W_]+", query.casefold())))[:_MOST_TERMS]

@@ -125,16 +125,18 @@ def reverse_rejection(assignment: Assignment, url: str, reason: str, *, by: User
         _note("rejection.reversed", assignment, by, run=job.pk)
 
 
-def add_source(assignment: Assignment, attachment: Attachment, *, by: User | None) -> None:
-    """Capture one more file, to back a sentence with. A file of a known name is that file's new version."""
+def add_source(
+    assignment: Assignment, attachment: Attachment, *, new_version: bool = False, by: User | None
+) -> None:
+    """Capture one more file. A new version takes the place of the latest file of its name."""
     with _steering(assignment, by, Right.WORK):
         check_attachment(attachment)
         for document in unpacked([attachment]):
-            _add_document(assignment, document, by)
+            _add_document(assignment, document, new_version, by)
 
 
-def _add_document(assignment: Assignment, attachment: Attachment, by: User | None) -> None:
-    earlier = assignment.uploads.filter(name=attachment.name).order_by("pk").last()
+def _add_document(assignment: Assignment, attachment: Attachment, new_version: bool, by: User | None) -> None:
+    earlier = assignment.uploads.filter(name=attachment.name).order_by("pk").last() if new_version else None
     if earlier and attachment.confidential and not earlier.confidential:
         raise ProofdeskError(f"{attachment.name} is already here, not as confidential. Rename the new file.")
     if earlier:

@@ -86,6 +86,14 @@ class SnapshotAdmin(RecordAdmin):
         return attachment(Download(name, "application/octet-stream", bytes(snapshot.blob.body)))
 
 
+class LabelAdmin(RecordAdmin):
+    summary = "owner"
+    columns = ("by", "created_at")
+    list_filter = ("by",)
+    search_fields = ("by__username",)
+    content_search = ("url", "owner", "kind")
+
+
 class RecheckAdmin(RecordAdmin):
     columns = ("created_at",)
     content_search = ("results",)

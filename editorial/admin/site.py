@@ -15,7 +15,7 @@ from editorial.admin.base import admin_url
 from editorial.admin.events import EventAdmin
 from editorial.models import Approval, Check, Comment, Decision, Piece, Referral, Revision
 from editorial.views.responses import user_of
-from research.models import Assignment, HandoffVersion, Recheck, Snapshot
+from research.models import Assignment, DocumentLabel, HandoffVersion, Recheck, Snapshot
 
 # In the order in which a piece comes to be.
 _RECORDS = (
@@ -23,6 +23,7 @@ _RECORDS = (
     (Job, research.RunAdmin, "Each step of research, writing or checking, and how it ended"),
     (ModelCall, research.ModelCallAdmin, "Every prompt and reply, with the model and its tokens"),
     (Snapshot, research.SnapshotAdmin, "Pages and uploads as they were captured"),
+    (DocumentLabel, research.LabelAdmin, "What people said of whose a document is, and of what kind"),
     (HandoffVersion, research.HandoffAdmin, "The evidence that the writer was given"),
     (Piece, desk.PieceAdmin, "The outputs of assignments, and where each stands"),
     (Revision, desk.RevisionAdmin, "Every version of every draft"),

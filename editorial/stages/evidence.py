@@ -6,6 +6,7 @@ from common.jobs import Store
 from common.models import Job
 from editorial import payloads
 from editorial.actions.approval import reopen_undermined
+from editorial.documents.labels import labels_of
 from editorial.filing.quick import quick_draft
 from editorial.models import Piece, Referral
 from editorial.review.verified_passages import sighted
@@ -158,11 +159,13 @@ def _starting_point(job: Job) -> tuple[Assignment, WorkspaceVersion | None]:
 
 
 def _opened(assignment: Assignment, rounds: int) -> Workspace:
-    return engine.start(assignment.brief, supplied=_supplied(assignment), web=assignment.web, rounds=rounds)
+    return _with_new_files(
+        assignment, engine.start(assignment.brief, supplied=[], web=assignment.web, rounds=rounds)
+    )
 
 
 def _with_new_files(assignment: Assignment, workspace: Workspace) -> Workspace:
-    return workspace.model_copy(update={"supplied": _supplied(assignment)})
+    return workspace.model_copy(update={"supplied": _supplied(assignment), "labels": labels_of(assignment)})
 
 
 def _supplied(assignment: Assignment) -> list[str]:

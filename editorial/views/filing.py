@@ -1,5 +1,6 @@
 """The three ways to file: an assignment, a draft to check, and another tool's evidence."""
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -22,11 +23,16 @@ def file(request: HttpRequest, form_class: type[AssignmentForm], template: str, 
     if request.method != "POST":
         return render(request, template, {"form": form_class(user, copy_of=copy_of)})
     form = form_class(user, request.POST, request.FILES)
+    if "look" in request.POST:
+        form.look_at_files()
+        return render(request, template, {"form": form})
 
     def file_it() -> HttpResponse:
         if not form.is_valid():
             raise ProofdeskError("")  # The fields show their own errors.
-        assignment = file_assignment(form.order(), by=user)
+        with transaction.atomic():
+            assignment = file_assignment(form.order(), by=user)
+            form.keep_labels(assignment)
         form.release_files()
         return redirect(assignment)
 

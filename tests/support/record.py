@@ -100,6 +100,7 @@ def whole_record(people, word="parsnip", *, confidential=False):
 
 def _evidence(assignment, run, word, passage):
     upload = assignment.uploads.get()
+    assignment.labels.create(url=upload.url, owner=f"Acme {word}", kind="privacy policy")
     passages = [
         Passage(id="p1", locator="Welcome", text="This policy covers our app."),
         Passage(id="p2", locator=f"Keeping {word}", text=passage),
