@@ -51,6 +51,7 @@ def _listing(assignment: Assignment, workspace: Workspace) -> dict[str, Any]:
                 "file": names.get(page.url, page.url),
                 "owner": ", ".join(page.owners) or page.publisher or page.party,
                 "snapshot": snapshots.get(page.snapshot_hash),
+                "is_recording": page.url.lower().endswith((".mp3", ".m4a", ".wav", ".mp4")),
                 "set_aside": set_aside.get(page.url),
             }
             for page in workspace.pages

@@ -5,6 +5,7 @@ from django.urls import URLPattern, path
 
 from editorial.documents import views as documents
 from editorial.filing.forms import AssignmentForm, CheckDraftForm, ImportForm
+from editorial.recordings import views as recordings
 from editorial.views import assignments, drafts, evidence, filing, history, queue, review
 
 
@@ -36,6 +37,12 @@ urlpatterns = [
     path("assignments/<int:pk>/evidence/", evidence.grid, name="evidence"),
     path("assignments/<int:pk>/evidence/<slug:claim_id>/", evidence.record, name="record"),
     path("assignments/<int:pk>/captured/<int:snapshot_id>/", evidence.captured_text, name="captured"),
+    path(
+        "assignments/<int:pk>/captured/<int:snapshot_id>/transcript/",
+        recordings.transcript,
+        name="transcript",
+    ),
+    path("assignments/<int:pk>/captured/<int:snapshot_id>/sound/", recordings.sound, name="sound"),
     *_verbs(
         "assignment",
         assignments.steer,

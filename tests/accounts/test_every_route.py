@@ -67,6 +67,8 @@ RULES = {
         "assignment workspace workspace-folder handoff-file log model-call evidence record captured", READ
     ),
     **each("review export draft history revision", READ),
+    "sound": READ._replace(status=404),
+    "transcript": READ._replace(post=ITS_TEAM, status=404),
     "choose-passage": Rule(ITS_TEAM),
     "decide": WORK._replace(body={"action": "cut"}),
     **each("cancel resume abandon further recheck upload", WORK, "assignment-{}"),
