@@ -6,46 +6,42 @@ Every export goes through `describe`, so what is withheld here is withheld every
 import re
 from dataclasses import dataclass, replace
 from typing import Literal
-from urllib.parse import SplitResult, quote, unquote, urlsplit
+from urllib.parse import unquote
 
-from common.english.wording import long_date
+from common.english.wording import capitalised, listed, long_date
 from common.urls import is_web
-from research.handoff import Handoff, Source
+from research.handoff import Claim, Computation, Handoff, Reporting, Source
 from writing.draft import Draft, Sentence
+from writing.links import is_own_copy, passage_link, web_address
+
+__all__ = [
+    "Citations",
+    "Note",
+    "Reference",
+    "Style",
+    "describe",
+    "passage_link",
+    "source_name",
+    "upload_name",
+    "working",
+]
 
 Style = Literal["footnotes", "links", "ids"]
 
 CONFIDENTIAL = "a confidential document"
 
-_TERM_WORDS = 7
 _NOTE_EXCERPT_LENGTH = 240
-_PAGE = re.compile(r"(?:^|[›>,;(|·] ?)(?:pages?|pp?\.?) ?([0-9]{1,5})\b", re.IGNORECASE)
-# A text fragment's term cannot reach across a line, a table cell or words left out.
-_TERM_BREAK = re.compile(r"\n| \| |\[?(?:…|\.\.\.)\]?")
+_CELLS_IN_A_NOTE = 12
 _STATUS = {"changed": "passage has since changed", "unavailable": "source is gone"}
-
-
-def passage_link(source: Source) -> str | None:
-    """A web address that opens the source at its passage. Uploads and confidential sources have none."""
-    address = _web_address(source.archive_url or "") or _web_address(source.url)
-    if source.confidential or address is None:
-        return None
-    if page := _PAGE.search(source.locator):
-        fragment = f"page={page[1]}"
-    elif address.path.lower().endswith(".pdf"):
-        fragment = address.fragment
-    else:
-        fragment = address.fragment.partition(":~:")[0] + _text_directive(source.excerpt)
-    return quote(address._replace(fragment=fragment).geturl(), safe="%/:?#@!$&*+,;=~[]", errors="replace")
 
 
 def source_name(source: Source) -> str:
     """The document as a reader would name it: "Acme, Privacy policy"."""
     if source.confidential:
         return (source.public_name or "").strip() or CONFIDENTIAL
-    title, publisher = (source.title or "").strip(), (source.publisher or "").strip()
-    if not is_web(source.url) and title in ("", file := upload_name(source.url)):
-        return f"{publisher}, {source.source_type}" if publisher else file
+    title, publisher = _title(source), (source.publisher or "").strip()
+    if not (title or publisher or is_web(source.url)):
+        return upload_name(source.url)
     if not title:
         return f"{_short_name(source)}, {source.source_type}"
     return title if publisher.casefold() in title.casefold() else f"{publisher}, {title}"
@@ -64,11 +60,16 @@ class Reference:
     short_name: str
     link: str | None = None
     place: str = ""
-    """The locator, after the file's name for an upload."""
+    """The locator and the scope, after the file's name for an upload of no known publisher."""
     excerpt: str = ""
     dates: str = ""
     caveat: str = ""
     """That this is an archive's copy, or that the passage no longer stands."""
+    credit: str = ""
+    """What stands before the name: "Ada Vale, the mayor, reported in"."""
+    short_credit: str = ""
+    working: str = ""
+    """How a computed figure follows from its cells."""
 
     @property
     def details(self) -> str:
@@ -76,33 +77,61 @@ class Reference:
         place = f", {self.place.rstrip('.')}" if self.place else ""
         dates = f" ({self.dates})" if self.dates else ""
         excerpt = f": “{self.excerpt}”" if self.excerpt else "."
-        return place + dates + excerpt
+        return place + dates + excerpt + (f" {self.working}" if self.working else "")
 
     @property
     def label(self) -> str:
         """What stands in the text, for an inline link."""
-        return f"{self.short_name}, {self.caveat}" if self.caveat else self.short_name
+        return ", ".join(filter(None, [f"{self.short_credit} {self.short_name}".strip(), self.caveat]))
 
 
 def describe(source: Source) -> Reference:
+    if source.reporting:
+        return _reporter_s_record(source, source.reporting)
     name = source_name(source)
     caveats = [_STATUS.get(source.access_status, "")]
     if source.confidential:
         return Reference(name, name, caveat=caveats[0])
+    day = f" of {long_date(source.archived_at)}" if source.archived_at else ", undated"
+    origin = "" if is_web(source.url) or source.publisher else upload_name(source.url)
     if source.archive_url:
-        day = f" of {long_date(source.archived_at)}" if source.archived_at else ", undated"
         caveats.append(f"archive copy{day}")
-    file = "" if is_web(source.url) else upload_name(source.url)
-    dates = (("dated", source.published), ("read", source.retrieved_at))
+    elif is_own_copy(source):
+        caveats.append(f"the page is gone; our copy{day}")
+    dates = [
+        f"{verb} {long_date(on)}"
+        for verb, on in (("dated", source.published), ("read", source.retrieved_at))
+        if on
+    ]
+    scope = f"on {source.scope}" if source.scope and not source.scope.startswith("in ") else source.scope
     return Reference(
         name=name,
         short_name=_short_name(source),
         link=passage_link(source),
-        place=", ".join(part for part in (file, source.locator) if part and part != name),
+        place=", ".join(part for part in (origin, source.locator, scope) if part and part != name),
         excerpt=source.excerpt,
-        dates=", ".join(f"{verb} {long_date(day)}" for verb, day in dates if day),
+        dates=", ".join(dates + ["text recognised by machine"] * source.machine_read),
         caveat="; ".join(filter(None, caveats)),
+        credit=_credit(source, with_role=True),
+        short_credit=_credit(source, with_role=False),
     )
+
+
+def working(computation: Computation, most_cells: int | None = None) -> str:
+    """The operation, its cells and the result, so that a reader can work it out again."""
+    cells = computation.cells
+    columns = list(dict.fromkeys(cell.column for cell in cells))
+    shown = [
+        f"{cell.value} ({cell.row}{f', {cell.column}' if len(columns) > 1 else ''})"
+        for cell in cells[:most_cells]
+    ]
+    shown += [f"{len(cells) - len(shown):,} more"] * (len(cells) > len(shown))
+    under = f" under ‘{columns[0]}’" if len(columns) == 1 and columns[0] else ""
+    if computation.operation == "cell":
+        return f"Read from the table{under}: {listed(shown)}."
+    operation = "ranking" if computation.operation == "rank" else computation.operation
+    cited = f"{len(cells):,} cell{'s' * (len(cells) != 1)}{under}"
+    return f"Working: {operation} from {cited}: {'; '.join(shown)}. Result: {computation.result.rstrip('.')}."
 
 
 @dataclass(frozen=True)
@@ -117,7 +146,7 @@ class Citations:
     """A draft's notes, in order of first use. A passage that is cited twice has one footnote."""
 
     def __init__(self, draft: Draft, handoff: Handoff, style: Style) -> None:
-        sources = handoff.sources_by_claim()
+        claims, sources = handoff.claims_by_id(), handoff.sources_by_claim()
         quoted = {
             source.source_id
             for sentence in draft.sentences
@@ -129,9 +158,8 @@ class Citations:
         self._by_claim: dict[str, list[Note]] = {}
         for claim_id in draft.cited_claim_ids():
             unknown = Reference(f"Unknown claim {claim_id}", f"unknown claim {claim_id}")
-            references = [_for_a_note(s, s.source_id in quoted) for s in sources.get(claim_id, [])] or [
-                unknown
-            ]
+            claim = claims.get(claim_id)
+            references = _references(claim, sources[claim_id], quoted) if claim else [unknown]
             if style == "ids":
                 self._by_claim[claim_id] = [Note(claim_id, tuple(dict.fromkeys(references)))]
             else:
@@ -147,6 +175,21 @@ class Citations:
         return sorted(notes, key=self._places.__getitem__)
 
 
+def _references(claim: Claim, sources: list[Source], quoted: set[str]) -> list[Reference]:
+    """A computed figure has one note for each document, with its working, however many rows it rests on."""
+    if not claim.computation or any(source.confidential for source in sources):
+        return [_for_a_note(source, source.source_id in quoted) for source in sources]
+    documents = {source.url: source for source in reversed(sources)}.values()
+    places = {source.url: len({s.locator for s in sources if s.url == source.url}) for source in documents}
+    references = [
+        replace(
+            describe(source.model_copy(update={"locator": ""} if places[source.url] > 1 else {})), excerpt=""
+        )
+        for source in documents
+    ]
+    return [*references[:-1], replace(references[-1], working=working(claim.computation, _CELLS_IN_A_NOTE))]
+
+
 def _for_a_note(source: Source, quoted: bool) -> Reference:
     """Notes would crowd out the text if they repeated what it quotes, or gave a long clause in full."""
     reference = describe(source)
@@ -160,29 +203,36 @@ def _letters(text: str) -> str:
     return re.sub(r"\W", "", text).casefold()
 
 
-def _web_address(url: str) -> SplitResult | None:
-    """Without any user name and password, which must not reach a reader."""
-    try:
-        parts = urlsplit(url.strip())
-    except ValueError:
-        return None
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        return None
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2])
-
-
 def _short_name(source: Source) -> str:
     if publisher := (source.publisher or "").strip():
         return publisher
-    address = _web_address(source.url)
-    return (address.hostname or "").removeprefix("www.") if address else upload_name(source.url)
+    address = web_address(source.url)
+    return (
+        (address.hostname or "").removeprefix("www.")
+        if address
+        else _title(source) or upload_name(source.url)
+    )
 
 
-def _text_directive(excerpt: str) -> str:
-    runs = [words for run in _TERM_BREAK.split(excerpt) if (words := run.split())]
-    if not runs:
-        return ""
-    whole = len(runs) == 1 and len(runs[0]) <= 2 * _TERM_WORDS
-    terms = runs if whole else [runs[0][:_TERM_WORDS], runs[-1][-_TERM_WORDS:]]
-    encoded = (quote(" ".join(words), safe="", errors="replace").replace("-", "%2D") for words in terms)
-    return ":~:text=" + ",".join(encoded)
+def _title(source: Source) -> str:
+    """A file's name is no title."""
+    title, file = (source.title or "").strip(), upload_name(source.url)
+    return "" if not is_web(source.url) and title in (file, file.rpartition(".")[0]) else title
+
+
+def _credit(source: Source, *, with_role: bool) -> str:
+    """Whose words they are, as it stands before the document's name."""
+    where = "reported in" if source.reported else "in"
+    if not source.speaker or source.speaker == source.publisher:
+        return f"Speaker not identified, {where}" if source.speaker_uncertain else ""
+    role = f", {source.speaker_role}" if source.speaker_role and with_role else ""
+    doubt = " (speaker uncertain)" if source.speaker_uncertain else ""
+    return f"{capitalised(source.speaker)}{role}{doubt}, {where}"
+
+
+def _reporter_s_record(source: Source, record: Reporting) -> Reference:
+    if record.terms != "on_the_record" or source.confidential:
+        name = source.public_name or "A source who asked not to be named"
+        return Reference(name, name)
+    place = f"{record.how}, recorded by {record.by}"
+    return Reference(record.with_whom, record.with_whom, None, place, source.excerpt, long_date(record.when))

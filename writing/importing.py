@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from docx.oxml.ns import nsmap, qn
@@ -14,6 +14,7 @@ from markdown_it.token import Token
 
 from common.errors import ProofdeskError
 from writing.draft import Draft, Role
+from writing.exports.article import is_status_line
 from writing.layout import Block, Line, lay_out, whole_sentences
 from writing.patches import MAX_SENTENCE_CHARACTERS, plain_text
 
@@ -28,12 +29,22 @@ _EMPTY_CELL = "–"
 _WIDEST_WRAP = 132
 _LONGEST_TITLE = 16
 _ENDS_A_SENTENCE = re.compile(r"[.!…:;,。][\"'”’)\]]*$")
-_FOOTNOTES = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*$|\[\^[^\]\s]{1,40}\]", re.MULTILINE)
+_FOOTNOTES = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*$|(?<!\\)\[\^[^\]\s]{1,40}\]", re.MULTILINE)
 _BULLET = re.compile(r"^[ \t]*[•◦▪‣][ \t]*", re.MULTILINE)
 _SYMBOLS = {qn("w:tab"): " ", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
 
 
-def draft_from_paragraphs(paragraphs: list[Paragraph]) -> Draft:
+def draft_from_text(text: str) -> Draft:
+    return draft_from_paragraphs(paragraphs_of_text(text))
+
+
+def draft_from_docx(body: bytes) -> Draft:
+    return draft_from_paragraphs(paragraphs_of_docx(body))
+
+
+def draft_from_paragraphs(
+    paragraphs: list[Paragraph], split: Callable[[str], list[str]] = whole_sentences
+) -> Draft:
     """Body text is cut into sentences. A run of `column`s, and each `row` with its `cell`s, is one block."""
     _refuse_if_long(sum(len(text) for _, text in paragraphs))
     blocks: list[Block] = []
@@ -41,7 +52,7 @@ def draft_from_paragraphs(paragraphs: list[Paragraph]) -> Draft:
     for role, raw in paragraphs:
         text = plain_text(raw)
         if role == "body":
-            blocks.append([Line(sentence) for sentence in whole_sentences(text)])
+            blocks.append([Line(sentence) for sentence in split(text)])
         elif blocks and (role == "cell" or role == previous == "column"):
             blocks[-1].append(Line(text or _EMPTY_CELL, role=role))
         else:
@@ -59,7 +70,7 @@ def draft_from_paragraphs(paragraphs: list[Paragraph]) -> Draft:
     return draft
 
 
-def draft_from_text(text: str) -> Draft:
+def paragraphs_of_text(text: str, *, headings_are_marked: bool = False) -> list[Paragraph]:
     """Plain text or Markdown, with a paragraph on each line or wrapped at any width."""
     _refuse_if_long(len(text))
     lines = text.removeprefix("\ufeff").splitlines()
@@ -68,10 +79,12 @@ def draft_from_text(text: str) -> Draft:
     width = max(
         (len(line) for t in tokens if t.type == "inline" for line in t.content.split("\n")), default=0
     )
-    return draft_from_paragraphs(_with_headline(list(_markdown_paragraphs(tokens, width))))
+    if headings_are_marked:
+        return _with_headline(list(_markdown_paragraphs(tokens, width, lambda line: ("body", line))))
+    return _with_headline(list(_markdown_paragraphs(tokens, width, _unmarked)))
 
 
-def draft_from_docx(body: bytes) -> Draft:
+def paragraphs_of_docx(body: bytes) -> list[Paragraph]:
     """The document as it would print with every tracked change accepted, less its notes and comments."""
     if len(body) > MAX_DOCX_BYTES:
         raise ProofdeskError(
@@ -102,7 +115,11 @@ def draft_from_docx(body: bytes) -> Draft:
         if re.match("title|heading", _value(style, "w:name"), re.I)
         or _value(style, "w:pPr/w:outlineLvl") not in ("", "9")
     }
-    return draft_from_paragraphs(_with_headline(list(_word_paragraphs(document, titles))))
+    for mark in document.xpath(
+        "//w:r[w:rPr/w:rStyle/@w:val='FootnoteReference']", namespaces={"w": nsmap["w"]}
+    ):
+        mark.getparent().remove(mark)
+    return _with_headline(list(_word_paragraphs(document, titles)))
 
 
 def _refuse_if_long(characters: int) -> None:
@@ -116,6 +133,7 @@ def _with_headline(paragraphs: list[Paragraph]) -> list[Paragraph]:
     paragraphs = [
         (role, text) for role, text in paragraphs if text.strip() or role in ("column", "row", "cell")
     ]
+    paragraphs = [(role, text) for role, text in paragraphs if not is_status_line(text)]
     if paragraphs and paragraphs[-1][0] == "heading":  # Nothing follows it, so it heads nothing.
         paragraphs[-1] = ("body", paragraphs[-1][1])
     if paragraphs and paragraphs[0][0] == "heading":
@@ -130,7 +148,9 @@ def _unmarked(text: str) -> Paragraph:
     return ("heading" if is_title and not text.endswith(("”", '"', "]")) else "body", text)
 
 
-def _markdown_paragraphs(tokens: list[Token], width: int) -> Iterator[Paragraph]:
+def _markdown_paragraphs(
+    tokens: list[Token], width: int, role_of: Callable[[str], Paragraph]
+) -> Iterator[Paragraph]:
     begins_row = False
     for opening, token in pairwise([Token("", "", 0), *tokens]):
         begins_row = begins_row or opening.type == "tr_open"
@@ -150,7 +170,7 @@ def _markdown_paragraphs(tokens: list[Token], width: int) -> Iterator[Paragraph]
         elif opening.level:  # In a list or a block quotation.
             yield "body", text
         else:
-            yield from map(_unmarked, _unwrapped(text.split("\n"), width))
+            yield from map(role_of, _unwrapped(text.split("\n"), width))
 
 
 def _unwrapped(lines: list[str], width: int) -> Iterator[str]:

@@ -20,14 +20,17 @@ from editorial.review.status import review_of
 from editorial.revisions import note_event
 from research.models import Assignment, HandoffVersion
 from writing.draft import Draft
-from writing.exports import Stamp, export, fact_check_file
+from writing.exports import Stamp, commented_docx, export, fact_check_file
 from writing.exports.withholding import Withholding
+from writing.findings import Finding
 
 STYLES = ("footnotes", "links", "ids")
+_WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 MEDIA_TYPES = {
     "md": "text/markdown; charset=utf-8",
     "html": "text/html; charset=utf-8",
-    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "docx": _WORD,
+    "comments": _WORD,
     "zip": "application/zip",
 }
 
@@ -54,6 +57,8 @@ def export_piece(piece: Piece, format: str, style: str = "footnotes", *, by: Use
     draft = draft_for_export(piece, revision)
     if format == "zip":
         body = _fact_check_file(piece, revision, draft, stamp)
+    elif format == "comments":
+        body = commented_docx(draft, revision.handoff_version.handoff, _open_findings(piece, revision), stamp)
     else:
         handoff = revision.handoff_version.handoff
         body = export(format, draft, handoff, style=style, approval=stamp)  # type: ignore[arg-type]
@@ -63,9 +68,11 @@ def export_piece(piece: Piece, format: str, style: str = "footnotes", *, by: Use
     name = [
         slugify(draft.headline if piece.assignment.confidential else piece.title)[:60] or "piece",
         "fact-check" * (format == "zip"),
+        "findings" * (format == "comments"),
         "" if stamp else "unapproved",
     ]
-    return Download(f"{'-'.join(filter(None, name))}.{format}", MEDIA_TYPES[format], body)
+    ending = "docx" if format == "comments" else format
+    return Download(f"{'-'.join(filter(None, name))}.{ending}", MEDIA_TYPES[format], body)
 
 
 def export_workspace(assignment: Assignment, *, by: User | None) -> Download:
@@ -137,6 +144,12 @@ def _drafted(piece: Piece) -> Revision:
     if piece.current is None:
         raise NoDraft("The piece has no draft yet.")
     return piece.current
+
+
+def _open_findings(piece: Piece, revision: Revision) -> list[Finding]:
+    if not Check.objects.filter(revision=revision).exists():
+        raise ProofdeskError("The draft is still being checked. Export its findings when that has finished.")
+    return review_of(piece, revision).findings
 
 
 def _stamp(piece: Piece) -> Stamp | None:

@@ -1,9 +1,13 @@
+from io import BytesIO
 from urllib.parse import unquote
+from zipfile import ZipFile
 
 import pytest
 
-from tests.exports.pieces import DRAFT, HANDOFF, draft_of, source
-from writing.citations import Citations, passage_link, source_name
+from research.handoff import Computation, TableCell
+from tests.exports.pieces import DRAFT, HANDOFF, STAMP, claim, draft_of, source
+from writing.citations import Citations, describe, passage_link, source_name
+from writing.exports import export
 
 
 def test_a_short_passage_is_linked_whole_with_the_directives_own_signs_escaped():
@@ -12,13 +16,13 @@ def test_a_short_passage_is_linked_whole_with_the_directives_own_signs_escaped()
 
 
 def test_a_long_passage_is_linked_by_its_two_ends():
-    excerpt = " ".join(f"w{number}" for number in range(40))
+    excerpt = " ".join(f"w{number}" for number in range(200))
     start, end = map(unquote, passage_link(source(excerpt=excerpt)).partition("text=")[2].split(","))
     assert excerpt.startswith(start) and excerpt.endswith(end) and len(start + end) < len(excerpt) / 2
 
 
-@pytest.mark.parametrize("excerpt", ["Receipts | 90 days", "Receipts\n90 days", "Receipts […] 90 days"])
-def test_no_term_reaches_across_a_cell_a_line_or_an_omission(excerpt):
+@pytest.mark.parametrize("excerpt", ["Receipts\n90 days", "Receipts […] 90 days"])
+def test_no_term_reaches_across_a_line_or_an_omission(excerpt):
     assert passage_link(source(excerpt=excerpt)).endswith("text=Receipts,90%20days")
 
 
@@ -79,3 +83,41 @@ def test_a_note_does_not_repeat_what_the_text_quotes_and_shortens_a_long_passage
     quoted, shortened = (note.references[0].excerpt for note in Citations(draft, handoff, "footnotes").notes)
     assert quoted == ""
     assert shortened.endswith("…") and long.excerpt.startswith(shortened[:-1]) and len(shortened) < 250
+
+
+def exported(sources, claims, format="md", style="footnotes"):
+    handoff = HANDOFF.model_copy(update={"sources": sources, "claims": claims, "conflicts": []})
+    body = export(format, draft_of(("body", "b1", "So it is said.", "C-01")), handoff, style=style)
+    if format == "docx":
+        body = b"".join(ZipFile(BytesIO(body)).read(f"word/{part}.xml") for part in ("document", "footnotes"))
+    return body.decode()
+
+
+@pytest.mark.parametrize("format", ["md", "html", "docx"])
+@pytest.mark.parametrize("style", ["footnotes", "links", "ids"])
+def test_every_export_says_who_spoke_and_where_it_was_reported(format, style):
+    quote = source(
+        speaker="Ada Vale", speaker_role="the mayor", speaker_uncertain=True, reported=True, publisher="Bugle"
+    )
+    role = "" if style == "links" else ", the mayor"
+    assert f"Ada Vale{role} (speaker uncertain), reported in " in exported([quote], [claim(1)], format, style)
+
+
+def test_a_note_gives_the_publisher_rather_than_the_file_s_name():
+    upload = source(url="upload:///terms%20(2).pdf", title="terms (2)", publisher="Acme")
+    assert "Acme, terms of service, Receipts" in exported([upload], [claim(1)])
+
+
+def test_a_dated_copy_says_that_the_page_is_gone_and_does_not_link_to_it():
+    reference = describe(source(archived_at=STAMP.at))
+    assert (reference.link, reference.caveat) == (None, "the page is gone; our copy of 4 March 2026")
+
+
+def test_a_computed_figure_has_one_note_which_shows_its_working():
+    cells = [
+        TableCell(row=month, column="paid", value=value) for month, value in (("May", "10"), ("June", "32"))
+    ]
+    total = claim(1, 1, 2, computation=Computation(operation="total", cells=cells, result="42"))
+    text = exported([source(1, locator="row 1"), source(2, locator="row 2")], [total])
+    assert "Working: total from 2 cells under ‘paid’: 10 (May); 32 (June). Result: 42." in text
+    assert "[^2]" not in text

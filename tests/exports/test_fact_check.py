@@ -3,13 +3,16 @@ import json
 from io import BytesIO
 from zipfile import ZipFile
 
+import docx
 import lxml.html
 import pytest
 
+from research.handoff import Coverage
 from research.validation import parse_handoff
 from tests.exports.pieces import DRAFT, HANDOFF, MEMO, MEMO_HASH, PAGE, PAGE_HASH, SECRETS, STAMP
-from writing.exports import fact_check_file
+from writing.exports import commented_docx, fact_check_file
 from writing.findings import Finding
+from writing.importing import draft_from_docx
 
 FINDINGS = [
     Finding(
@@ -95,3 +98,29 @@ def test_a_snapshot_keeps_its_bytes_under_a_name_that_cannot_run(name, body, pat
 def test_an_unapproved_file_says_so_wherever_the_draft_is(path):
     assert b"UNAPPROVED" in unpack(approval=None)[path]
     assert b"UNAPPROVED" not in unpack()[path]
+
+
+def test_it_names_what_was_not_read_and_shows_the_pages_of_public_sources():
+    coverage = [Coverage(url="upload:///logs.pdf", read="part", detail="Pages 550 to 600 were not read.")]
+    file = fact_check_file(
+        DRAFT,
+        HANDOFF.model_copy(update={"coverage": coverage}),
+        snapshots={},
+        findings=[],
+        decisions=[],
+        approval=STAMP,
+        pictures={"S-02": b"a picture", "S-03": b"a secret picture"},
+    )
+    archive = ZipFile(BytesIO(file))
+    for name in ("README.txt", "annotated-draft.html"):
+        assert "logs.pdf: read only in part. Pages 550 to 600 were not read." in archive.read(name).decode()
+    shown = lxml.html.fromstring(archive.read("annotated-draft.html")).xpath("//img/@src")
+    assert shown == [name for name in archive.namelist() if name.endswith(".png")] == ["pictures/S-02.png"]
+
+
+def test_findings_become_word_comments_on_their_sentences_and_keep_a_secret():
+    body = commented_docx(DRAFT, HANDOFF, FINDINGS, None)
+    conflict, inference = (comment.text for comment in docx.Document(BytesIO(body)).comments)
+    assert inference.startswith("Inference. Rests on an inference.") and "up to 90 days" in inference
+    assert not any(secret.lower() in conflict.lower() for secret in SECRETS)
+    assert [s.text for s in draft_from_docx(body).sentences[:7]] == [s.text for s in DRAFT.sentences[:7]]

@@ -7,12 +7,13 @@ from research.handoff import Handoff
 from writing.citations import Style
 from writing.draft import Draft
 from writing.exports.article import Stamp, lay_out
+from writing.exports.comments import commented_docx
 from writing.exports.fact_check import fact_check_file
 from writing.exports.html import render_fragment, render_html
 from writing.exports.markdown import render_markdown
 from writing.exports.word import render_docx
 
-__all__ = ["Format", "Stamp", "Style", "export", "fact_check_file", "html_fragment"]
+__all__ = ["Format", "Stamp", "Style", "commented_docx", "export", "fact_check_file", "html_fragment"]
 
 Format = Literal["md", "html", "docx"]
 

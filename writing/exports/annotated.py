@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from common.urls import is_web
 from research.handoff import Claim, Handoff, Source
-from writing.citations import describe
+from writing.citations import describe, upload_name, working
 from writing.draft import Draft, Sentence
 from writing.exports.article import Stamp
-from writing.exports.html import caveat, link, page, prose, text
+from writing.exports.html import caveat, link, named, page, prose, text
 
 Record = dict[str, Any]
 
@@ -20,13 +21,19 @@ def render_annotated(
     draft: Draft,
     handoff: Handoff,
     copies: Mapping[str, tuple[str, str]],
+    pictures: Mapping[str, str],
     findings: list[Record],
     decisions: list[Record],
     approval: Stamp | None,
 ) -> str:
-    """`copies` gives, by snapshot hash, the paths of the captured file and of its text."""
+    """`copies` gives, by snapshot hash, the paths of the captured file and of its text.
+
+    `pictures` gives, by source id, the path of a picture of its page.
+    """
     sources = handoff.sources_by_claim()
-    evidence = {claim.claim_id: _claim(claim, sources[claim.claim_id], copies) for claim in handoff.claims}
+    evidence = {
+        claim.claim_id: _claim(claim, sources[claim.claim_id], copies, pictures) for claim in handoff.claims
+    }
     flags = defaultdict(list)
     for finding in findings:
         for sentence_id in finding["sentence_ids"]:
@@ -44,9 +51,23 @@ def render_annotated(
             "Records that disagree", [f"{', '.join(c.claim_ids)}: {c.reason}" for c in handoff.conflicts]
         ),
         _section("What the evidence does not establish", handoff.coverage_gaps),
+        _section("Not read in full", unread_documents(handoff)),
         _section("Sources set aside", [f"{r.url}: {r.reason}" for r in handoff.rejected_sources]),
     ]
     return page(title, "\n".join(parts), approval, layout="annotated")
+
+
+def unread_documents(handoff: Handoff) -> list[str]:
+    """Each document that research read only in part, could not read or set aside, with the reason."""
+    lines = []
+    for entry in (entry for entry in handoff.coverage if entry.read != "whole"):
+        address = entry.url if is_web(entry.url) else upload_name(entry.url)
+        name = f"{entry.title} ({address})" if entry.title not in (None, "", address) else address
+        if entry.url.startswith("withheld:"):
+            name = "A confidential document" if entry.confidential else "An uploaded document"
+        state = "read only in part" if entry.read == "part" else "not read"
+        lines.append(f"{name}: {state}. {entry.detail or ''}".strip())
+    return lines
 
 
 def _row(sentence: Sentence, evidence: dict[str, str], flags: list[str]) -> str:
@@ -61,17 +82,26 @@ def _row(sentence: Sentence, evidence: dict[str, str], flags: list[str]) -> str:
     return f"<tr><td>{said}</td><td>{''.join(cited)}</td></tr>"
 
 
-def _claim(claim: Claim, sources: list[Source], copies: Mapping[str, tuple[str, str]]) -> str:
-    remarks = (f"{claim.claim_id} · {_SUPPORT[claim.support]}.", claim.limitation, claim.reasoning)
-    return "".join(_passage(source, copies) for source in sources) + _line(" ".join(filter(None, remarks)))
+def _claim(
+    claim: Claim, sources: list[Source], copies: Mapping[str, tuple[str, str]], pictures: Mapping[str, str]
+) -> str:
+    support = "Worked out from the table" if claim.computation else _SUPPORT[claim.support]
+    remarks = [f"{claim.claim_id} · {support}.", claim.limitation, claim.reasoning]
+    remarks += [working(claim.computation)] if claim.computation else []
+    passages = (_passage(source, copies, pictures.get(source.source_id)) for source in sources)
+    return "".join(passages) + _line(" ".join(filter(None, remarks)))
 
 
-def _passage(source: Source, copies: Mapping[str, tuple[str, str]]) -> str:
+def _passage(source: Source, copies: Mapping[str, tuple[str, str]], picture: str | None) -> str:
     reference = describe(source)
-    about = [link(reference.name, reference.link), text(reference.place), text(reference.dates)]
+    about = [named(reference), text(reference.place), text(reference.dates)]
     if paths := copies.get(source.snapshot_hash or ""):
         about += [link("as captured", paths[0]), link("its text", paths[1])]
     excerpt = f"<blockquote>{text(reference.excerpt or 'Withheld to protect the source.')}</blockquote>"
+    if source.lead_in and reference.excerpt:
+        excerpt = _line(source.lead_in) + excerpt
+    if picture:
+        excerpt += f'<img src="{picture}" alt="The passage on its page, with its words highlighted">'
     now = _line(f"It now reads: “{source.current_text}”", "finding") if source.current_text else ""
     return f'{excerpt}<p class="about">{" · ".join(filter(None, about))}{caveat(reference)}</p>{now}'
 

@@ -1,6 +1,7 @@
 """A draft laid out for print: the shape that every format renders."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -33,6 +34,7 @@ class Span:
 
     text: str
     notes: list[Note]
+    sentence_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,22 @@ class Article:
 
 def lay_out(draft: Draft, handoff: Handoff, style: Style) -> Article:
     citations = Citations(draft, handoff, style)
+    return Article(
+        _title(draft), style, _blocks(draft, citations.of), [] if style == "links" else citations.notes
+    )
 
+
+def without_citations(draft: Draft) -> Article:
+    return Article(_title(draft), "footnotes", _blocks(draft, lambda sentence: []), [])
+
+
+def _title(draft: Draft) -> str:
+    return one_line(draft.headline) or "Untitled draft"
+
+
+def _blocks(draft: Draft, notes_of: Callable[[Sentence], list[Note]]) -> list[Block]:
     def spans(sentences: list[Sentence]) -> list[Span]:
-        return [Span(one_line(sentence.text), citations.of(sentence)) for sentence in sentences]
+        return [Span(one_line(sentence.text), notes_of(sentence), sentence.id) for sentence in sentences]
 
     blocks: list[Block] = []
     for kind, group in groupby(draft.sentences, _kind):
@@ -80,8 +95,14 @@ def lay_out(draft: Draft, handoff: Handoff, style: Style) -> Article:
             blocks += [Paragraph(spans(run)) for run in runs]
         else:
             blocks += [Heading(1 if kind == "headline" else 2, spans(run)) for run in runs]
-    title = one_line(draft.headline) or "Untitled draft"
-    return Article(title, style, blocks, [] if style == "links" else citations.notes)
+    return blocks
+
+
+def is_status_line(text: str) -> bool:
+    """Whether it is an export's own mark, which is no part of the piece when the file comes back."""
+    return text.strip() == UNAPPROVED or bool(
+        re.fullmatch(r"Revision \d+, approved by .+ \d{4}\.", text.strip())
+    )
 
 
 def one_line(text: str) -> str:

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from research.handoff import Handoff
 from writing.citations import source_name, upload_name
 from writing.draft import Draft
-from writing.exports.annotated import render_annotated
+from writing.exports.annotated import render_annotated, unread_documents
 from writing.exports.article import UNAPPROVED, Stamp, lay_out, one_line
 from writing.exports.markdown import render_markdown
 from writing.exports.withholding import Withholding
@@ -33,6 +33,7 @@ handoff.json          The evidence: claims, passages, gaps, conflicts and reject
 findings.json         What the checks asked a person to look at
 decisions.json        What was decided, by whom and why
 snapshots/            Each source byte for byte as it was captured, and the text read from it
+pictures/             Passages of PDFs and scans as their pages show them, named by source id
 SHA256SUMS            The hash of every other file
 
 To see that nothing has changed, run "sha256sum -c SHA256SUMS" in this folder (on macOS,
@@ -46,7 +47,7 @@ are left out, and the records that could quote it say [withheld].
 
 Sources
 {sources}
-"""
+{unread}"""
 
 
 def fact_check_file(
@@ -57,8 +58,12 @@ def fact_check_file(
     findings: Iterable[Finding],
     decisions: list[dict[str, Any]],
     approval: Stamp | None,
+    pictures: Mapping[str, bytes] | None = None,
 ) -> bytes:
-    """`snapshots` maps a hash to the document's name, its captured bytes and the text read from it."""
+    """`snapshots` maps a hash to the document's name, its captured bytes and the text read from it.
+
+    `pictures` maps a source's id to a PNG of the passage on its page.
+    """
     withholding = Withholding(draft, handoff)
     public = withholding.handoff()
     flags = [withholding.record(finding.model_dump()) for finding in findings]
@@ -71,12 +76,24 @@ def fact_check_file(
         captured_path, text_path = copies[key] = _snapshot_paths(number, name, body)
         files |= {captured_path: body, text_path: _encode(text)}
 
+    shown = [s.source_id for s in public.sources if not s.confidential and s.source_id in (pictures or {})]
+    picture_paths = {key: f"pictures/{key}.png" for key in shown}
+    files |= {path: (pictures or {})[key] for key, path in picture_paths.items()}
+
+    unread = "".join(f"- {one_line(line)}\n" for line in unread_documents(public))
     article = lay_out(draft, public, "footnotes")
     status = one_line(str(approval or UNAPPROVED))
     sentences = [sentence.model_dump(exclude={"question"}) for sentence in draft.sentences]
     texts = {
-        "README.txt": _README.format(status=status, title=article.title, sources=_inventory(public, copies)),
-        "annotated-draft.html": render_annotated(draft, public, copies, flags, decided, approval),
+        "README.txt": _README.format(
+            status=status,
+            title=article.title,
+            sources=_inventory(public, copies),
+            unread=unread and f"\nNot read in full\n{unread}",
+        ),
+        "annotated-draft.html": render_annotated(
+            draft, public, copies, picture_paths, flags, decided, approval
+        ),
         "draft.md": render_markdown(article, approval),
         "draft.json": _json(
             {"status": status, "approval": approval and asdict(approval), "sentences": sentences}

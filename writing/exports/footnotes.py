@@ -1,5 +1,6 @@
 """Word's own footnotes and hyperlinks, for which python-docx has no interface."""
 
+import re
 from itertools import count
 from typing import Any
 
@@ -14,6 +15,8 @@ from docx.shared import Pt
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
+_LONGEST_ANCHOR = 255
+"""Word takes no more. A text fragment that is cut after a whole word still finds its passage."""
 _SEPARATORS = f"""<w:footnotes {nsdecls("w", "r")}>
 <w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>
 <w:footnote w:type="continuationSeparator" w:id="0">
@@ -65,6 +68,8 @@ class Footnotes:
 def add_hyperlink(paragraph: Paragraph, text: str, address: str) -> None:
     # Word keeps a fragment apart from its address; left in the address, its "#" is escaped.
     page, _, fragment = address.partition("#")
+    if len(fragment) > _LONGEST_ANCHOR:
+        fragment = re.sub(r"(?:%20|,)(?:(?!%20|,).)*$", "", fragment[:_LONGEST_ANCHOR])
     hyperlink = _element("w:hyperlink", anchor=fragment) if fragment else _element("w:hyperlink")
     hyperlink.set(qn("r:id"), paragraph.part.relate_to(page, RELATIONSHIP_TYPE.HYPERLINK, is_external=True))
     run = paragraph.add_run(text)

@@ -14,9 +14,14 @@ from writing.exports.article import UNAPPROVED, Article, Block, Heading, Paragra
 _TAGS = {
     *("h1", "h2", "p", "section", "div", "blockquote", "ol", "ul", "li"),
     *("table", "thead", "tbody", "tr", "th", "td"),
-    *("a", "sup", "span", "strong", "mark"),
+    *("a", "sup", "span", "strong", "mark", "img"),
 }
-_ATTRIBUTES = {"*": ["id", "class"], "a": ["href", "rel", "aria-label"], "th": ["scope"]}
+_ATTRIBUTES = {
+    "*": ["id", "class"],
+    "a": ["href", "rel", "aria-label"],
+    "th": ["scope"],
+    "img": ["src", "alt"],
+}
 
 
 def render_fragment(article: Article) -> str:
@@ -30,10 +35,12 @@ def render_html(article: Article, approval: Stamp | None) -> str:
 
 
 def page(title: str, body: str, approval: Stamp | None, layout: str = "article") -> str:
-    """A whole page, which loads nothing and runs nothing. `body` is markup whose text is escaped."""
+    """A whole page, which runs nothing and needs no connection. `body` is markup whose text is escaped."""
     stylesheet = files("writing.exports").joinpath("print.css").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(stylesheet.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
+    if layout == "annotated":
+        policy += "; img-src 'self' file:"  # The pictures beside it, in the fact-check file.
     if approval:
         body = f'{body}\n<p class="approval">{text(str(approval))}</p>'
     else:
@@ -67,6 +74,10 @@ def prose(value: str) -> str:
 
 def link(label: str, address: str | None) -> str:
     return f'<a href="{escape(address)}" rel="noreferrer">{text(label)}</a>' if address else text(label)
+
+
+def named(reference: Reference) -> str:
+    return f"{text(reference.credit)} {link(reference.name, reference.link)}".lstrip()
 
 
 def caveat(reference: Reference) -> str:
@@ -128,7 +139,7 @@ def _marks(notes: list[Note], style: Style, cited: set[Note]) -> str:
 def _note(note: Note, style: Style, in_text: bool) -> str:
     key = escape(one_line(note.label))
     parts = [f"<strong>{key}</strong>"] if style == "ids" else []
-    parts += [link(r.name, r.link) + text(r.details) + caveat(r) for r in note.references]
+    parts += [named(r) + text(r.details) + caveat(r) for r in note.references]
     if in_text:
         parts.append(f'<a href="#ref-{key}" class="back" aria-label="Back to the text">↑</a>')
     return f'<li id="fn-{key}">{" ".join(parts)}</li>'

@@ -18,7 +18,7 @@ _BLOCK_START = re.compile(r"^(?:[0-9]{1,9}(?=[.)](?: |$))|(?=[#>]|[-+](?:[- ]|$)
 
 def render_markdown(article: Article, approval: Stamp | None) -> str:
     parts = [] if approval else [f"> **{UNAPPROVED}**"]
-    parts += [_block(block, article.style) for block in article.blocks]
+    parts.append(render_blocks(article))
     if article.notes and article.style == "ids":
         parts += ["## Sources", "\n".join(f"- **{_text(n.label)}** {_note(n)}" for n in article.notes)]
     else:
@@ -26,6 +26,10 @@ def render_markdown(article: Article, approval: Stamp | None) -> str:
     if approval:
         parts.append(f"*{_text(str(approval))}*")
     return "\n\n".join(parts) + "\n"
+
+
+def render_blocks(article: Article) -> str:
+    return "\n\n".join(_block(block, article.style) for block in article.blocks)
 
 
 def _block(block: Block, style: Style) -> str:
@@ -55,7 +59,8 @@ def _note(note: Note) -> str:
 
 def _reference(reference: Reference) -> str:
     caveat = f" **({_text(reference.caveat)})**" if reference.caveat else ""
-    return _link(reference.name, reference.link) + _text(reference.details) + caveat
+    name = f"{_text(reference.credit)} {_link(reference.name, reference.link)}".lstrip()
+    return name + _text(reference.details) + caveat
 
 
 def _link(label: str, link: str | None) -> str:

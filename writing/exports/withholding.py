@@ -110,7 +110,7 @@ class Withholding:
         return party.model_copy(update={"aliases": [], "role": None}) if self._claim_ids else party
 
     def _coverage(self, entry: Coverage) -> Coverage:
-        if entry.confidential or (entry.read == "none" and not is_web(entry.url)):
+        if entry.confidential:
             return Coverage(url=_UNNAMED_UPLOAD, read=entry.read, confidential=entry.confidential)
         return entry.model_copy(update={"url": _without_folder(entry.url)})
 

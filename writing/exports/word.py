@@ -1,5 +1,6 @@
 """DOCX, with Word's own headings, table and footnotes, so that it survives further editing."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from io import BytesIO
 
@@ -12,7 +13,7 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from writing.citations import Note, Style
+from writing.citations import Note, Reference, Style
 from writing.draft import MARKER
 from writing.exports.article import UNAPPROVED, Article, Heading, Paragraph, Span, Stamp, Table, one_line
 from writing.exports.footnotes import Footnotes, add_hyperlink
@@ -22,9 +23,12 @@ _TEXT_INCHES, _LABEL_INCHES = 6.3, 1.35
 _MAX_PROPERTY_LENGTH = 255
 
 
-def render_docx(article: Article, approval: Stamp | None) -> bytes:
+def render_docx(
+    article: Article, approval: Stamp | None, comments: Mapping[str, list[str]] | None = None
+) -> bytes:
+    """`comments` are set in the margin, beside the sentences with those ids."""
     document = _blank_document(article.title, approval)
-    writer = _Writer(document, article.style)
+    writer = _Writer(document, article.style, comments or {})
     for block in article.blocks:
         if isinstance(block, Heading):
             writer.spans(document.add_heading(level=block.level - 1), block.spans)
@@ -45,7 +49,8 @@ def render_docx(article: Article, approval: Stamp | None) -> bytes:
 
 
 class _Writer:
-    def __init__(self, document: Document, style: Style) -> None:
+    def __init__(self, document: Document, style: Style, comments: Mapping[str, list[str]]) -> None:
+        self._comments = comments
         self._document = document
         self._style = style
         self._footnotes = Footnotes(document)
@@ -54,10 +59,12 @@ class _Writer:
     def spans(self, paragraph: WordParagraph, spans: list[Span]) -> None:
         for index, span in enumerate(spans):
             first, *after_markers = span.text.split(MARKER)
-            paragraph.add_run(f" {first}" if index else first)
+            runs = [paragraph.add_run(f" {first}" if index else first)]
             for text in after_markers:
                 paragraph.add_run(MARKER).font.highlight_color = WD_COLOR_INDEX.YELLOW
-                paragraph.add_run(text)
+                runs.append(paragraph.add_run(text))
+            for comment in self._comments.get(span.sentence_id, []):
+                self._document.add_comment(runs, comment, author="Proofdesk", initials="PD")
             if span.notes:
                 self._marks(paragraph, span.notes)
 
@@ -97,7 +104,7 @@ class _Writer:
 
 def _write_note(paragraph: WordParagraph, note: Note) -> None:
     for reference in note.references:
-        _write_link(paragraph, reference.name, reference.link)
+        _write_name(paragraph, reference.credit, reference)
         paragraph.add_run(f"{one_line(reference.details)} ")
         if reference.caveat:
             paragraph.add_run(f"({reference.caveat}) ").bold = True
@@ -106,9 +113,15 @@ def _write_note(paragraph: WordParagraph, note: Note) -> None:
 def _write_repeat(paragraph: WordParagraph, note: Note) -> None:
     """A short note: a typed number goes wrong in editing, and LibreOffice can garble a cross-reference."""
     for reference in note.references:
-        _write_link(paragraph, reference.name, reference.link)
+        _write_name(paragraph, reference.short_credit, reference)
         section = reference.place.rpartition(" › ")[2].rstrip(".")
         paragraph.add_run(one_line(", ".join(["", *filter(None, [section, reference.caveat]), "as above."])))
+
+
+def _write_name(paragraph: WordParagraph, credit: str, reference: Reference) -> None:
+    if credit:
+        paragraph.add_run(f"{one_line(credit)} ")
+    _write_link(paragraph, reference.name, reference.link)
 
 
 def _write_link(paragraph: WordParagraph, label: str, link: str | None) -> None:
