@@ -17,6 +17,7 @@ from editorial.access import Right, actor_name, display_name, require
 from editorial.models import Approval, Check, Piece, Revision
 from editorial.publishing.releases import draft_for_export
 from editorial.review.status import review_of
+from editorial.review.timeline import decision_records
 from editorial.revisions import note_event
 from research.models import Assignment, HandoffVersion
 from writing.draft import Draft
@@ -167,28 +168,12 @@ def _fact_check_file(piece: Piece, revision: Revision, draft: Draft, stamp: Stam
         if snapshot and not snapshot.confidential:
             text = "\n\n".join(f"[{p.locator}]\n{p.full_text}" for p in snapshot.document.passages)
             snapshots[snapshot.blob_id] = (file_name(snapshot.url) or "page", bytes(snapshot.blob.body), text)
-    secret = piece.assignment.confidential
-    decisions = [
-        {
-            "at": decision.created_at.isoformat(timespec="seconds"),
-            "by": display_name(decision.by),
-            "action": decision.get_action_display(),
-            "revision": decision.revision.number,
-            "kind": decision.finding.kind if decision.finding else "",
-            "sentence_ids": decision.finding.sentence_ids if decision.finding else [],
-            "claim_ids": decision.finding.claim_ids if decision.finding else [],
-            "note": "(withheld: the piece has a confidential source)"
-            if secret and decision.note
-            else decision.note,
-        }
-        for decision in piece.decisions.select_related("by", "revision").order_by("pk")
-    ]
     check = Check.objects.filter(revision=revision).first()
     return fact_check_file(
         draft,
         handoff,
         snapshots=snapshots,
         findings=check.findings if check else [],
-        decisions=decisions,
+        decisions=decision_records(piece),
         approval=stamp,
     )
