@@ -6,7 +6,7 @@ from django.urls import URLPattern, path
 from editorial.documents import views as documents
 from editorial.filing.forms import AssignmentForm, CheckDraftForm, ImportForm
 from editorial.recordings import views as recordings
-from editorial.views import assignments, drafts, evidence, filing, history, queue, review
+from editorial.views import assignments, drafts, evidence, filing, history, queue, review, whole_text
 
 
 def _verbs(prefix: str, view: Callable[..., Any], *verbs: str) -> list[URLPattern]:
@@ -59,6 +59,7 @@ urlpatterns = [
     path("pieces/<int:pk>/export/", review.export, name="export"),
     path("pieces/<int:pk>/draft/", drafts.draft, name="draft"),
     path("pieces/<int:pk>/draft/<slug:sentence_id>/passages/", drafts.choose_passage, name="choose-passage"),
+    path("pieces/<int:pk>/text/", whole_text.whole_text, name="whole-text"),
     path("pieces/<int:pk>/history/", history.history, name="history"),
     path("pieces/<int:pk>/history/<int:number>/", history.revision, name="revision"),
     *_verbs("piece", review.rule, "undo", "approve", "return", "spike", "resubmit", "wordpress"),

@@ -70,6 +70,7 @@ RULES = {
     "sound": READ._replace(status=404),
     "transcript": READ._replace(post=ITS_TEAM, status=404),
     "choose-passage": Rule(ITS_TEAM),
+    "whole-text": Rule(ITS_TEAM, ITS_TEAM),
     "decide": WORK._replace(body={"action": "cut"}),
     **each("cancel resume abandon further recheck upload", WORK, "assignment-{}"),
     "assignment-reverse": EDIT,

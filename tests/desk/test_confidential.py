@@ -140,7 +140,7 @@ def test_its_words_in_a_sentence_that_cites_a_public_page_reach_no_model(leaked_
 
 def test_a_new_version_of_it_sends_none_of_it(leaked_story, reporter, leaks):
     piece = leaked_story
-    add_source(piece.assignment, memo(SECRET.replace("83", "84")), by=reporter)
+    add_source(piece.assignment, memo(SECRET.replace("83", "84")), new_version=True, by=reporter)
     settle(piece)
     decide(piece, open_findings(piece, "stale")[0].key, Ruling("accept"), by=reporter)
     assert "84 days" in text_of(settle(piece))

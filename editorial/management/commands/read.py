@@ -6,6 +6,7 @@ from common.urls import is_web
 from editorial.management.base import DeskCommand, named_file
 from research.capture.unstored import capture_anywhere
 from research.documents import Miss, Passage
+from research.reading import Progress
 
 
 class Command(DeskCommand):
@@ -16,7 +17,9 @@ class Command(DeskCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         source = options["source"]
-        [capture] = capture_anywhere([source if is_web(source) else named_file(source).as_uri()])
+        [capture] = capture_anywhere(
+            [source if is_web(source) else named_file(source).as_uri()], Progress(self.say)
+        )
         if isinstance(capture, Miss):
             raise ProofdeskError(f"{source}: {capture.reason}")
         document = capture.document
