@@ -108,7 +108,7 @@ def describe(source: Source) -> Reference:
         name=name,
         short_name=_short_name(source),
         link=passage_link(source),
-        place=", ".join(part for part in (origin, source.locator, scope) if part and part != name),
+        place=", ".join(part for part in (origin, _place(source), scope) if part and part != name),
         excerpt=source.excerpt,
         dates=", ".join(dates + ["text recognised by machine"] * source.machine_read),
         caveat="; ".join(filter(None, caveats)),
@@ -218,6 +218,13 @@ def _title(source: Source) -> str:
     """A file's name is no title."""
     title, file = (source.title or "").strip(), upload_name(source.url)
     return "" if not is_web(source.url) and title in (file, file.rpartition(".")[0]) else title
+
+
+def _place(source: Source) -> str:
+    """The locator, less the document's title and the speaker's name, which the note gives already."""
+    title = (source.title or "").strip()
+    place = " › ".join(part for part in source.locator.split(" › ") if part != title)
+    return place.removeprefix(f"{title}, " if title else "").removeprefix(f"{source.speaker}, ")
 
 
 def _credit(source: Source, *, with_role: bool) -> str:

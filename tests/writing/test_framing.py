@@ -2,7 +2,7 @@ import pytest
 
 from tests.writing.gyms import BRIEF, QUESTION, citing, gyms, handoff_of, local_draft, record, succeeded
 from writing.draft import MARKER, NOT_ESTABLISHED, Sentence
-from writing.framing import gap_sentence, gaps_stated, is_framing, orphaned_limitations, restate_as_gap
+from writing.framing import gap_sentence, gaps_stated, is_framing, restate_as_gap
 from writing.framing.gaps import gap_sentences
 from writing.patches import cut
 
@@ -139,6 +139,5 @@ def test_a_sentence_restated_as_a_gap_is_framing(original, restated):
 def test_a_limitation_whose_passage_was_cut_refers_to_nothing():
     passage, limitation = citing(DRAFT, "C-08")
     shorter = cut(DRAFT, [passage.id])
-    assert orphaned_limitations(DRAFT, HANDOFF) == []
-    assert orphaned_limitations(shorter, HANDOFF) == [limitation.id]
+    assert is_framing(limitation, DRAFT, HANDOFF, BRIEF)
     assert not is_framing(limitation, shorter, HANDOFF, BRIEF)

@@ -94,6 +94,15 @@ WORDINGS = [
         "“We told them in March.”",
     ),
     (
+        said("We knew.", speaker="Hon. Dana Pike", speaker_role="Prime Minister", **HEARING),
+        "Prime Minister Dana Pike said, according to the hearing transcript: “We knew.”",
+    ),
+    (
+        said("Nobody told us of the leak.", speaker="Tom Ashby", lead_in="Chair: Who told you of the leak?",
+             **HEARING),
+        "Tom Ashby said, according to the hearing transcript: “Nobody told us of the leak.”",
+    ),
+    (
         said("No.", speaker="Tom Ashby", lead_in="Chair: Were you told?", **HEARING),
         "Asked by the chair, “Were you told?” Tom Ashby said, according to the hearing transcript: “No.”",
     ),
@@ -136,7 +145,7 @@ def test_a_passage_comes_with_whose_words_they_are_and_what_they_are_about(passa
 
 @pytest.mark.parametrize(("old", "new"), [("Ashby", "Corvo"), ("2029", "2030"), ("Nobody", "Somebody")])
 def test_an_altered_sentence_is_no_longer_code_s(old, new):
-    handoff = handoff_of(WORDINGS[6][0])
+    handoff = handoff_of(said("“Nobody told us,” he added.", speaker="Tom Ashby", reported=True, **BUGLE))
     sentence = written(handoff).sentences[1]
     assert not quoted_by_code(sentence.model_copy(update={"text": sentence.text.replace(old, new)}), handoff)
 

@@ -14,7 +14,6 @@ from writing.framing.limitations import (
     is_limitation,
     is_orphan,
     limitation_is_stated,
-    orphaned_limitations,
     without_limitation,
 )
 from writing.framing.quoting import words_quoted
@@ -25,7 +24,6 @@ __all__ = [
     "gaps_stated",
     "is_framing",
     "limitation_is_stated",
-    "orphaned_limitations",
     "quoted_by_code",
     "restate_as_gap",
     "without_limitation",

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Literal
 
 from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, TITLES, word_set
+from common.english.names import same_name, split_title
 from common.english.tokens import words
 from common.english.wording import indefinite, is_plural, long_date, possessive, run_on
 from common.urls import file_name, is_web
@@ -45,7 +46,19 @@ class Credit:
 
     @property
     def person(self) -> str:
-        return f"{self.speaker}, {self.role}" if self.role else self.speaker
+        """At first mention: "Ada Vale, the mayor", or "Mayor Ada Vale" where the role is a title."""
+        if not self.role:
+            return self.speaker
+        office = self.role.split()
+        if office[-1].rstrip(".").lower() in TITLES and len(office) <= 4 and self.role.istitle():
+            return f"{self.role} {self.person_again}"
+        return f"{self.speaker}, {self.role}"
+
+    @property
+    def person_again(self) -> str:
+        """Without titles, unless a surname would be left alone."""
+        name = split_title(self.speaker)[1]
+        return name if " " in name and "’" not in self.speaker else self.speaker
 
     def verb(self, stem: str) -> str:
         return stem if is_plural(self.kind) else f"{stem}s"
@@ -94,7 +107,8 @@ def _speaker(claim: Claim, source: Source, evidence: Evidence) -> tuple[str, str
     if name.casefold() == (source.publisher or "").casefold():
         return "", ""
     party = next((p for p in evidence.handoff.parties if name in (p.name, *p.aliases)), None)
-    role = " ".join((source.speaker_role or (party and party.role) or "").split()).strip(",. ")
+    name = party.name if party and same_name(name, party.name) else name
+    role = " ".join((source.speaker_role or (party and party.role) or "").split()).strip(", ")
     return as_named(name), "" if set(words(role)) - DETERMINERS <= set(words(name)) else run_on(role)
 
 

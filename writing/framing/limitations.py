@@ -176,12 +176,6 @@ def without_limitation(sentence: Sentence, handoff: Handoff) -> str:
     return text.strip()
 
 
-def orphaned_limitations(draft: Draft, handoff: Handoff) -> list[str]:
-    """The ids of limitation sentences whose passages have all been cut, so that they refer to nothing."""
-    evidence = Evidence(handoff)
-    return [s.id for s in draft.sentences if is_limitation(s, evidence) and is_orphan(s, draft)]
-
-
 def is_orphan(limitation: Sentence, draft: Draft) -> bool:
     prose = (s for s in draft.sentences if s.role == "body" and s.id != limitation.id)
     return not any(key in sentence.claim_ids for sentence in prose for key in limitation.claim_ids)

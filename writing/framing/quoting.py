@@ -10,6 +10,7 @@ from itertools import product
 from typing import get_args
 
 from common.english.lexicon import DETERMINERS, FUNCTION_WORDS
+from common.english.names import surname
 from common.english.wording import capitalised, listed, mentions, quoted, run_on, stopped
 from research.handoff import Claim, Source
 from writing.draft import Sentence
@@ -158,9 +159,11 @@ def _of_report(words: str, source: Source, credit: Credit, occasion: Occasion) -
     if not credit.speaker:
         unclear = ", without making clear who spoke" if source.speaker_uncertain else ""
         return [f"{outlet} {verb}{unclear}: {_whole(words)}"]
-    if mentions(words, credit.speaker) and not source.speaker_uncertain:
+    # Where the words name the speaker themselves, code adds only a name or a role that the reader lacks.
+    needs_no_more = occasion.knows_speaker or source.speaker_uncertain or mentions(words, credit.person_again)
+    if needs_no_more and mentions(words, surname(credit.speaker)):
         return _of_document(words, credit, occasion)
-    person = credit.speaker if occasion.knows_speaker else credit.person
+    person = credit.person_again if occasion.knows_speaker else credit.person
     citing = f"{'apparently ' * source.speaker_uncertain}citing {person}"
     return [f"{outlet}, {citing}, {verb}: {_whole(words)}", f"{citing}, {outlet} {verb}: {_whole(words)}"]
 
@@ -180,8 +183,8 @@ def _who(source: Source, credit: Credit, occasion: Occasion) -> tuple[str, str]:
     """The speaker, and the same as a sentence's subject, with a comma to close the role."""
     if not credit.speaker:
         return "an unidentified speaker", "an unidentified speaker"
-    who = credit.speaker if occasion.knows_speaker else credit.person
-    comma = "," * (who != credit.speaker)
+    who = credit.person_again if occasion.knows_speaker else credit.person
+    comma = "," * who.endswith(f", {credit.role}")
     who = f"a speaker who appears to be {who}" if source.speaker_uncertain else who
     return who, who + comma
 

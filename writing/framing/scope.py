@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from datetime import date, datetime
 
-from common.brief import Brief
 from common.english.wording import capitalised, listed, lists_only, long_date, plural
 from common.urls import file_name, is_web
 from research.handoff import Coverage, Handoff
@@ -62,12 +61,6 @@ def _ever_matched(handoff: Handoff) -> int:
     issued = max((int(claim.claim_id.removeprefix("C-")) for claim in handoff.claims), default=0)
     taken = max(issued, len(handoff.claims) + len(handoff.rejected_sources))
     return taken + max((matches.more for matches in handoff.further_matches), default=0)
-
-
-def opening_sentences(brief: Brief, handoff: Handoff) -> list[str]:
-    subjects = Evidence(handoff, brief.subjects).subjects
-    verb = "compares" if len(subjects) > 1 else "sets out"
-    return [f"This review {verb} what the documents say about {listed(subjects)}."] if subjects else []
 
 
 def is_scope(text: str, evidence: Evidence) -> bool:

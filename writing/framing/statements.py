@@ -1,5 +1,6 @@
 """What a sentence can say of one claim: the source's own words where they are the claim, else the claim's."""
 
+import calendar
 import re
 
 from rapidfuzz import fuzz, utils
@@ -17,6 +18,8 @@ CELL_BREAK = " | "
 _SAME_WORDS = 88
 _LONGEST_LEAD_IN = 40
 _LONGEST_NAME = 8
+_FULL_ANSWER = 30
+_WHEN_AND_HOW = words(f"{' '.join(calendar.day_name)} statement interview reporters")
 _NO_QUOTING = re.compile(r"\b(?:do not|don.t|never|not to|no) (?:be )?quot|paraphrase only", re.IGNORECASE)
 _LIST_MARK = re.compile(r"^(?:[-•*|]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+")
 _LIST_TAIL = re.compile(r"[;,](?: and| or| and/or)?$")
@@ -60,8 +63,18 @@ def question_answered(source: Source) -> str:
     asker, colon, question = lead_in.partition(": ")
     if not colon or len(asker.split()) > _LONGEST_NAME:
         asker, question = "", lead_in
-    asked = quoted(split_sentences(question)[-1])
+    question = split_sentences(question)[-1]
+    if _stands_alone(source.excerpt, question):
+        return ""
+    asked = quoted(question)
     return f"asked {f'by {as_named(asker)}, ' if len(asker) > 1 else ''}{asked}"
+
+
+def _stands_alone(answer: str, question: str) -> bool:
+    """Whether it is long or repeats the question, and does not open by pointing back at it."""
+    said, asked = words(answer), set(stems(question))
+    is_full = len(said) > _FULL_ANSWER or len(asked & set(stems(answer))) > len(asked) / 2
+    return is_full and bool(said) and said[0] not in ("yes", "no", "it", "that", "they")
 
 
 def column_headers(source: Source) -> list[str]:
@@ -75,7 +88,7 @@ def own_words(source: Source) -> list[str]:
     """What a reported speaker is quoted as saying, if all else in the excerpt only says who spoke."""
     spoken = [" ".join(found.split()) for found in _QUOTED.findall(source.excerpt)]
     tag = _QUOTED.sub(" ", source.excerpt)
-    known = {*words(f"{source.speaker} {source.speaker_role or ''}"), *TITLES}
+    known = {*words(f"{source.speaker} {source.speaker_role or ''}"), *TITLES, *_WHEN_AND_HOW}
     says_more = is_negated(tag) or not known.issuperset(content_words(SPEECH.sub(" ", tag)))
     if says_more or not source.speaker or not 0 < len(spoken) <= 2 or not spoken[0][0].isupper():
         return []
@@ -90,13 +103,15 @@ def unsaid_scope(claim: Claim, source: Source, said: str) -> list[str]:
 
 def _introduces_it(claim_text: str, excerpt: str) -> bool:
     """Whether the claim quotes a lead-in, which the record holds nowhere else and the excerpt needs."""
-    return bool(claim_text.partition(excerpt)[0].partition("“")[2].strip()) and excerpt in claim_text
+    before, found, _ = claim_text.partition(excerpt)
+    return bool(found and before.count("“") > before.count("”") and before.rpartition("“")[2].strip())
 
 
 def _lead_in(source: Source, excerpt: str, claimed: str) -> str:
     """The words that introduce a list item, with an ellipsis for what may stand between."""
     recorded = " ".join((source.lead_in or "").split())
-    if question_answered(source) or CELL_BREAK in recorded:
+    is_another_s = bool(source.speaker) and not is_standing(source) and not recorded.endswith(":")
+    if recorded and (is_another_s or recorded.endswith("?") or CELL_BREAK in recorded):
         return ""
     if recorded:
         return f"{_last_sentence(recorded)} …"

@@ -60,6 +60,9 @@ class Comparison:
             [Line(subject, role="row"), *(self.cell(claims, told) for claims in row.values())]
             for subject, row in self.rows.items()
         ]
+        cells = [cell for row in rows for cell in row[1:]]
+        if len(cells) == len(self.evidence.usable) and all(map(self._says_it_all, cells)):
+            return []  # The text would only repeat the table.
         return [[Line(TABLE_HEADING, role="heading")], header, *rows]
 
     def cell(self, claims: list[Claim], told: set[str]) -> Line:
@@ -75,6 +78,10 @@ class Comparison:
             if (claim.claim_id in told or stands_alone) and (gist := self._gist(claim)):
                 return Line(f"{gist} {IN_PART if claim.limitation else ''}", [claim.claim_id], "cell")
         return Line(pointer_cell(best[:1], self.evidence), [best[0].claim_id], "cell")
+
+    def _says_it_all(self, cell: Line) -> bool:
+        claims = self.evidence.known(cell.claim_ids)
+        return len(claims) == 1 and quoted(stopped(quotation(claims[0], self.evidence) or ".")) in cell.text
 
     def _gist(self, claim: Claim) -> str:
         if claim.claim_id not in self._gists:

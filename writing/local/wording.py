@@ -108,7 +108,7 @@ class Narrator:
         opening = text.partition("“")[0]
         if SPEECH.search(opening) or "according to" in opening.lower():
             return text
-        person = credit.speaker if occasion.knows_speaker else credit.person
+        person = credit.person_again if occasion.knows_speaker else credit.person
         source = f"{person}, in {document}" if person else document
         clause = self._run_on(text)
         if clause == text and not text.startswith(tuple(self.evidence.subjects)) and text.endswith("."):
