@@ -1,0 +1,1 @@
+"""Right of reply, a lawyer’s sign-off, and the reporter’s own records."""
