@@ -84,6 +84,7 @@ INSTALLED_APPS = [
     "editorial",
     "editorial.accounts",
     "editorial.publishing",
+    "editorial.fairness",
     "research",
     "common",
     "django.contrib.admin.apps.SimpleAdminConfig",
