@@ -4,7 +4,7 @@ import re
 
 _WORK = r"(?:article|story|report|post|paper|piece|study|release|column|page|statement|headline|item)"
 _LABEL = r"correction|corrected|clarification|retraction|retracted|withdrawn|erratum|corrigendum"
-_DATE = r"(?:[ ,(]{1,2}(?:appended|added|issued|notice|note|article|on)?[\w ,./]{0,22}\d\)?)?"
+_DATE = r"(?:[ ,(]{1,2}[\w ,./]{0,22}\d[\w ,./:]{0,14}?\)?)?"
 _LABELLED = re.compile(
     rf"\W{{0,3}}(?:(?:{_LABEL}|expression of concern|for the record)s?(?: (?:& |and )?(?:amplifications"
     rf"|clarifications|appended|notice|note|article))?{_DATE} ?[:.—–-] ?\S)",

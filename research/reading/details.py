@@ -79,17 +79,14 @@ def stated_date(blocks: list[Block]) -> date | None:
 
 def _dates_the_document(line: str, label: int) -> bool:
     """A label on a line of its own, or a sentence about this document. Not a sentence of the story."""
-    opens = _OPENING_LABEL.match(line)
     first = split_sentences(line[:300])[0]
-    if opens and (len(first.split()) <= 9 or _THIS.search(first) or ":" in first[:30]):
-        return True
+    if _OPENING_LABEL.match(line):
+        is_brief = len(first.split()) <= 9 or ":" in first[:30]
+        return is_brief or bool(_THIS.search(first)) or not ends_sentence(first)
     if len(line) > 90:
-        return bool(opens) and not ends_sentence(first)
-    return (
-        not ends_sentence(line)
-        or bool(_THIS.match(line))
-        or not any(map(str.islower, line[:label].split(".")[-1].replace("ast", "")))
-    )
+        return False
+    opens_a_sentence = _OPENING_LABEL.match(line[:label].rpartition(". ")[2] + line[label:])
+    return not ends_sentence(line) or bool(_THIS.match(line) or opens_a_sentence)
 
 
 def language_of(passages: list[Passage]) -> str:

@@ -12,6 +12,7 @@ from research.reading.office.slides import read_pptx
 from research.reading.office.word import read_docx
 from research.reading.office.workbook import read_xlsx
 from research.reading.pdf.document import read_pdf
+from research.reading.pdf.process import is_picture
 from research.reading.plain import read_plain_text
 from research.reading.recordings import (
     is_corrected_transcript,
@@ -31,13 +32,6 @@ _OTHER_FORMATS = {
         b"\xd0\xcf\x11\xe0",
     ): "an old or password-protected Office file. Save it as DOCX, XLSX or PPTX, unlocked",
     (b"{\\rtf",): "in Rich Text Format. Save it as DOCX or PDF",
-    (
-        b"\x89PNG",
-        b"\xff\xd8\xff",
-        b"GIF8",
-        b"II*\0",
-        b"MM\0*",
-    ): "an image. Run text recognition (OCR) on it first",
     (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a"): "an archive other than ZIP. Unpack it first",
     (b"!BDN",): "an Outlook data file. Export its messages as .msg, .eml or .mbox",
 }
@@ -64,6 +58,10 @@ def reader_for(file: File) -> Reader:
         return read_email
     if file.body.startswith(b"%PDF-") or (_PDF.search(file.body, 0, 1024) and b"endobj" in file.body):
         return read_pdf
+    if is_picture(file.body):
+        return read_pdf
+    if file.body[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
+        raise Unreadable("The file is a HEIC photograph. Export it as JPEG.")
     if is_recording(file.body):
         return read_recording
     if is_corrected_transcript(file.body):

@@ -74,10 +74,13 @@ def read_recording(file: File) -> Reading:
     unread: list[str] = []
     for start, samples, minutes in _stretches(file.body, unread):
         file.progress.report(f"minute {int(start // 60) + 1}" + (f" of {minutes}" if minutes else ""))
-        if _loudness(samples).max(initial=0) > _SILENCE:  # In silence, the model makes words up.
-            step = f"speech {settings.PROOFDESK_SPEECH_MODEL} {start:.2f}"
-            heard = file.progress.step(step, partial(speech.transcribe, samples))
-            phrases += [(start + at, text) for at, text in heard if at * speech.SAMPLE_RATE < len(samples)]
+        sounding = np.flatnonzero(_loudness(samples) > _SILENCE) / 10
+        if not len(sounding):
+            continue  # In silence, the model makes words up.
+        step = f"speech {settings.PROOFDESK_SPEECH_MODEL} {start:.2f}"
+        for at, text in file.progress.step(step, partial(speech.transcribe, samples)):
+            # It also times a phrase from the beginning of the silence before it.
+            phrases += [(start + float(first), text) for first in sounding[sounding >= at - 0.1][:1]]
     if not (lines := list(_lines(phrases))):
         raise Unreadable(_UNDECODABLE if unread else "No speech was heard in the recording.")
     return _reading(lines, unread, file)

@@ -11,6 +11,7 @@ from itertools import islice
 from research.reading.blocks import File, Reading, fold
 from research.reading.limits import MAX_ROWS, Unreadable
 from research.reading.sheets import sheet_blocks
+from research.reading.table_headers import is_figure
 from research.reading.tables import Row, check_size
 
 _DELIMITERS = "\t;,|"
@@ -58,12 +59,15 @@ def _records(text: str, delimiter: str, notices: list[str]) -> Iterator[list[str
     lines = text.split("\n")
     start = number = 0
     strays: list[int] = []
+    merged: list[int] = []
     while start < len(lines):
         line, number = lines[start], number + 1
         if '"' not in line:
             cells, taken = line.split(delimiter), 1
         elif quoted := _quoted_record(lines, start, delimiter, width):
             cells, taken = quoted
+            if taken > 1 and _look_like_rows(lines[start : start + taken], delimiter, width):
+                merged.append(number)
         else:
             cells, taken = line.split(delimiter), 1
             strays.append(number)
@@ -74,9 +78,13 @@ def _records(text: str, delimiter: str, notices: list[str]) -> Iterator[list[str
                 )
         start += taken
         yield cells
-    if strays:
-        more = f" and {len(strays) - 1:,} more" if strays[1:] else ""
-        notices.append(f"Row {strays[0]}{more}: a stray quotation mark was read as part of its cell.")
+    for numbers, what in (
+        (strays, "a stray quotation mark was read as part of its cell"),
+        (merged, "a quoted cell runs over lines that could be rows. Check its quotation marks"),
+    ):
+        if numbers:
+            more = f" and {len(numbers) - 1:,} more" if numbers[1:] else ""
+            notices.append(f"Row {numbers[0]}{more}: {what}.")
 
 
 def _quoted_record(lines: list[str], start: int, delimiter: str, width: int) -> tuple[list[str], int] | None:
@@ -91,11 +99,17 @@ def _quoted_record(lines: list[str], start: int, delimiter: str, width: int) -> 
             cells = next(_reader([f"{lines[start]}\n"], delimiter))
             return None if cells[-1].endswith("\n") else (cells, 1)
         return None
-    taken = lines[start : start + reader.line_num]
-    swallows_rows = (
-        taken[1:] and width > 1 and all(len(line.split(delimiter)) == width for line in taken if line)
-    )
-    return None if swallows_rows else (cells, len(taken))
+    if reader.line_num > 1 and _look_like_rows(lines[start : start + reader.line_num], delimiter, width):
+        # An address of two lines can look so too, but then its lines do not agree on where figures stand.
+        typed = [line.split(delimiter) for line in lines[start : start + reader.line_num] if line]
+        figures = {tuple(is_figure(cell.strip('" ')) for cell in row) for row in typed}
+        if len(figures) == 1 and any(*figures):
+            return None
+    return cells, reader.line_num
+
+
+def _look_like_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    return width > 1 and all(line.count(delimiter) == width - 1 for line in lines if line)
 
 
 def _reader(lines: io.StringIO | list[str], delimiter: str) -> Iterator[list[str]]:
@@ -103,14 +117,15 @@ def _reader(lines: io.StringIO | list[str], delimiter: str) -> Iterator[list[str
 
 
 def _widths(sample: str, delimiter: str) -> list[int]:
-    lines = islice(filter(str.strip, sample.split("\n")), _SAMPLE_ROWS)
-    return [len(row) for line in lines for row in _reader([line], delimiter)]
+    return [len(row) for row in islice(filter(any, _reader(io.StringIO(sample), delimiter)), _SAMPLE_ROWS)]
 
 
 def _delimiter(sample: str) -> str:
     """The one that cuts most rows to the same width. `csv.Sniffer` is misled by titles and decimal commas."""
 
-    def even_rows(delimiter: str) -> int:
-        return max(Counter(width for width in _widths(sample, delimiter) if width > 1).values(), default=0)
+    def even_rows(delimiter: str) -> float:
+        widths = _widths(sample, delimiter)
+        even = max(Counter(width for width in widths if width > 1).values(), default=0)
+        return even * even / (len(widths) or 1)
 
     return max(_DELIMITERS, key=even_rows)

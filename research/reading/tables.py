@@ -194,8 +194,11 @@ class _Body:
             rejoins = (cell in _CLOSES_FIGURE and is_figure(earlier)) or (
                 earlier in _OPENS_FIGURE and (is_figure(cell) or len(cell) == 1)
             )
-            if rejoins and (name == earlier_name or not name or not earlier_name):
-                named[-1] = (earlier_name or name, earlier + cell)
+            if rejoins and (name in earlier_name or earlier_name in name or cell == ")"):
+                named[-1] = (
+                    earlier_name if cell in _CLOSES_FIGURE else max(name, earlier_name, key=len),
+                    earlier + cell,
+                )
                 continue
             if blanks and is_figure(earlier) and (is_figure(cell) or cell in _OPENS_FIGURE):
                 skipped = dict.fromkeys(names[at] for at in blanks if cells[at] is not None)
@@ -223,6 +226,3 @@ def _one_line(cell: str) -> str:
 
 def _introducing(names: tuple[str, ...]) -> str:
     return f"{CELL_BREAK.join(names).rstrip(':')}:" if any(names) else ""
-
-
-from research.reading.paragraph_rows import looks_like_header, row_blocks  # noqa: E402, F401

@@ -120,6 +120,7 @@ def pages():
 
 def with_headings(document):
     steps = dict.fromkeys(step for passage in document.passages for step in passage.locator.split(" › "))
+    steps |= dict.fromkeys(passage.lead_in for passage in document.passages if passage.lead_in[:-1] in steps)
     return " ".join([text_of(document), *(step for step in steps if not step.startswith("paragraph "))])
 
 

@@ -51,6 +51,9 @@ def show_as_displayed(root: Element) -> list[str]:
             element.tag = tag
     notices = [notice for element, notice in doomed.items() if _is_worth_telling(element)]
     empty(list(doomed))
+    for cell in doomed:
+        if cell.tag in ("td", "th") and styles[cell].get("display") == "none":
+            cell.tag = "span"  # It takes up no column.
     for element in (element for element, notice in doomed.items() if notice == unshown.BLACKED_OUT):
         element.text = "[redacted]"
     empty([sup for sup in root.iter("sup") if _points_to_note(sup)])

@@ -215,7 +215,8 @@ def _looks(styles: Element) -> dict[str, _Look]:
             font, fill = fonts[int(style.get("fontId", 0))], fills[int(style.get("fillId", 0))]
             ink = _shade(font.find("{*}color"), "black")
             # With no fill of its own, a cell may still take one from its table's style.
-            ground = _shade(fill.find("{*}patternFill[@patternType='solid']/{*}fgColor"), "")
+            solid = fill.find("{*}patternFill[@patternType='solid']")
+            ground = "" if solid is None else _shade(solid.find("{*}fgColor"), "black")
             if _is_struck(font):
                 notice = unshown.STRUCK
             elif ink == ground == "black":
