@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import islice
 from urllib.parse import quote, urlsplit
 
 from django.conf import settings
@@ -99,6 +100,8 @@ def check_order(order: Order) -> None:
         raise ProofdeskError(f"An assignment takes at most {MAX_SOURCES} sources; this has {sources}.")
     if not 1 <= order.rounds <= MAX_ROUNDS:
         raise ProofdeskError(f"Rounds of research must be between 1 and {MAX_ROUNDS}.")
+    if order.mode == Assignment.Mode.QUICK:
+        sources = len(order.urls) + sum(1 for _ in islice(unpacked(order.attachments), MAX_QUICK_SOURCES + 1))
     if order.mode == Assignment.Mode.QUICK and not 1 <= sources <= MAX_QUICK_SOURCES:
         raise ProofdeskError(f"A quick summary needs between 1 and {MAX_QUICK_SOURCES} links or files.")
     if order.mode == Assignment.Mode.CHECK and not (order.draft and sources):

@@ -8,7 +8,7 @@ from common.errors import ProofdeskError
 from research.reading.blocks import Block
 
 MAX_FILE_BYTES = 400 * 2**20
-MAX_DOCUMENT_BYTES = 30 * 2**20
+MAX_DOCUMENT_BYTES = 100 * 2**20
 """Of a page or file fetched from the web."""
 MAX_TEXT_BYTES = 150 * 2**20
 MAX_CHARACTERS = 16_000_000

@@ -60,17 +60,22 @@ def count_levels(rows: Sequence[Cells], *, expected: bool) -> int:
     if not (expected or has_figures) and any(len(cell) > 70 or cell.endswith(".") for cell in labels):
         return 0
     levels = 1
-    while levels < min(_MOST_LEVELS, len(rows) - 1) and _goes_on(rows[levels - 1], rows[levels], has_figures):
+    while levels < min(_MOST_LEVELS, len(rows) - 1) and _goes_on(
+        rows[levels - 1], rows[levels], rows[levels + 1], has_figures
+    ):
         levels += 1
     return levels if levels > 1 or len(labels) > 1 or expected or not rows[0][0] else 0
 
 
-def _goes_on(above: Cells, row: Cells, has_figures: bool) -> bool:
+def _goes_on(above: Cells, row: Cells, below: Cells, has_figures: bool) -> bool:
     """Whether a row is a further level: it divides the labels above it, or has no label of its own."""
     if not any(row[1:]) or not _names_columns(row, dates=not row[0] or not above[0]):
         return False
     under = [above[index] if index < len(above) else "" for index, cell in enumerate(row) if cell]
-    divides = None in under or (has_figures and under.count("") > 1 and len(set(row)) < len(row))
+    heads_figures = any(
+        cell and figure and is_figure(figure) for cell, figure in zip(row, below, strict=False)
+    )
+    divides = None in under or (heads_figures and under.count("") > 1)
     return divides or (
         has_figures and (not row[0] or not above[0] or is_unit(row[0])) and _is_apart(above, row)
     )
@@ -108,7 +113,9 @@ def column_names(levels: Sequence[Cells], *, spans_known: bool) -> list[str]:
         label = ""
         reaches = not spans_known and depth < len(levels) - 1
         for column, cell in enumerate([*level, *[""] * (width - len(level))]):
-            if cell or (cell == "" and (not reaches or column in edges or column == 1)):
+            if cell or (
+                cell == "" and (not reaches or column in edges or (column == 1 and not levels[-1][0]))
+            ):
                 label = "" if not cell or (is_unit(cell) and _is_alone(level, column)) else cell
                 edges.add(column)
             if label and label not in names[column]:

@@ -206,3 +206,15 @@ def test_slides_give_their_words_tables_and_charts_but_not_what_they_hide():
     assert document.passages[1].locator == "Fares › slide 1"
     assert document.unread == ["Hidden slides were not read: 2."]
     assert "notes" in " ".join(document.notices)
+
+
+def test_a_word_page_header_is_read_once_and_names_nothing():
+    document = docx.Document()
+    document.add_paragraph("The hall will shut in May, and will not open again.")
+    document.sections[0].header.paragraphs[0].text = "Draft, not agreed"
+    document.sections[0].footer.paragraphs[0].text = "Page 1 of 2"
+    memo = read(saved(document), "memo.docx")
+    assert [(p.locator, p.text) for p in memo.passages[1:]] == [
+        ("Headers and footers › page header", "Draft, not agreed")
+    ]
+    assert memo.title == "memo.docx"

@@ -86,3 +86,8 @@ def test_a_table_longer_than_any_prose_is_read_whole(monkeypatch):
 
 def test_too_many_rows_are_refused_and_never_cut():
     assert "more than 750,000 rows" in str(refusal("a,1\n" * 750_001, "t.csv"))
+
+
+def test_a_csv_groups_its_columns_under_a_sparse_first_row():
+    table = "Firm,,Fine,\nName,Town,Due,Paid\nCoyle,Leeds,12,9\n"
+    assert rows(table) == [{"Firm Name": "Coyle", "Firm Town": "Leeds", "Fine Due": "12", "Fine Paid": "9"}]

@@ -15,9 +15,11 @@ from research.reading.office.package import Element, opened, xml_part
 from research.reading.office.word_numbers import Numbering, numeral
 from research.reading.office.word_styles import Styles, is_on, nearest, number, value, value_of
 from research.reading.office.word_text import Typesetter
+from research.reading.outline import title_of
 from research.reading.tables import Row, Table, check_size, repeatable, table_blocks
 
 _PARAGRAPH, _TABLE = qn("w:p"), qn("w:tbl")
+_MARGIN = re.compile(r"word/(header|footer)\d*\.xml")
 _INCH = 914_400
 _TRACKED = (
     "The document has tracked changes. It was read as if they were accepted, without the deleted words."
@@ -37,9 +39,18 @@ def read_docx(file: File) -> Reading:
             reading.blocks.append(block)
             if not count % 2_000:
                 file.progress.report(f"paragraph {count:,}")
+        reading.title = reading.title or (title_of(reading.blocks) if reading.blocks else "") or file.name
         for kind in ("footnote", "endnote"):
             part = _accepted(xml_part(package, f"word/{kind}s.xml"), reading.notices)
             reading.blocks += printer.notes(kind, part)
+        margins = {
+            (found[1], text): None
+            for found in filter(None, map(_MARGIN.fullmatch, sorted(names)))
+            for text in printer.text_of(_accepted(xml_part(package, found[0]), reading.notices)).split("\n")
+            if any(word.isalpha() and word not in ("page", "of") for word in text.lower().split())
+        }
+        reading.blocks += [Block("Headers and footers", "heading", 2)] * bool(margins)
+        reading.blocks += [Block(text, "record", place=f"page {where}") for where, text in margins]
         if comments := len(xml_part(package, "word/comments.xml")):
             reading.notices.append(unshown.comments_notice(comments))
         if _has_figures(body):
@@ -153,7 +164,7 @@ class _Printer:
         start = number(value(self.body, f".//w:{kind}Pr/w:numStart"), 1)
         texts = [self.text_of(by_id[key]).replace("\n", " ") for key in marked]
         if any(texts):
-            yield Block(f"{kind.title()}s", "heading", 1)
+            yield Block(f"{kind.title()}s", "heading", 2)
         for count, text in enumerate(texts, start=start):
             if text:
                 yield Block(text, "record", place=f"{kind} {numeral(count, form)}")

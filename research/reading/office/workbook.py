@@ -102,8 +102,8 @@ class _Book:
                 tail = chunk[-50:]
 
     def rich_text(self, item: Element) -> str:
-        text = item.findtext("{*}t") or ""
-        for run in item.iterchildren("{*}r"):
+        text = item[0].text or "" if len(item) and item[0].tag.endswith("}t") else ""
+        for run in () if text and len(item) == 1 else item.iterchildren("{*}r"):
             words = run.findtext("{*}t") or ""
             if _is_struck(run.find("{*}rPr")):
                 self.notices[unshown.STRUCK] = None
