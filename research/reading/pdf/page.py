@@ -42,6 +42,8 @@ def _parts(pieces: list[list[Any]], sheet: Sheet) -> Iterator[Row | PageTable]:
     if taken := {id(word) for _, _, inside in tables for word in inside}:
         words = [word for word in words if id(word) not in taken]
     rows = rows_of(without_line_numbers(words), sheet.down)
+    for frame, table, _ in tables:
+        rows = _without_caption(rows, frame, table)
     head, body, foot = _apart_from_margins(rows, sheet)
     waiting = sorted(((frame, table) for frame, table, _ in tables), key=lambda pair: pair[0].top)
     yield from head
@@ -62,6 +64,17 @@ def _parts(pieces: list[list[Any]], sheet: Sheet) -> Iterator[Row | PageTable]:
         yield from _prose(column[start:], sheet)
     yield from (table for _, table in waiting)
     yield from foot
+
+
+def _without_caption(rows: list[Row], frame: Rect, table: PageTable) -> list[Row]:
+    """A line that stands alone just above a ruled table goes with it, and into no column."""
+    at = sum(row.y < frame.top for row in rows) - 1
+    if at < 1 or len(rows[at].phrases) > 1 or rows[at].y - rows[at - 1].y < 1.7 * rows[at].size:
+        return rows
+    if frame.top - rows[at].y > 2.5 * rows[at].size or not frame.left - 3 < rows[at].left < frame.right:
+        return rows
+    table.titles.insert(0, rows[at])
+    return rows[:at] + rows[at + 1 :]
 
 
 def _prose(rows: list[Row], sheet: Sheet) -> Iterator[Row | PageTable]:

@@ -41,15 +41,15 @@ def frame_of(image: Any, number: int) -> Image.Image:
     return paper
 
 
-def picture_of_page(page: Page, words: str, boxes: list[Rect], *, whole: bool) -> bytes:
-    """The words are looked for within the boxes. If the page's text lacks them, the boxes are highlighted."""
+def picture_of_page(page: Page, words: str, boxes: list[Rect], *, whole: bool) -> tuple[bytes, bool]:
+    """Also whether the words were found within the boxes. If not, the boxes are highlighted."""
     scale = _LONGEST_SIDE / max(page.handle.get_size())
     image = page.handle.render(scale=scale).to_pil().convert("RGB")
     pen = ImageDraw.Draw(image)
     for rect in page.shown.redactions:
         pen.rectangle([side * scale + edge for side, edge in zip(rect, (-1, -1, 1, 1), strict=True)], "black")
-    marks = _find(words, page, boxes) or boxes
-    return highlighted(image.rotate(-90 * page.turns, expand=True), marks, whole=whole)
+    found = _find(words, page, boxes)
+    return highlighted(image.rotate(-90 * page.turns, expand=True), found or boxes, whole=whole), bool(found)
 
 
 def highlighted(image: Image.Image, marks: list[Rect], *, whole: bool) -> bytes:
@@ -83,7 +83,11 @@ def _find(words: str, page: Page, boxes: list[Rect]) -> list[Rect]:
     wanted = "".join(filter(str.isalnum, words.lower()))
     if not text or not wanted:
         return []
-    found = fuzz.partial_ratio_alignment(wanted, text, score_cutoff=85)
+    found = (
+        fuzz.partial_ratio_alignment(wanted, text, score_cutoff=85)
+        if len(text) > 10 or wanted in text
+        else None
+    )
     if found is None:
         # The words may begin or end on another page.
         head, tail = text.rfind(wanted[:20]), text.find(wanted[-20:])

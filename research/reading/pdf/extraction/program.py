@@ -65,13 +65,13 @@ class _Pdf:
         page.handle.close()
         return report
 
-    def picture(self, number: int, words: str, boxes: list[list[float]], whole: bool) -> str:
+    def picture(self, number: int, words: str, boxes: list[list[float]], whole: bool) -> dict[str, Any]:
         from .pictures import picture_of_page
 
         page = open_page(self.document, number)
-        png = picture_of_page(page, words, [Rect(*box) for box in boxes], whole=whole)
+        png, found = picture_of_page(page, words, [Rect(*box) for box in boxes], whole=whole)
         page.handle.close()
-        return base64.b64encode(png).decode()
+        return {"png": base64.b64encode(png).decode(), "found": found}
 
 
 class _Picture:
@@ -92,7 +92,7 @@ class _Picture:
         sheet, illegible = recognise(self.pictures.frame_of(self.image, number))
         return {"sheets": [sheet], "illegible": illegible, "sound": False}
 
-    def picture(self, number: int, words: str, boxes: list[list[float]], whole: bool) -> str:
+    def picture(self, number: int, words: str, boxes: list[list[float]], whole: bool) -> dict[str, Any]:
         frame = self.pictures.frame_of(self.image, number)
         png = self.pictures.highlighted(frame, [Rect(*box) for box in boxes], whole=whole)
-        return base64.b64encode(png).decode()
+        return {"png": base64.b64encode(png).decode(), "found": False}

@@ -98,9 +98,22 @@ def count_header_lines(strips: list[Strip], rules: list[float]) -> int:
                 lines = lines[:index]
                 break
         named = named or len(strip.cells) > 1
+    lines = lines[: _start_of_first_record(strips[: first + 1], rules)]
     while lines and set(lines[-1].cells) == {0} and not unit_in(lines[-1].text(0)):
         lines.pop()
     return len(lines)
+
+
+def _start_of_first_record(strips: list[Strip], rules: list[float]) -> int:
+    """A record's wrapped cells may begin above its figures, which are on the last of these lines."""
+    figures, widest = strips[-1].figures(), 0.0
+    for at in range(len(strips) - 1, 0, -1):
+        above, row = strips[at - 1].row, strips[at].row
+        is_ruled_off = any(above.middle < y < row.middle for y in rules)
+        if strips[at - 1].cells.keys() & figures:
+            return at if is_ruled_off or row.y - above.y > 1.15 * widest else len(strips)
+        widest = max(widest, row.y - above.y)
+    return len(strips)
 
 
 def records_of(
