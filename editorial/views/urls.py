@@ -6,6 +6,7 @@ from django.urls import URLPattern, path
 from editorial.documents import views as documents
 from editorial.filing.forms import AssignmentForm, CheckDraftForm, ImportForm
 from editorial.recordings import views as recordings
+from editorial.showing import views as showing
 from editorial.views import assignments, drafts, evidence, filing, history, queue, review, whole_text
 
 
@@ -54,6 +55,7 @@ urlpatterns = [
         "reverse",
     ),
     *documents.urlpatterns,
+    *showing.urlpatterns,
     path("pieces/<int:pk>/", review.review, name="review"),
     path("pieces/<int:pk>/findings/<slug:key>/", review.decide, name="decide"),
     path("pieces/<int:pk>/export/", review.export, name="export"),

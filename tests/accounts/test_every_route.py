@@ -75,6 +75,8 @@ RULES = {
     **each("cancel resume abandon further recheck upload", WORK, "assignment-{}"),
     "assignment-reverse": EDIT,
     "documents": READ,
+    "source": READ,
+    "source-picture": READ._replace(status=404),
     **each("same-name label party", WORK, "documents-{}"),
     **each("undo resubmit edit cut feedback comment rewrite restore back", WORK, "piece-{}"),
     **each("approve return spike wordpress send-back", EDIT, "piece-{}"),
@@ -148,6 +150,7 @@ def address(name, pattern, record, people):
         "number": 1,
         "key": "f1",
         "claim_id": "C-01",
+        "source_id": "S-01",
         "sentence_id": "s2",
     }
     for model in site._registry:
