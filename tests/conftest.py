@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from tests.support.browser import page, worker  # noqa: F401
+from tests.support.browser import chromium, page, worker  # noqa: F401
 from tests.support.desk import person, ready_piece
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from editorial.actions.decisions import Ruling, decide
 from editorial.revisions import fresh_piece
-from tests.support.browser import sign_in
+from tests.support.browser import press_again, sign_in
 from tests.support.desk import PASSAGE, open_findings, person, ready_piece
 
 pytestmark = pytest.mark.browser
@@ -47,7 +47,7 @@ def test_ten_findings_are_cleared_by_keyboard_alone_with_undo_and_no_page_load(
     keys.press("Enter")
     for left in range(8, 0, -1):
         leaves(left)
-        keys.press("x")
+        press_again(page, "x")
     leaves(0)
     expect(page.locator("#approve")).to_contain_text("Approve revision")
     expect(page.locator("#approve")).to_be_focused()

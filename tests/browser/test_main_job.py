@@ -111,7 +111,7 @@ def test_the_sample_shows_all_four_kinds_and_one_person_can_clear_it(page, worke
     for kind, key in (("stale", "a"), ("conflict", "b"), ("inference", "a"), ("unsupported", "g")):
         page.locator(f".card.{kind}").first.press(key)
         expect(page.locator(f".card.{kind}")).to_have_count(0)
-        expect(page.locator(".working")).to_have_count(0)
+        expect(page.locator(".working, body[data-spent-key]")).to_have_count(0)
     page.get_by_role("button", name="Approve revision").click()
     expect(page.locator(".notice.success")).to_contain_text("approving their own piece")
     markdown = export(page, "Markdown")

@@ -7,6 +7,7 @@ import threading
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.db import connection
+from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from editorial import pipeline
@@ -16,25 +17,31 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture
-def page(live_server, monkeypatch):
-    """A tab on the live site. A script error or a breach of the content security policy fails the test."""
+@pytest.fixture(scope="module")
+def chromium():
     path = os.environ.get("CHROMIUM") or next(
         filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
     )
     if not path:
         pytest.skip("Chromium is not installed")
-    # Playwright keeps an event loop in this thread, which Django mistakes for async code.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-    errors = []
-    with sync_playwright() as playwright:
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop in this thread, which Django mistakes for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
-        tab = browser.new_context(base_url=live_server.url).new_page()
+        yield browser
+        browser.close()
+        connection.close()
+
+
+@pytest.fixture
+def page(live_server, chromium):
+    """A tab on the live site. A script error or a breach of the content security policy fails the test."""
+    errors = []
+    with chromium.new_context(base_url=live_server.url) as context:
+        tab = context.new_page()
         tab.on("pageerror", lambda error: errors.append(str(error)))
         tab.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         yield tab
-        browser.close()
-        connection.close()
     assert not errors
 
 
@@ -62,6 +69,41 @@ def sign_in(page, user):
     page.fill("[name=password]", PASSWORD)
     page.press("[name=password]", "Enter")
     expect(page.locator(".menu")).to_be_visible()
+
+
+def visit(page, user, path):
+    """Open a page as this person, without going through the sign-in form."""
+    client = Client()
+    client.force_login(user)
+    page.context.clear_cookies()
+    page.context.add_cookies(
+        [
+            {
+                "name": "sessionid",
+                "value": client.cookies["sessionid"].value,
+                "domain": "localhost",
+                "path": "/",
+            }
+        ]
+    )
+    page.goto(path)
+
+
+def poll(page):
+    """Have the page ask for news now, as it does every few seconds, and wait until it has acted on them."""
+    page.evaluate("""() => new Promise((done) => {
+        const asking = document.querySelector("[data-poll]");
+        asking.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
+            xhr.addEventListener("loadend", () => setTimeout(done, 50));
+        });
+        htmx.trigger(asking, "refresh");
+    })""")
+
+
+def press_again(page, key):
+    """A deliberate second press, which the page does not take for the doubling of the first."""
+    expect(page.locator("body[data-spent-key]")).to_have_count(0)
+    page.keyboard.press(key)
 
 
 def serious_violations(page):

@@ -105,6 +105,16 @@ def settle(piece):
     return fresh_piece(piece.pk)
 
 
+def pass_checks(piece, findings=()):
+    """Stand in for the models: the latest revision is found to have just these findings."""
+    piece = fresh_piece(piece.pk)
+    Check.objects.create(revision=piece.current, findings_json=FINDINGS.dump_json(list(findings)).decode())
+    piece.assignment.jobs().filter(stage="check").update(state=Job.State.DONE)
+    piece = fresh_piece(piece.pk)
+    save_piece(piece)
+    return piece
+
+
 def open_findings(piece, kind=None):
     piece = fresh_piece(piece.pk)
     return [finding for finding in review_of(piece, piece.current).findings if kind in (None, finding.kind)]
