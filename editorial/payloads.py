@@ -21,6 +21,10 @@ class Match(Payload):
     draft: Json[Draft]
 
 
+class Rematch(Payload):
+    sentence_ids: list[str]
+
+
 class Import(Payload):
     handoff: Json[Handoff]
 

@@ -21,7 +21,7 @@ from editorial.models import Piece
 from editorial.progress import DOING, Step
 from editorial.publishing import notifications
 from editorial.revisions import lock
-from editorial.stages import drafting, evidence, publishing, watching
+from editorial.stages import drafting, evidence, new_wording, publishing, watching
 from research.models import Assignment
 
 STAGES: dict[str, jobs.Stage] = {
@@ -38,6 +38,7 @@ STAGES: dict[str, jobs.Stage] = {
     "reverse": evidence.reverse_rejection,
     "capture": evidence.capture_source,
     "documents": update_documents,
+    "rematch": new_wording.match_new_wording,
     "align": drafting.align,
     "revise": drafting.apply_feedback,
     "rewrite": drafting.write,

@@ -9,6 +9,7 @@ DOING = {
     "research": "Researching",
     "quick": "Reading and drafting",
     "match": "Matching the draft to its sources",
+    "rematch": "Finding passages for the new wording",
     "import": "Reading the imported evidence",
     "write": "Writing",
     "rewrite": "Rewriting",

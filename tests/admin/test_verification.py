@@ -7,6 +7,8 @@ from django.db import connection
 from common import audit
 from common.errors import ProofdeskError
 from common.models import AuditEvent
+from editorial.actions.referrals import send_back
+from tests.support.desk import ready_piece
 from tests.support.record import whole_record
 
 
@@ -88,3 +90,29 @@ def test_a_log_that_was_rehashed_is_caught_only_by_a_kept_head():
 def test_a_head_that_is_not_one():
     with pytest.raises(ProofdeskError, match="--head takes"):
         verify("--head", "12")
+
+
+@pytest.mark.parametrize(
+    ("table", "field", "name"),
+    [
+        ("editorial_decision", "note", "Decision"),
+        ("editorial_decision", "settles", "Decision"),
+        ("editorial_comment", "text", "Comment"),
+        ("editorial_revision", "cause", "Revision 1 of piece"),
+        ("editorial_referral", "note", "Referral"),
+        ("research_handoffversion", "handoff_json", "Handoff version 1 of assignment"),
+        ("research_snapshot", "document_json", "Snapshot"),
+    ],
+)
+def test_altered_notes_handoffs_and_captured_text_are_named(people, table, field, name):
+    send_back(ready_piece(people.reporter), "C-01", "Find a newer one.", by=people.editor)
+    verify()
+    tamper(f"UPDATE {table} SET {field} = {field} || ' '")
+    with pytest.raises(ProofdeskError, match=rf"{name} \d+ differs"):
+        verify()
+
+
+def test_a_decision_that_the_log_does_not_hold_is_named(record):
+    forged = record.piece.decisions.create(revision=record.piece.current, action="approve", settles="f2")
+    with pytest.raises(ProofdeskError, match=f"Decision {forged.pk} is not in the log"):
+        verify()

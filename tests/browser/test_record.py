@@ -2,19 +2,22 @@
 
 import io
 import json
+import re
 import zipfile
 from datetime import UTC, date, datetime
 
 import pytest
 from playwright.sync_api import expect
 
+from editorial import payloads
 from editorial.actions import approval, edits
 from editorial.actions.decisions import Ruling, decide, undo
 from editorial.actions.referrals import send_back
+from editorial.models import Piece
 from research import library
 from research.models import Assignment
 from tests.support.browser import visit
-from tests.support.desk import OVERSTATED, open_findings, pass_checks, ready_piece, settle
+from tests.support.desk import OVERSTATED, PASSAGE, open_findings, pass_checks, ready_piece, settle
 
 pytestmark = pytest.mark.browser
 
@@ -120,3 +123,28 @@ def test_the_library_finds_other_forms_of_a_word_and_dates_each_document(page, r
         expect(page.locator(".entries li")).to_have_count(1)
         expect(page.locator(".entries li")).to_contain_text("dated 4 Mar 2031")
     expect(page.locator(".entries li")).to_contain_text("Used in")
+
+
+def test_a_duplicate_of_a_checked_article_starts_with_the_article(page, piece, reporter):
+    Assignment.objects.update(mode="check")
+    visit(page, reporter, piece.assignment.get_absolute_url())
+    page.get_by_role("link", name="Duplicate this assignment").click()
+    expect(page.get_by_label("Your article")).to_have_value(re.compile(OVERSTATED))
+    page.get_by_role("button", name="Check the draft").click()
+    expect(page.locator(".facts")).to_contain_text("acme-privacy.txt")
+    filed = payloads.Match.of(Assignment.objects.latest("pk").jobs().get()).draft
+    assert [s.text for s in filed.sentences] == [s.text for s in piece.current.draft.sentences]
+
+
+def test_the_desks_own_handoff_is_imported_with_its_uploads(page, piece, reporter):
+    visit(page, reporter, "/assignments/import/")
+    body = page.request.get(f"/assignments/{piece.assignment_id}/handoff.json").body()
+    page.get_by_label("Handoff file").set_input_files(
+        {"name": "h.json", "mimeType": "text/json", "buffer": body}
+    )
+    page.locator("main form .primary").click()
+    expect(page.locator(".facts")).to_contain_text("acme-privacy.txt")
+    imported = settle(Piece.objects.latest("pk"))
+    assert imported != piece
+    assert PASSAGE in " ".join(sentence.text for sentence in imported.current.draft.sentences)
+    assert open_findings(imported, "stale") == []
