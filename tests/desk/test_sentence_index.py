@@ -12,7 +12,8 @@ answer = {"sentences": 0, "links": 0}
 for revision in Revision.objects.all():
     rows = [row for row in revision.piece.wordings.all() if row.stands_in(revision.number)]
     sentences, cited = revision.draft.by_id(), revision.handoff_version.handoff.sources_by_claim()
-    assert sorted((row.sentence_id, row.text) for row in rows) == sorted((s.id, s.text) for s in sentences.values())
+    written = sorted((s.id, s.text) for s in sentences.values())
+    assert sorted((row.sentence_id, row.text) for row in rows) == written
     answer["sentences"] += len(rows)
     for row in rows:
         sources = {(key, s.source_id): s for key in sentences[row.sentence_id].claim_ids for s in cited[key]}
