@@ -39,6 +39,8 @@ class Finding(BaseModel):
     """Unconfirmed, and could harm nobody, so it may be approved together with others."""
     gap: str = ""
     """Of a statement that the documents do not answer: the handoff's gap, word for word."""
+    party: str = ""
+    """Who has had no chance to reply. It is about the piece: its sentences accuse, and may well be sound."""
 
 
 def finding_key(

@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from common.english.lexicon import FUNCTION_WORDS, NEGATION, SPEECH, TITLES, phrases
-from common.english.names import names
+from common.english.lexicon import NEGATION, ROLES, SPEECH, phrases
+from common.english.names import mentions_in, names
 
 WRONGDOING = phrases(
     r"""embezzl\w+, (?:de)?fraud\w*, brib\w+, kickbacks?, corrupt(?:ion|ly)?, launder\w+, extort\w+,
@@ -37,6 +37,9 @@ _ONLY_ALLEGED = phrases(
     r"""accus\w+, alleg\w+, indict\w+, charge[sd], suspect\w*, suspicion, sue[sd], lawsuit, complaint,
     reportedly, purported\w*, claim(?:s|ed|ing)?"""
 )
+_SETTLED = phrases(
+    r"convict\w+, (?<!not )guilty, sentenced, jailed, admit(?:s|ted), confess\w+, ruled, fined"
+)
 _DENIES = phrases(
     r"""den(?:y|ies|ied|ying|ial)(?! (?:\w+ )?(?:access|entry|permission|bail|an? )), not guilty, innocen\w+,
     (?:reject|dispute|dismiss|contest|rebut|refute)\w* (?:[\w-]+ ){0,3}(?:allegations?|accusations?|charges?|
@@ -50,13 +53,11 @@ _NO_COMMENT = phrases(
     (?:not|\w+n't|never) (?:\w+ ){0,2}(?:respond\w*|repl(?:y|ied)|comment|be reached|available for comment|
     return\w* (?:\w+ )?(?:calls?|messages?|emails?|requests?))"""
 )
-_NAME = re.compile(
-    r"(?<![\w’'-])[A-Z][\w&-]*(?:['’][A-Z]\w+)?(?:(?:(?<=\b[A-Z])\.)? [A-Z][\w&-]*(?:['’][A-Z]\w+)?)*"
-)
 _TAKES_AN_OBJECT = re.compile(
     r"(?i)accus|indict|arrest|charge|convict|su[ei]|blame|fined|censured|allegation"
 )
 _PASSIVE = phrases(r"(?:is|are|was|were|been|being|be|stands?|faces?|found|plead\w+)(?: \w+)?(?= ?$)")
+_NO_DOER = re.compile(r"\b(?:in|at|on|near|from|an?) (?:the )?$", re.IGNORECASE)
 _DISOWNED = phrases(r"if, unless, whether, prevent\w*, detect\w*, against, combat\w*, protect\w*, suspect")
 
 
@@ -68,6 +69,8 @@ class Accusation:
     """Empty where the text has only a pronoun or a description."""
     alleged: bool
     """It is worded as an allegation or a charge, and not as what happened."""
+    settled: bool = False
+    """A court has found it, or the accused admits it."""
 
 
 def accusation(sentence: str, parties: Sequence[str] = ()) -> Accusation | None:
@@ -83,7 +86,9 @@ def accusation(sentence: str, parties: Sequence[str] = ()) -> Accusation | None:
         if match.re is WRONGDOING and _DISOWNED.search(before):
             continue
         accused = tuple(dict.fromkeys(_as_known(name, parties) for name in _accused(sentence, match)))
-        return Accusation(match[0], accused, bool(_ONLY_ALLEGED.search(sentence)))
+        return Accusation(
+            match[0], accused, bool(_ONLY_ALLEGED.search(sentence)), bool(_SETTLED.search(sentence))
+        )
     return None
 
 
@@ -126,16 +131,11 @@ def _accused(sentence: str, match: re.Match[str]) -> list[str]:
 
 
 def _names(text: str, opens_sentence: bool) -> list[str]:
-    found = []
-    for match in _NAME.finditer(text):
-        parts = [part for part in match[0].split() if part.lower() not in FUNCTION_WORDS]
-        untitled = [part for part in parts if part.lower() not in TITLES]
-        is_title_only = parts and not untitled and not text.startswith(".", match.end())
-        # "In March, …" and "Yesterday, …" open a sentence and name nobody.
-        is_setting = opens_sentence and "," not in text[: match.start()] and text.startswith(",", match.end())
-        if (untitled or is_title_only) and not is_setting:
-            found.append(" ".join(untitled or parts))
-    return found
+    """Not a place, nor the "Australian" of "an Australian". A headline may call somebody by a role alone."""
+    text = text if opens_sentence else f"so {text}"
+    found = [x.name for x in mentions_in(text) if not _NO_DOER.search(text, 0, x.start)]
+    first = text.partition(" ")[0]
+    return found or [first] * (first.lower() in ROLES)
 
 
 def _as_known(name: str, parties: Sequence[str]) -> str:

@@ -41,7 +41,7 @@ _NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * value for value, word in enumerate(_TENS.split(), 2)
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-_SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
+_SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12, "mln": 1e6, "bln": 1e9}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "tenth": 10}
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
 
@@ -60,7 +60,7 @@ _UNITS: list[tuple[str, str, float]] = [
     (r"(?:percentage[ -])?points?|ppts?", "percentage point", 1),
     (r"basis[ -]points?|bps?", "percentage point", 0.01),
     (r"%|per[ -]?cent", "percent", 1),
-    (r"(?:US )?dollars?|USD", "USD", 1),
+    (r"(?:US )?dollars?|bucks|USD", "USD", 1),
     (r"cents?", "USD", 0.01),
     (r"euros?|EUR|€", "EUR", 1),
     (r"GBP", "GBP", 1),
@@ -143,7 +143,7 @@ _NUMBER = re.compile(
     r"(?P<bracket>\((?(currency)(?=[\d,.]+\))|(?=[\d.]+\) ?%|(?<=\| \()(?!\d{4}\))[\d,.]+\)(?: \||$))))?(?:"
     rf"(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,5}}(?!\d)(?:\.\d{{1,9}})?|(?P<continental>{_CONTINENTAL})"
     rf"|\d{{1,18}}(?!\d)(?:\.\d{{1,9}})?|\.\d{{1,9}})(?(bracket)\))"
-    rf"(?:[ -]?(?P<scale>{_SCALE})\b|(?P<short>bn|mn|tn|[kmb])\b|st\b|nd\b|rd\b|th\b)?"
+    rf"(?:[ -]?(?P<scale>{_SCALE})\b|(?P<short> ?(?:bn|mn|[mb]ln)|tn|[kmb])\b|st\b|nd\b|rd\b|th\b)?"
     rf"|(?P<portion>(?:an?|{_WORD})[ -](?:third|quarter|tenth)s?)(?: of)?(?: an?)?[ -](?P<whole>[mb]illion)\b"
     rf"|(?P<share>(?:(?:an?|{_WORD})[ -](?:third|quarter|fourth|fifth|tenth)s?(?={_AFTER_SHARE})|"
     rf"(?:two|three|four)[ -](?:third|quarter|fifth)s|"
@@ -191,7 +191,7 @@ def _measure(text: str, match: re.Match[str]) -> tuple[float, str, int] | None:
     """The value, the unit, and where their words end."""
     value, end = _value(match), match.end()
     if currency := (match["currency"] or "").strip().upper():
-        return value * _SHORT_SCALES.get((match["short"] or "").lower(), 1), _currency(currency), end
+        return value * _SHORT_SCALES.get((match["short"] or "").strip().lower(), 1), _currency(currency), end
     if match["share"]:
         return value, "percent", end
     spelt = (match["spelt"] or "").lower()
@@ -200,7 +200,7 @@ def _measure(text: str, match: re.Match[str]) -> tuple[float, str, int] | None:
         whole = _NUMBER_WORDS.get(ratio[1].lower()) or float(re.sub(r"\D", "", ratio[1]) or 0)
         if value < whole:
             return 100 * value / whole, "percent", ratio.end()
-    value *= _SHORT_SCALES.get((match["short"] or "").lower(), 1)
+    value *= _SHORT_SCALES.get((match["short"] or "").strip().lower(), 1)
     if unit := _UNIT.match(text, end):
         rate = article and _PER.search(text, max(0, match.start() - 10), match.start())
         if rate or (article and "sec" in unit[0].lower()):

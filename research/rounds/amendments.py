@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from common.english.names import names
 from common.errors import ProofdeskError
 from common.urls import page_key
 from research.documents import Capture, Passage
@@ -17,15 +16,13 @@ from research.rounds.follow_ups import replace
 from research.rounds.local.grading import grade
 from research.rounds.local.rounds import held_excerpts
 from research.rounds.local.selection import choose, find_matches
+from research.rounds.matching import claim_for, evidence_for  # noqa: F401
 from research.rounds.tools import Tools
 from research.workspace.checklist import update_checklist
 from research.workspace.derive import settle
-from research.workspace.state import CLAIMS_PER_SUBJECT, Lead, Page, Workspace
+from research.workspace.state import CLAIMS_PER_SUBJECT, Answer, Lead, Page, Workspace
 
 _CLAIMS_FROM_A_REVERSAL = 3
-_PASSAGES_A_SENTENCE = 2
-_BACKS_IT = -1.0
-"""The ranking model's score from which a passage is worth checking a sentence against."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,9 @@ def cite_archive_copy(ws: Workspace, claim_id: str) -> Workspace:
         raise ProofdeskError("The page is still there and its words have changed, so cite what it says now.")
     if all(source.access_status == "available" for source in sources):
         raise ProofdeskError(f"The sources of {claim_id} can still be read, so no archive copy is needed.")
-    if any(claim_id in other.replaces and other.claim_text == claim.claim_text for other in ws.claims):
+    copies = [c for c in ws.claims if claim_id in c.replaces and c.claim_text == claim.claim_text]
+    # A page that changed and changed back left a successor with these words, now as dead as the claim.
+    if any(all(source.access_status == "available" for source in ws.sources_of(c)) for c in copies):
         return ws
     for source in sources:
         if source.access_status == "unavailable":
@@ -121,9 +120,9 @@ def reverse_rejection(ws: Workspace, url: str, reason: str, kit: Kit) -> Workspa
 
 
 def adopt_passage(
-    ws: Workspace, capture: Capture, passage_id: str, *, subject: str | None, kit: Kit
+    ws: Workspace, capture: Capture, passage_id: str, *, subject: str | None, kit: Kit, gap: str = ""
 ) -> tuple[Workspace, str]:
-    """Makes a claim of a passage that a reporter chose."""
+    """Makes a claim of a passage that a person chose. With `gap`, they took it as that gap's answer."""
     tools = Tools(ws.model_copy(deep=True), kit)
     ws = tools.ws
     passage = next((p for p in capture.document.passages if p.id == passage_id), None)
@@ -134,34 +133,18 @@ def adopt_passage(
     page = _admit(tools, capture)
     if subject and page.owners and subject in ws.subjects and subject not in page.owners:
         raise ProofdeskError(f"That document is {page.owners[0]}’s own, so it cannot speak for {subject}.")
-    subject = subject or next(iter(page.owners), page.main_subject)
-    claim_id = _claim_for(ws, subject, whole_passage(page, passage))
+    filled = next((search for search in ws.gaps if search.gap == gap), None)
+    subject = subject or next(iter(page.owners), (filled and filled.subject) or page.main_subject)
+    claim_id = claim_for(ws, subject, whole_passage(page, passage))
+    if filled and (filled.subject or "") in ("", subject):
+        topic = filled.topic or next(iter(ws.topics), ws.brief.question)
+        ws.answers.append(Answer(claim_id=claim_id, topic=topic, complete=True))
+        answered = {claim_id: {"topic": ws.claim(claim_id).topic or topic}}
+        ws.claims = [claim.model_copy(update=answered.get(claim.claim_id)) for claim in ws.claims]
+        ws.open_questions = [question for question in ws.open_questions if question.gap != gap]
+        ws.imported_gaps = [search for search in ws.imported_gaps if search.gap != gap]
     ws.record("note", f"A reporter chose a passage of {page.name} as {claim_id}.", subject)
     return settle(tools), claim_id
-
-
-def evidence_for(ws: Workspace, sentences: list[str], kit: Kit) -> tuple[Workspace, list[list[str]]]:
-    """For each of a person's sentences, claims made of the captured passages most like it, if any are.
-
-    Whether those passages bear the sentence out is for the checks to say.
-    """
-    tools = Tools(ws.model_copy(deep=True), kit)
-    ws = tools.ws
-    pools = {subject: tools.statements(subject, confidential=True) for subject in {"", *ws.subjects}}
-    finders = {subject: tools.ranker.finder(pool, ws.subjects) for subject, pool in pools.items()}
-    cited: list[list[str]] = []
-    for number, sentence in enumerate(sentences, 1):
-        kit.report(f"Finding passages for sentence {number} of {len(sentences)}")
-        named = [subject for subject in ws.subjects if names(sentence, subject)]
-        claim_ids = []
-        for subject in named or [""]:
-            matches = [match for match in finders[subject](sentence) if match.score >= _BACKS_IT]
-            for match in matches[:_PASSAGES_A_SENTENCE]:
-                if match.score >= matches[0].score - 2:
-                    credited = subject or next(iter(match.quote.subjects), "")
-                    claim_ids.append(_claim_for(ws, credited, completed(match.quote)))
-        cited.append(list(dict.fromkeys(claim_ids)))
-    return settle(tools), cited
 
 
 def _mark(ws: Workspace, change: SourceChange) -> bool:
@@ -242,12 +225,3 @@ def _credit_anew(tools: Tools, page: Page, subject: str) -> None:
         page.owners = [page.party]
     elif subject or len(tools.ws.subjects) == 1:
         tools.take_for(page, subject or tools.ws.subjects[0])
-
-
-def _claim_for(ws: Workspace, subject: str, quote: Quote) -> str:
-    for claim in ws.claims_about(subject):
-        source, *others = ws.sources_of(claim)
-        same = (source.url, source.excerpt, source.access_status) == (quote.page.url, quote.text, "available")
-        if same and not others:
-            return claim.claim_id
-    return add_claim(ws, Proposal(subject, "", [quote]))

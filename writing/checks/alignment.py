@@ -2,31 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from common.english.clauses import clauses, is_english
+from common.english.names import looks_personal
 from common.english.quantities import find_quantities
 from common.english.sentences import split_sentences
-from writing.checks.attribution import beyond_attribution, what_is_said
 from writing.checks.cases import Case, Passage
-from writing.checks.words import is_english, stems
+from writing.checks.frames import beyond_attribution, what_is_said
+from writing.checks.overlap import stem_set
 
-WINDOW_WORDS = 110
+_WINDOW_WORDS = 170
 _MAX_LINE_WORDS = 150
 _MAX_BASIS = 5
 _LABEL_WORDS = 4
 _EXCERPT_SENTENCES = 3
 _EXCERPT_WORDS = 50
-_ASIDE = re.compile(
-    r"\b(?P<noun>(?:\w+ )?\w+), which (?P<said>[^,;]+),(?! (?:and|or) )"
-    r"(?=(?P<subject> (?:we|you|it|they)\b)?)"
-)
-_CLAUSE_BREAK = re.compile(
-    r"; |,? (?=but (?!not\b|only\b)|whereas )|, (?=while |although |though |however|yet )|"
-    r",? and (?=(?:we|it|they|you|he|she|will|may|might|could|must|can|does|do|did|is|are|was|were|"
-    r"has|had|declined|refused|said|that (?:it|they|he|she|there))\b)|"
-    r", and (?=(?:[\w’'-]+ ){1,4}(?:will|may|must|can|is|are|was|were|has|have)\b)"
-)
 
 
 @dataclass(frozen=True)
@@ -35,11 +27,15 @@ class Line:
 
     text: str
     stems: frozenset[str]
-    speaker: str = ""
+    passage: Passage
     cited: bool = True
     """False for the context around an excerpt."""
     lead_in: str = ""
     """The words that open its list."""
+
+    @property
+    def speaker(self) -> str:
+        return self.passage.speaker
 
 
 @dataclass(frozen=True)
@@ -50,13 +46,6 @@ class Restated:
     """After the words that open its list, if any."""
     shared: frozenset[str]
     """The stems that the sentence takes from this clause and from no other."""
-
-
-def clauses(sentence: str) -> list[str]:
-    """The parts that make statements of their own, each with its conditions and exceptions."""
-    asides = [f"{aside['noun']} {aside['said']}" for aside in _ASIDE.finditer(sentence)]
-    main = _ASIDE.sub(lambda aside: aside["noun"] + ("," if aside["subject"] else ""), sentence)
-    return [clause for clause in [*_CLAUSE_BREAK.split(main), *asides] if clause.strip()]
 
 
 def cover(wanted: frozenset[str], lines: Sequence[Line], limit: int, least_gain: int = 1) -> list[Line]:
@@ -78,41 +67,46 @@ class Reading:
     def __init__(self, case: Case) -> None:
         self.case = case
         self.speakers = list(dict.fromkeys(passage.speaker for passage in case.passages if passage.speaker))
-        self.origin = stems(" ".join(f"{passage.speaker} {passage.origin}" for passage in case.passages))
-        self.lines = list(dict.fromkeys(line for passage in case.passages for line in _lines(passage)))
+        self.origin = origin_of(case.passages)
+        self.lines = _once_each([line for passage in case.passages for line in _lines(passage)])
         self.evidence = "\n".join(line.text for line in self.lines)
         sentence = " ".join(case.sentence.split())
-        # Among several speakers, who said it is part of what has to be checked.
-        self.statement = sentence if len(self.speakers) > 1 else what_is_said(sentence, self.origin)
-        self.stems = stems(self.statement) - stems(" ".join(self.speakers))
+        # Among several speakers, an attribution is set aside only if it fits the line that says most of this.
+        nearest = cover(stem_set(sentence) - self.origin, self.lines, 1)
+        fitting = origin_of([line.passage for line in nearest]) if len(self.speakers) > 1 else self.origin
+        names_others = stem_set(sentence) & stem_set(" ".join(self.speakers)) - fitting
+        # A person whom a report's title names did not write the report.
+        voices = " ".join(f"{x.speaker} {x.publisher}" for x in case.passages)
+        is_bystander = looks_personal(case.credited) and stem_set(case.credited).isdisjoint(stem_set(voices))
+        self.statement = sentence if names_others or is_bystander else what_is_said(sentence, fitting)
+        self.stems = stem_set(self.statement) - stem_set(" ".join(self.speakers))
         self.told = f"{case.lead} {self.statement}".strip()
         cited = [line.text for line in self.lines if line.cited]
         # Whatever cites a short excerpt restates it. A long passage holds much that a sentence never touches.
-        self.is_excerpt = (
-            len(cited) <= _EXCERPT_SENTENCES * len(case.passages)
-            or len(" ".join(cited).split()) <= _EXCERPT_WORDS
-        )
+        self.is_excerpt = len(cited) <= _EXCERPT_SENTENCES or len(" ".join(cited).split()) <= _EXCERPT_WORDS
         self.english = is_english(sentence) and is_english(self.evidence)
 
     @cached_property
     def known(self) -> frozenset[str]:
         """Every stem that the passages, their origin or a cell's headers hold."""
-        return self.origin.union(stems(self.case.lead), *(line.stems for line in self.lines))
+        return self.origin.union(stem_set(self.case.lead), *(line.stems for line in self.lines))
 
     @cached_property
     def basis(self) -> list[Line]:
         """The source's sentences that the statement restates."""
-        return cover(self.stems | stems(self.case.lead), self.lines, _MAX_BASIS, least_gain=2)
+        return cover(self.stems | stem_set(self.case.lead), self.lines, _MAX_BASIS, least_gain=2)
 
     @cached_property
     def new_words(self) -> list[str]:
-        figures = stems(" ".join(figure.words for figure in find_quantities(self.statement) if figure.unit))
+        figures = stem_set(
+            " ".join(figure.words for figure in find_quantities(self.statement) if figure.unit)
+        )
         return beyond_attribution(self.statement, self.known | figures)
 
     @cached_property
     def restated(self) -> list[Restated]:
         parts = [
-            Line(text, stems(text), cited=line.cited, lead_in=line.lead_in)
+            replace(line, text=text, stems=stem_set(text))
             for line in self.basis
             for text in clauses(line.text)
         ]
@@ -133,21 +127,36 @@ class Reading:
 
     @cached_property
     def window(self) -> list[Line]:
-        """What the model reads, in the source's order: all of a short passage, the best of a long one."""
-        wanted = self.stems | stems(self.case.lead)
+        """What lies near to hand, in the source's order: all of a short passage, the best of a long one."""
+        wanted = self.stems | stem_set(self.case.lead)
         by_overlap = sorted(self.lines, key=lambda line: (not line.cited, -len(line.stems & wanted)))
         chosen: set[Line] = set()
-        room = WINDOW_WORDS
+        room = _WINDOW_WORDS
         for line in dict.fromkeys([*cover(wanted, self.lines, _MAX_BASIS + 2), *by_overlap]):
             length = len(line.text.split())
-            if length <= room or (line in self.basis and room > -WINDOW_WORDS // 2):
+            if length <= room or (line in self.basis and room > -_WINDOW_WORDS // 2):
                 chosen.add(line)
                 room -= length
         return [line for line in self.lines if line in chosen]
 
 
+def origin_of(passages: Sequence[Passage]) -> frozenset[str]:
+    """The stems with which a sentence may say where the passages come from."""
+    return stem_set(" ".join(f"{x.speaker} {x.role} {x.scope} {x.origin}" for x in passages))
+
+
+def _once_each(lines: list[Line]) -> list[Line]:
+    """Two excerpts of one paragraph each have the other as context."""
+    cited = {line.text for line in lines if line.cited}
+    kept: dict[tuple[str, str], Line] = {}
+    for line in lines:
+        if line.cited or line.text not in cited:
+            kept.setdefault((line.text, line.speaker), line)
+    return list(kept.values())
+
+
 def _before_its_condition(clause: str) -> frozenset[str]:
-    return stems(re.split(r"\b(?:unless|except|if)\b", clause)[0])
+    return stem_set(re.split(r"\b(?:unless|except|if)\b", clause)[0])
 
 
 def _lines(passage: Passage) -> Iterator[Line]:
@@ -157,7 +166,7 @@ def _lines(passage: Passage) -> Iterator[Line]:
         for sentence in _sentences(part):
             # A nested list gives a chain of lead-ins.
             for text in re.split(r"(?<=:) ", sentence) if sentence.endswith(":") else [sentence]:
-                yield Line(text, stems(text), passage.speaker, cited, lead_in)
+                yield Line(text, stem_set(text), passage, cited, lead_in)
                 if text.endswith(":") and (not lead_in or len(text.split()) > _LABEL_WORDS):
                     lead_in = text
                 elif text.endswith(".") and cited:

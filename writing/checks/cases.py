@@ -29,15 +29,33 @@ class Verdict:
     source_marks: list[str] = field(default_factory=list)
     exact: bool = False
     """Code found a fault in a figure, quotation, name or date. Any other failure is only a doubt."""
+    only_unconfirmed: bool = False
+    """No rule found a fault. The passages just do not say it."""
 
 
 @dataclass(frozen=True)
 class Passage:
     text: str
     speaker: str = ""
+    """Who "we" or "I" is."""
     context: str = ""
     origin: str = ""
     """The document's title, kind, publisher and date: words that an attribution may use."""
+    voice: Literal["own", "turn", "reported"] = "own"
+    """The document's own words, a turn of speech, or the document's report of what `speaker` said."""
+    role: str = ""
+    uncertain: bool = False
+    """The document does not settle who speaks."""
+    publisher: str = ""
+    subject: str = ""
+    """Whom the passage is about."""
+    kind: str = "passage"
+    """What an editor would call the document: "indictment"."""
+    scope: str = ""
+    published: str = ""
+    """An ISO date."""
+    lead_in: str = ""
+    """The list's lead-in, the table's header or the question. The context begins with it."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +70,8 @@ class Case:
     """An editor weighs an inference, so its passages are not expected to say it outright."""
     conclusion: str = ""
     """The inferred claims that the sentence cites. It may go no further than they do."""
+    credited: str = ""
+    """Whose words the sentence says these are."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +82,8 @@ class Fault:
     contradicts: bool = False
     exact: bool = False
     """In a figure, quotation, name, date or id, which no model may clear."""
+    only_unconfirmed: bool = False
+    """Nothing is known to be amiss, but nothing bears the sentence out."""
 
 
 @dataclass
@@ -77,6 +99,9 @@ class Check:
     case: Case | None = None
     """Set when the sentence has to be compared with its passages."""
     is_framing: bool = False
+    weighed: list[Fault] = field(default_factory=list)
+    """Why the sentence is an inference, for an editor to weigh."""
+    gap: str = ""
 
 
 def dropped(words: str) -> Fault:

@@ -6,13 +6,20 @@ A sentence is checkable unless it can be shown to be a label, an open question o
 import re
 from itertools import pairwise
 
+import simplemma
+
+from common.english.accusations import accusation
+from common.english.clauses import is_english
+from common.english.lexicon import ROLES, phrases
 from common.english.quantities import find_quantities
-from writing.checks.names import names
-from writing.checks.vocabulary import ADDITIONS
-from writing.checks.words import WORD, is_english, phrases, stem, stems, words_outside
+from common.english.tokens import WORD
+from writing.checks.frames import beyond_attribution
+from writing.checks.overlap import content_stem, stem_set, words_outside
+from writing.checks.rules.names import names
+from writing.checks.rules.vocabulary import ADDITIONS
 from writing.draft import NOT_ESTABLISHED, Sentence
 
-_OF_THE_TEXT = stems(
+_OF_THE_TEXT = stem_set(
     """question answer matter issue point topic subject story picture detail difference different differ vary
     distinction contrast comparison compare example case part piece article section review explainer table
     summary overview reader reading read word wording language print fine small policy document terms look
@@ -55,25 +62,21 @@ _LOADED_QUESTION = phrases(r"""did you know, (?:is|are|was|were|does|do|did|has|
 _AUXILIARY = phrases(
     r"""is, are, was, were, has, have, had, does, do, did, will, may, might, can, cannot, must, \w+n't"""
 )
-_ACTIONS = stems(
-    """keep retain delete erase remove destroy wipe purge store hold sell share give send collect record track
-    use train scan read listen spy leak lose expose encrypt protect promise admit deny refuse allow ban block
-    charge pay owe cost cut raise lower rise fall grow drop double win beat lead fail break violate mislead
-    lie hide stay remain last linger survive vanish disappear persist outlive cause cure prevent reduce
-    increase improve boost harm kill die sue fine fire hire resign quit buy acquire close open launch approve
-    reject find show prove reveal confirm make take get go offer require face end stop own save lag trail work
-    help soar surge plunge hit miss plan warn accuse claim agree back"""
-)
+_NEUTRAL_ACTS = stem_set("use store work protect keep delete handle compare differ do treat manage respond")
+_DESCRIBES = re.compile(r"\w,? (?:which|who|whose) (?!\w+\?)\w")
+_SOMEBODY = phrases("he, she, him, his, her, they")
 _BEFORE_A_NOUN = phrases(
-    r"""a, an, the, and, or, of, on, in, for, to, with, about, after, before, your, their, its, \w+'s"""
+    r"""a, an, the, more, most, and, or, of, on, in, for, to, with, about, after, before, your, their, its,
+    \w+'s"""
 )
 
 
-def is_checkable(sentence: Sentence, subjects: list[str]) -> bool:
+def is_checkable(sentence: Sentence, subjects: list[str], vocabulary: frozenset[str] | None = None) -> bool:
+    """`vocabulary` is the stems that the evidence uses. A label may only name its topics."""
     text = sentence.text.strip()
     if not WORD.search(text) or text.rstrip(".").casefold() == NOT_ESTABLISHED.casefold():
         return False
-    if sentence.role == "cell":
+    if sentence.role == "cell" or (accusation(text) and not _names_a_topic(sentence, vocabulary)):
         return True
     unnamed = text
     for subject in subjects:
@@ -81,11 +84,31 @@ def is_checkable(sentence: Sentence, subjects: list[str]) -> bool:
     if not is_english(text):
         return bool(re.search(r"\d", unnamed)) or (sentence.role == "body" and not text.endswith("?"))
     unnamed = re.sub(r"^(?:(?:Part|Step) )?\d{1,2}[.):] ", "", unnamed)
-    if sentence.role in ("row", "column") and "Subject " not in unnamed:
+    if sentence.role != "body" and not _ASKING.match(text) and _DESCRIBES.search(text):
+        return True
+    if vocabulary is not None and _brings_its_own_words(sentence, "Subject" in unnamed, vocabulary):
+        return True
+    if sentence.role == "column" or (sentence.role == "row" and not names(f"so {unnamed}")):
         # A header is completed by its cells, and is checked with them.
         return not unnamed.endswith("?") and bool(_AUXILIARY.search(unnamed)) and _has_a_figure(unnamed)
     pieces = re.split(r"(?<=[.?!:;]) | [—–] |—", unnamed)
     return any(_states_a_fact(piece, is_label=sentence.role != "body") for piece in pieces)
+
+
+def _brings_its_own_words(label: Sentence, names_a_subject: bool, vocabulary: frozenset[str]) -> bool:
+    """ "Acme's secret data grab" has no verb, and still says something that the evidence has no word for."""
+    is_headline = label.role == "headline"
+    if label.role in ("body", "column") or label.text.endswith("?") or not (names_a_subject or is_headline):
+        return False
+    own = beyond_attribution(label.text, vocabulary | _OF_THE_TEXT | _NEUTRAL_ACTS)
+    return len(own) > is_headline + bool(_ASKING.match(label.text))
+
+
+def _names_a_topic(sentence: Sentence, vocabulary: frozenset[str] | None) -> bool:
+    """ "The fraud charges" heads a part of a story whose evidence is about them, and accuses nobody anew."""
+    text = sentence.text
+    is_bare = sentence.role in ("heading", "column", "row") and not (names(text) or _has_verb(text))
+    return is_bare and vocabulary is not None and not beyond_attribution(text, vocabulary | _OF_THE_TEXT)
 
 
 def _states_a_fact(text: str, is_label: bool) -> bool:
@@ -113,30 +136,44 @@ def _label_asserts(text: str) -> bool:
     if any(addition.said.search(text) for addition in ADDITIONS) and not _ASKING.match(text):
         return bool(words_outside(text, _OF_THE_TEXT))
     if re.match(r"how (?!long|much|many|often|to\b)", text, re.IGNORECASE):
-        return "Subject" in text and _has_verb(
-            text[4:], _ACTIONS - stems("use store work protect keep delete")
-        )
+        return "Subject" in text and _has_verb(text[4:], _NEUTRAL_ACTS)
     return not _ASKING.match(text) and _has_verb(text) and not _is_transition(text)
 
 
-def _has_verb(text: str, actions: frozenset[str] = _ACTIONS) -> bool:
+def _has_verb(text: str, neutral: frozenset[str] = frozenset()) -> bool:
     """In a heading, where most words could be nouns: a verb follows a noun and is seldom the last word."""
     if _AUXILIARY.search(text):
         return True
     words = WORD.findall(text)
     for position, (before, word) in enumerate(pairwise(words), 2):
         is_last = position == len(words)
-        after_subject = before == "Subject" or before.endswith("s")
-        inflected = word.endswith(("s", "ed")) or stem(word) != word.lower()[: len(stem(word))]
+        after_subject = (
+            before == "Subject" or before.lower() in ROLES or (before.endswith("s") and word[-1] != "s")
+        )
+        inflected = (
+            word.endswith(("s", "ed")) or content_stem(word) != word.lower()[: len(content_stem(word))]
+        )
         if _BEFORE_A_NOUN.fullmatch(before) or word.endswith("ing"):
             continue
-        if stem(word) in actions and (
-            after_subject or (inflected and not is_last and words[position] != "and")
+        if not _can_be_a_verb(word) or content_stem(word) in neutral:
+            continue
+        if before == "Subject" and not (inflected and words_outside(word, _OF_THE_TEXT - stem_set("lie"))):
+            continue
+        is_past = inflected and not word.endswith("s") and not _BEFORE_A_NOUN.fullmatch(before)
+        if (
+            after_subject
+            or is_past
+            or (inflected and not is_last and words[position].lower() not in ("and", "or", "of"))
         ):
             return True
-        if before == "Subject" and actions is _ACTIONS and word.endswith(("s", "ed")) and not is_last:
-            return bool(words_outside(word, _OF_THE_TEXT))
     return False
+
+
+def _can_be_a_verb(word: str) -> bool:
+    """Whether the dictionary has it with "-ing"."""
+    lemma = simplemma.lemmatize(word.lower(), lang="en")
+    forms = (lemma, lemma.removesuffix("e"), lemma + lemma[-1], lemma.removesuffix("ie") + "y")
+    return bool(content_stem(word)) and any(simplemma.is_known(f"{form}ing", lang="en") for form in forms)
 
 
 def _is_transition(text: str) -> bool:
@@ -155,4 +192,4 @@ def _is_transition(text: str) -> bool:
             and not (joined and new)
             and not _has_verb(_AUXILIARY.sub("the", _PIVOT.sub("the", text)))
         )
-    return not new and not _ACTORS.search(text) and not names(text)
+    return not new and not (_ACTORS.search(text) or _SOMEBODY.search(text) or names(text))

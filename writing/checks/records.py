@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
+from common.english.lexicon import phrases
 from common.word_diff import word_diff
 from research.handoff import Claim, Handoff, Source
-from writing.checks.cases import Fault, explain
-from writing.checks.quotations import QUOTATION
+from writing.checks.cases import Fault, Passage, explain
+from writing.checks.passages import as_passage
+from writing.checks.rules.quotations import QUOTATION
 from writing.checks.verify import as_written
-from writing.checks.words import phrases
 from writing.draft import Draft, Sentence
 from writing.evidence import Evidence
 from writing.findings import Finding, Kind, finding_key
@@ -23,12 +24,17 @@ class Records:
     def __init__(self, handoff: Handoff) -> None:
         self.claims = handoff.claims_by_id()
         self.sources = handoff.sources_by_claim()
+        self.parties = handoff.parties
 
     def cited(self, claim_ids: Iterable[str]) -> list[Claim]:
         return [self.claims[key] for key in dict.fromkeys(claim_ids) if key in self.claims]
 
     def behind(self, claims: Iterable[Claim]) -> list[Source]:
         return list({s.source_id: s for claim in claims for s in self.sources[claim.claim_id]}.values())
+
+    def passages(self, claims: Iterable[Claim]) -> tuple[Passage, ...]:
+        found = (as_passage(s, claim, self.parties) for claim in claims for s in self.sources[claim.claim_id])
+        return tuple(dict.fromkeys(found))
 
     def finding(
         self,
@@ -55,23 +61,18 @@ class Records:
         )
 
 
-def inference_finding(sentence: Sentence, records: Records) -> Finding | None:
-    inferred = [claim for claim in records.cited(sentence.claim_ids) if claim.support == "inference"]
-    if not inferred:
-        return None
-    faults = [Fault("No passage says this outright: it is inferred.")]
-    faults += [Fault(claim.reasoning) for claim in inferred if claim.reasoning]
-    return records.finding("inference", [sentence], inferred, faults)
-
-
 def stale_findings(draft: Draft, handoff: Handoff) -> list[Finding]:
-    """One for each sentence that cites a changed or vanished passage. Its claims are the stale ones."""
+    """One for each changed or vanished record, or set of them, with every sentence that cites it."""
     records, stale = Records(handoff), handoff.stale_claim_ids()
-    findings = []
+    citing: dict[frozenset[str], list[Sentence]] = {}
     for sentence in draft.sentences:
-        if claims := records.cited(key for key in sentence.claim_ids if key in stale):
-            faults = [_what_changed(s) for s in records.behind(claims) if s.access_status != "available"]
-            findings.append(records.finding("stale", [sentence], claims, faults))
+        if keys := stale.intersection(sentence.claim_ids):
+            citing.setdefault(frozenset(keys), []).append(sentence)
+    findings = []
+    for sentences in citing.values():
+        claims = records.cited(key for key in sentences[0].claim_ids if key in stale)
+        faults = [_what_changed(s) for s in records.behind(claims) if s.access_status != "available"]
+        findings.append(records.finding("stale", sentences, claims, faults))
     return findings
 
 

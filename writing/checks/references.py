@@ -28,14 +28,14 @@ class References:
         """The faults that no editor may overrule."""
         if marker := _MARKER.search(sentence.text):
             asked = f" Research would have to answer: {sentence.question}" if sentence.question else ""
-            yield Fault(f"Evidence is needed here.{asked}", (marker[0],))
+            yield Fault(f"Evidence is needed here.{asked}", (marker[0],), exact=True)
         if unknown := [key for key in sentence.claim_ids if key not in self.sources]:
-            yield Fault(f"Cites {in_quotes(unknown)}, which the evidence does not hold.")
+            yield Fault(f"Cites {in_quotes(unknown)}, which the evidence does not hold.", exact=True)
         cited = [url for source in self._cited(sentence) for url in (source.url, source.archive_url) if url]
         for url in [*cited, *_addresses(sentence.text)]:
             if rejected := self.rejected.get(original_page_key(url)):
                 reason = f"Uses {rejected.url}, which research rejected: {rejected.reason.rstrip('.')}."
-                yield Fault(reason, (url,))
+                yield Fault(reason, (url,), exact=True)
 
     def typed(self, sentence: Sentence) -> Iterator[Fault]:
         """Addresses and footnote marks that are not the source's own words."""
@@ -43,7 +43,7 @@ class References:
         links = [url for url in _addresses(sentence.text) if re.match(r"(?i)https?:|www\.|[^/]+/", url)]
         if typed := [x for x in [*links, *_CITATION_MARK.findall(sentence.text)] if x not in said]:
             reason = f"Has a typed link or citation, {in_quotes(typed)}. Citations come from the evidence."
-            yield Fault(reason, tuple(typed))
+            yield Fault(reason, tuple(typed), exact=True)
 
     def _cited(self, sentence: Sentence) -> list[Source]:
         return [source for key in sentence.claim_ids for source in self.sources.get(key, [])]

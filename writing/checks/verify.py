@@ -9,31 +9,19 @@ from typing import Any
 
 from django.conf import settings
 
-from common import english
+from common import bearing, english
+from common.english.attribution import speakers_of
+from common.english.tokens import WORD, flat
 from common.local_models import Cache, close_reading_model, remembered
-from writing.checks import figures, names
-from writing.checks.additions import additions
+from writing.checks import silence
 from writing.checks.alignment import Reading
 from writing.checks.cases import INFERRED, Case, Fault, Pair, Passage, Verdict, explain
 from writing.checks.entailment import doubts
-from writing.checks.omissions import omissions
-from writing.checks.qualifiers import lost_qualifiers
-from writing.checks.quotations import is_quotation_cut_short, is_verbatim, misquotations
-from writing.checks.scope import widened_scope
-from writing.checks.words import WORD, flat
+from writing.checks.frames import beyond_attribution
+from writing.checks.rules import exact_faults, faults_of_meaning, misreported_speech
+from writing.checks.rules.quotations import is_opening_clause, is_verbatim
 
 MAX_SENTENCE_CHARACTERS = 4000
-
-_RULES = (
-    lost_qualifiers,
-    widened_scope,
-    omissions,
-    figures.wrong_figures,
-    figures.wrong_months,
-    names.wrong_names,
-    names.swapped_parties,
-    additions,
-)
 
 
 def verify_pairs(pairs: list[Pair], *, cache: Cache | None = None) -> list[Verdict]:
@@ -42,7 +30,9 @@ def verify_pairs(pairs: list[Pair], *, cache: Cache | None = None) -> list[Verdi
 
 
 def as_case(pair: Pair) -> Case:
-    return Case(pair.claim, (Passage(pair.evidence, pair.speaker.strip(), pair.context),))
+    [[credited]] = speakers_of([[pair.claim[:MAX_SENTENCE_CHARACTERS]]])
+    passage = Passage(pair.evidence, pair.speaker.strip(), pair.context)
+    return Case(pair.claim, (passage,), credited=credited.name if credited else "")
 
 
 def verify_cases(cases: list[Case], cache: Cache | None) -> list[Verdict]:
@@ -61,6 +51,7 @@ def _fingerprint() -> str:
     files = [
         file for path in (__file__, english.__file__) for file in sorted(Path(path).parent.rglob("*.py"))
     ]
+    files.append(Path(bearing.__file__))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
@@ -84,15 +75,17 @@ def apply_rules(case: Case) -> list[Fault] | Reading:
     if not any(WORD.search(passage.text) for passage in case.passages):
         return [Fault("There is no passage to check this against.")]
     reading = Reading(case)
-    faults = [replace(fault, exact=True) for fault in misquotations(reading)]
+    faults = misreported_speech(reading)
     if not faults and is_verbatim(reading):
         return []
-    faults += [
-        replace(fault, exact=rule.__module__ in (figures.__name__, names.__name__))
-        for rule in (_RULES if reading.english else [figures.wrong_digits])
-        for fault in rule(reading)
-    ]
-    if faults or is_quotation_cut_short(reading):
+    rest, silences = silence.parted(case.sentence, reading.origin)
+    if silences and not any(silence.is_reported(unsaid, reading) for unsaid in silences):
+        faults += [fault for unsaid in silences for fault in silence.broken_silences(unsaid, reading)]
+        if not beyond_attribution(rest, reading.origin):
+            return faults
+        reading = Reading(replace(case, sentence=rest))
+    faults += faults_of_meaning(reading) + exact_faults(reading)
+    if faults or is_opening_clause(reading):
         return faults
     if not case.inferred:
         return reading
@@ -115,6 +108,7 @@ def _verdict(case: Case, faults: list[Fault]) -> Verdict:
         as_written(draft_marks, case.sentence),
         as_written(source_marks, source),
         any(fault.exact for fault in faults),
+        all(fault.only_unconfirmed for fault in faults),
     )
 
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from writing.checks import vocabulary
+from common.english.clauses import phrase_at
+from common.english.lexicon import phrases
 from writing.checks.alignment import Reading, cover
 from writing.checks.cases import Fault, dropped, in_quotes
-from writing.checks.words import phrase_at, phrases, stems
+from writing.checks.overlap import stem_set
+from writing.checks.rules import vocabulary
 
 _AFTER = phrases("after, following, since, coincid\\w+ with")
 _CHANGED = phrases("""reduced, lowered, raised, increased, improved, boosted, cut, halved, doubled, pushed,
@@ -54,13 +56,13 @@ def additions(reading: Reading) -> Iterator[Fault]:
 def _link_made_a_cause(statement: str, basis: str) -> Iterator[Fault]:
     link, effect = vocabulary.ASSOCIATION.search(basis), vocabulary.EFFECT.search(statement)
     if link and effect:
-        is_the_sources = stems(effect[0]) <= stems(" ".join(vocabulary.EFFECT.findall(basis)))
+        is_the_sources = stem_set(effect[0]) <= stem_set(" ".join(vocabulary.EFFECT.findall(basis)))
         is_in_other_words = link[0].endswith("who") and _TREATED.search(basis[: link.start()])
         if not (is_the_sources or is_in_other_words):
             yield _made_a_cause("reports a link", link[0], effect[0])
     elif (link := _SAID_TO_GO_WITH.search(basis)) and not _MERELY_HAD.search(statement):
-        sides = stems(basis[: link.start()]), stems(phrase_at(basis, link.end()))
-        if all(side & stems(statement) for side in sides):
+        sides = stem_set(basis[: link.start()]), stem_set(phrase_at(basis, link.end()))
+        if all(side & stem_set(statement) for side in sides):
             yield dropped(link[0])
 
 
@@ -70,14 +72,14 @@ def _sequence_made_a_cause(statement: str, basis: str) -> Iterator[Fault]:
     sequel = _AFTER.search(basis)
     if effect and sequel and not _AFTER.search(statement) and not vocabulary.EFFECT.search(basis):
         earlier = phrase_at(basis, sequel.start())
-        doer = stems(statement[: effect.start()])
-        if doer & stems(earlier) and not doer & stems(basis.replace(earlier, " ")):
+        doer = stem_set(statement[: effect.start()])
+        if doer & stem_set(earlier) and not doer & stem_set(basis.replace(earlier, " ")):
             yield _made_a_cause("gives only the order of events", sequel[0], effect[0])
 
 
 def _spans_unlinked_sentences(cause: re.Match[str], reading: Reading) -> bool:
     """Whether the cause comes from one sentence, which states none, and its effect from another."""
-    sides = stems(reading.statement[: cause.start()]), stems(reading.statement[cause.end() :])
+    sides = stem_set(reading.statement[: cause.start()]), stem_set(reading.statement[cause.end() :])
     sources = [cover(side, reading.lines, 1)[0] for side in sides]
     linked = any(
         vocabulary.CAUSE.search(x.text) and not vocabulary.SILENCE.search(x.text) for x in reading.lines

@@ -7,11 +7,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from common.english.clauses import clauses, phrase_at
+from common.english.lexicon import phrases
 from common.english.quantities import find_quantities
-from writing.checks import vocabulary
-from writing.checks.alignment import Reading, Restated, clauses
+from common.english.tokens import tokens
+from writing.checks.alignment import Reading, Restated
 from writing.checks.cases import Fault, dropped, in_quotes
-from writing.checks.words import phrase_at, phrases, stem, stems, tokens, words_outside
+from writing.checks.overlap import content_stem, stem_set, words_outside
+from writing.checks.rules import vocabulary
 
 _HEAD_WORDS = 3
 _INTERJECTION = re.compile(r"^,[^,]{1,80},")
@@ -71,17 +74,17 @@ def _keeps(wording: re.Pattern[str], sentence: str, rest_of_source: str, *, moda
 
 
 def _uninflected(text: str) -> str:
-    return f" {' '.join(stem(word) or word for word in tokens(text))} "
+    return f" {' '.join(content_stem(word) or word for word in tokens(text))} "
 
 
 def _counterpart(clause: Restated, reading: Reading) -> str:
     """The part of the sentence that answers to this clause, so that one "may" cannot stand in for two."""
     parts = clauses(reading.statement)
-    best = max(parts, key=lambda part: len(stems(part) & clause.shared), default="")
+    best = max(parts, key=lambda part: len(stem_set(part) & clause.shared), default="")
     stands_alone = best is parts[0] or re.search(r"\b(?:will|does|is|are|must|but)\b|^\w+s\b", best)
     if (
         len(parts) > 1
-        and len(stems(best) & clause.shared) >= 2
+        and len(stem_set(best) & clause.shared) >= 2
         and stands_alone
         and not reading.case.inferred
     ):
@@ -91,24 +94,24 @@ def _counterpart(clause: Restated, reading: Reading) -> str:
 
 def _governs(match: re.Match[str], reach: int, clause: Restated, reading: Reading) -> bool:
     before, after = clause.text[: match.start()], clause.text[match.end() :]
-    asserted = clause.shared & stems(_BACKGROUND.sub(" ", reading.statement))
+    asserted = clause.shared & stem_set(_BACKGROUND.sub(" ", reading.statement))
     if reach:
         counted = " ".join(_END_OF_NOUN.split(after, maxsplit=1)[0].split()[:reach]) or after[:30]
-        stands_alone = not stems(before) and bool(reading.new_words) and len(asserted) > 1
-        return stands_alone or bool(stems(counted) & asserted)
+        stands_alone = not stem_set(before) and bool(reading.new_words) and len(asserted) > 1
+        return stands_alone or bool(stem_set(counted) & asserted)
     if match[0].endswith(" of") and not find_quantities(reading.statement):
         return False  # "An average of" qualifies its figure alone.
     if _is_aside(match, clause) or _is_in_an_exception(before, reading) or (clause.shared and not asserted):
         return False
-    governed = [stem(word) for word in words_outside(_INTERJECTION.sub("", after), frozenset())] or list(
-        stems(before)
-    )
+    governed = [
+        content_stem(word) for word in words_outside(_INTERJECTION.sub("", after), frozenset())
+    ] or list(stem_set(before))
     if asserted.intersection(governed[:_HEAD_WORDS]):
         return True
     # The sentence may have its own word for what is governed.
-    is_main = len(stems(before)) <= 4 and bool(asserted or len(reading.lines) == 1)
-    draws_on_another = (reading.stems & reading.known) - stems(clause.text) - reading.origin
-    shares_its_end = len(asserted.intersection(governed) - stems(before)) > bool(draws_on_another)
+    is_main = len(stem_set(before)) <= 4 and bool(asserted or len(reading.lines) == 1)
+    draws_on_another = (reading.stems & reading.known) - stem_set(clause.text) - reading.origin
+    shares_its_end = len(asserted.intersection(governed) - stem_set(before)) > bool(draws_on_another)
     return bool(reading.new_words and (shares_its_end or (is_main and not draws_on_another)))
 
 
@@ -122,9 +125,9 @@ def _is_aside(match: re.Match[str], clause: Restated) -> bool:
     """Whether the word stands in a side remark ("which may include…") that the sentence hardly touches."""
     before = clause.text[: match.start()]
     opener = _SIDE_REMARK.search(before[-80:])
-    if not opener or not stems(before.removesuffix(opener[0])) & clause.shared:
+    if not opener or not stem_set(before.removesuffix(opener[0])) & clause.shared:
         return False
-    remark = stems(phrase_at(clause.text, match.end())) - stems(before)
+    remark = stem_set(phrase_at(clause.text, match.end())) - stem_set(before)
     return len(remark & clause.shared) < max(1, len(remark) / 3)
 
 
@@ -135,11 +138,11 @@ def _sourcing(clause: Restated, reading: Reading) -> Iterator[Fault]:
     )
     if not sourced or vocabulary.SOURCING_KEPT.search(reading.case.sentence):
         return
-    teller = stems(re.split(r"[,;]", clause.text[: sourced.start()])[-1])
+    teller = stem_set(re.split(r"[,;]", clause.text[: sourced.start()])[-1])
     if _DESCRIBED_TELLER.fullmatch(clause.text, 0, sourced.start()):
-        teller = stems(clause.text[: sourced.start()])
+        teller = stem_set(clause.text[: sourced.start()])
     hearsay = sourced.re is vocabulary.HEARSAY
-    if hearsay and (teller & stems(reading.case.sentence) or not clause.shared - teller):
+    if hearsay and (teller & stem_set(reading.case.sentence) or not clause.shared - teller):
         return
     if hearsay or _governs(sourced, 0, clause, reading):
         yield Fault(
@@ -153,7 +156,7 @@ def _conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
         condition = short[0] if short else phrase_at(clause.text, match.start())
         # "…and, where feasible, X" is a condition of X alone.
         is_of_the_rest = clause.text[: match.start()].endswith(("and, ", "or, "))
-        rest = stems(clause.text[match.end() :]) - stems(clause.text[: match.start()])
+        rest = stem_set(clause.text[match.end() :]) - stem_set(clause.text[: match.start()])
         if is_of_the_rest and len(rest & clause.shared) < len(rest) / 3:
             continue
         if not _survives(condition, vocabulary.CONDITION_KEPT, clause, reading) and not _is_aside(
@@ -166,7 +169,7 @@ def _exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
     for match in vocabulary.EXCEPTION.finditer(clause.text):
         exception = phrase_at(clause.text, match.start())
         # "In girls but not in boys" is kept by saying "in girls".
-        only_group = stems(" ".join(clause.text[: match.start()].split()[-1:]))
+        only_group = stem_set(" ".join(clause.text[: match.start()].split()[-1:]))
         if only_group & reading.stems and _CONTRAST.match(exception):
             continue
         # "Usually" makes room for an exception, unless the passage has both.
@@ -178,10 +181,10 @@ def _exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
 def _survives(phrase: str, wording: re.Pattern[str], clause: Restated, reading: Reading) -> bool:
     """By a word that does the same work, or by a fair part of the words that only this phrase has."""
     rest = clause.text.replace(phrase, "_")
-    distinct = stems(phrase) - stems(rest)
+    distinct = stem_set(phrase) - stem_set(rest)
     # A free rewording may need only one of them.
     enough = min(1, len(distinct)) if len(reading.new_words) > 1 else len(distinct) / 3
-    echoed = bool(stems(phrase)) and len(distinct & stems(reading.told)) >= enough
+    echoed = bool(stem_set(phrase)) and len(distinct & stem_set(reading.told)) >= enough
     # A "but" that only joins this clause to another excepts nothing from it.
     is_second_clause = len(reading.restated) > 1 and _counterpart(clause, reading) != reading.told
     told = reading.told.replace(" but ", " ") if is_second_clause else reading.told
@@ -202,11 +205,13 @@ def _exception_that_follows(reading: Reading) -> Iterator[Fault]:
 
 def _silence(clause: Restated, reading: Reading) -> Iterator[Fault]:
     silent = vocabulary.SILENCE.search(clause.text)
-    if not silent or stems(silent[0]) & reading.stems:
+    if not silent or stem_set(silent[0]) & reading.stems:
         return
     if _keeps(vocabulary.SILENCE_KEPT, reading.told, clause.text.replace(silent[0], "_")):
         return
-    if (stems(clause.text[silent.end() :]) or stems(clause.text)) & clause.shared or len(reading.lines) == 1:
+    if (stem_set(clause.text[silent.end() :]) or stem_set(clause.text)) & clause.shared or len(
+        reading.lines
+    ) == 1:
         reason = (
             f"The passage leaves this open ({in_quotes([silent[0]])}), and the sentence states it as fact."
         )

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from common.english.lexicon import CALENDAR, phrases
+from common.english.names import NAME, mentions_in
+from common.english.tokens import WORD, tokens
 from writing.checks.alignment import Reading
-from writing.checks.attribution import beyond_attribution
 from writing.checks.cases import Fault, in_quotes
-from writing.checks.figures import MONTH
-from writing.checks.words import WORD, phrases, stem, stems, tokens
+from writing.checks.frames import beyond_attribution
+from writing.checks.overlap import content_stem, stem_set
 
-_NAME = re.compile(
-    r"(?<![\w’'-])(?:(?:[A-Z]\.){2,}|[A-Z][\w&’'-]*)(?:\.? (?:of |the |de |van |von |for )?[A-Z][\w&’'-]*)*"
-)
+_NAME = re.compile(NAME)
 _SAME_PLACE = [
     {"us", "usa", "america", "american", "americans", "states"},
     {"uk", "britain", "british", "kingdom", "britons"},
@@ -24,7 +24,7 @@ _SAME_PLACE = [
 _MUTUAL = phrases(
     r"""and, or, with, met, meets?, marri\w+, join\w*, play\w*, faced?, borders?, near, is, was(?! \w+ed)"""
 )
-_KINDS_OF_NAME = stems(
+_KINDS_OF_NAME = stem_set(
     """university college school institute hospital county division district province state city river lake
     mount island street road park act bank group corporation inc ltd association council committee party award
     prize museum church mr mrs ms dr president mayor senator professor"""
@@ -32,19 +32,14 @@ _KINDS_OF_NAME = stems(
 
 
 def names(text: str) -> list[str]:
-    """Runs of capitalised words, less a lone first word, and nothing of a headline in title case."""
-    words = [word for word in WORD.findall(text) if stem(word) and word[0].isalpha()]
+    """None in a headline in title case, where a capital marks nothing."""
+    words = [word for word in WORD.findall(text) if content_stem(word) and word[0].isalpha()]
     if len(words) > 3 and all(word[0].isupper() for word in words):
         return []
-    found = []
-    for match in _NAME.finditer(text):
-        opens = re.search(r"(?:^|[.:?!] |[“\"‘(])$", text[max(0, match.start() - 2) : match.start()])
-        name = match[0]
-        if opens and (" " not in name or not stem(name.split()[0])):
-            name = name.partition(" ")[2]
-        if stems(name) and not MONTH.fullmatch(name) and name != "May":
-            found.append(name)
-    return found
+    # Whatever follows a colon or opens a quotation may have a capital too.
+    parts = re.split(r"(?<=[.:?!] )|(?<=[“\"‘(])", text) if re.search(r"[:“\"‘(]", text) else [text]
+    found = (mention.name for part in parts for mention in mentions_in(part))
+    return [name for name in found if name.lower() not in CALENDAR and not name[0].isdigit()]
 
 
 def _unknown_names(reading: Reading) -> list[str]:
@@ -58,10 +53,12 @@ def _unknown_names(reading: Reading) -> list[str]:
 
     def is_known(name: str) -> bool:
         parts = [
-            part.partition("'")[0] for part in tokens(name.replace(".", "")) if stem(part) or part == "us"
+            part.partition("'")[0]
+            for part in tokens(name.replace(".", ""))
+            if content_stem(part) or part == "us"
         ]
         shortened = "".join(part[0] for part in parts)
-        parts = [part for part in parts if stem(part) not in _KINDS_OF_NAME] or parts
+        parts = [part for part in parts if content_stem(part) not in _KINDS_OF_NAME] or parts
         if (
             len(parts) == 2
             and parts[1] not in words
@@ -71,7 +68,7 @@ def _unknown_names(reading: Reading) -> list[str]:
         return (
             not beyond_attribution(name, frozenset())
             or any(
-                part in words or stem(part) in words or (len(part) > 4 and part[:4] in beginnings)
+                part in words or content_stem(part) in words or (len(part) > 4 and part[:4] in beginnings)
                 for part in parts
             )
             or (len(parts) > 1 and shortened in words)
@@ -95,16 +92,16 @@ def swapped_parties(reading: Reading) -> Iterator[Fault]:
     theirs = {triple for line in reading.basis for triple in _actions(line.text)}
     for doer, verb, other in _actions(reading.statement):
         if (other, verb, doer) in theirs and (doer, verb, other) not in theirs:
-            marks = tuple(w for w in WORD.findall(reading.statement) if stem(w) in (doer, other))
+            marks = tuple(w for w in WORD.findall(reading.statement) if content_stem(w) in (doer, other))
             yield Fault(f"The passage has {in_quotes(list(marks))} the other way round.", marks, marks, True)
 
 
 def _actions(text: str) -> Iterator[tuple[str, str, str]]:
-    found = [match for match in _NAME.finditer(text) if stems(match[0])]
+    found = [match for match in _NAME.finditer(text) if stem_set(match[0])]
     for first, second in pairwise(found):
         between = text[first.end() : second.start()]
         if len(between.split()) <= 6 and not _MUTUAL.search(between):
             passive = " by " in between
-            for doer in stems((second if passive else first)[0]):
-                for other in stems((first if passive else second)[0]) - {doer}:
-                    yield from ((doer, verb, other) for verb in stems(between))
+            for doer in stem_set((second if passive else first)[0]):
+                for other in stem_set((first if passive else second)[0]) - {doer}:
+                    yield from ((doer, verb, other) for verb in stem_set(between))

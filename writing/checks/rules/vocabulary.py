@@ -3,11 +3,7 @@
 import re
 from typing import NamedTuple
 
-from writing.checks.words import phrases
-
-NEGATION = phrases(
-    r"""not(?! only| limited to| just), no, never, none, nothing, nobody, neither, nor, cannot, \w+n't"""
-)
+from common.english.lexicon import phrases
 
 _OPEN = r"""may, might, could, can, possib\w+, perhaps, maybe, potential\w*, (?:un)?likely, probabl\w+,
     appears?, appeared, seem\w*, apparent\w*, suggest\w*, hint\w*, indicat\w+, points? to, pointed to,
@@ -202,7 +198,8 @@ CONDITION = phrases(r"""(?<!even )(?<!as )(?:only )?if(?! any| not\b),
     during (?:periods|times) of, for reasons,
     (?:when|where|whenever|wherever|as)(?= (?:legally |reasonably )?(?:required|necessary|permitted|
     possible|feasible|needed|allowed|practica\w+|appropriate|available)),
-    (?<!ticularly )(?<!especially )(?:when|where)(?= (?:you|we|the|an?|your|both|all|there|it|they|\w+ed)\b),
+    (?<!than )(?<!ticularly )(?<!especially )(?:when|where)(?=
+    (?:you|we|the|an?|your|both|all|there|it|they|\w+ed)\b),
     depending on,
     (?:up)?on(?= (?:your |written |a )?request), at(?= (?:your|their) request),
     with(?= (?:your|their|parental|the \w+'s) (?:\w+ )?(?:consent|permission)),

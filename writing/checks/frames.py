@@ -2,7 +2,8 @@
 
 import re
 
-from writing.checks.words import phrases, stems, words_outside
+from common.english.lexicon import phrases
+from writing.checks.overlap import stem_set, words_outside
 
 _VERBS = r"""says?, said, states?, stated, adds?, added, notes?, noted, explains?, explained, writes?, wrote,
     reads, reports?, reported, continues?, continued, warns?, warned, (?:tells?|told) (?:its )?\w+,
@@ -13,28 +14,31 @@ _DOCUMENTS = r"""policy, policies, terms, documents?, documentation, notice, sta
     passage, section, clause, provision, article, report, study, paper, guide, faq, contract, addendum,
     filing, release, transcript, memo, letter, wording, text, source, website, site, post, interview,
     authors?, researchers"""
-_NEUTRAL = stems(
+_NEUTRAL = stem_set(
     """company firm service provider vendor organisation app privacy help support centre center legal data
     processing use user customer conditions press news blog word language line sentence part paragraph heading
     elsewhere separately further later earlier another second separate different related meanwhile addition
     additionally similarly likewise contrast comparison instead finally first next again point subject matter
     question topic way follow following current published public official written relevant say tell put go
     make clear set spell explicit direct plain simply reader concerning regarding according dated updated"""
-) | stems(f"{_VERBS} {_DOCUMENTS}".replace("\\w", ""))
+) | stem_set(f"{_VERBS} {_DOCUMENTS}".replace("\\w", ""))
 
 _LOADED = phrases(
     r"""not, no, never, nothing, nowhere, neither, \w+n't, only, all, every, most, because, once, will, may,
     can, must, ^and"""
 )
 _VERB = phrases(_VERBS).pattern
-_DOCUMENT = phrases(_DOCUMENTS).pattern
+DOCUMENT = phrases(_DOCUMENTS)
 _ATTRIBUTED = phrases(
     rf"""says?, said, according to,
     (?:{_VERB}|claims?|shows?|finds?)(?= (?:that|it|its|they|the|an?|in)\b|[:,.]| [“"]),
-    (?:the|its|their|an?|that|this|same|\w+'s?) (?:[\w-]+ ){{0,3}}(?:{_DOCUMENT}), promis\w+, claimed, told,
+    (?:the|its|their|an?|that|this|same|\w+'s?) (?:[\w-]+ ){{0,3}}(?:{DOCUMENT.pattern}), promis\w+,
+    claimed, told,
     pledg\w+, commits?, reserves?, found, conclud\w+, announc\w+, argu\w+, asserts?, maintains?, confirm\w*,
     defines?, estimat\w+, alleg\w+, admits?, insists?, advises?, recommends?, showed, own (?:account|words),
-    describes?, acknowledges?, tells?, specifies, warns?"""
+    describes?, acknowledges?, tells?, specifies, warns?, accus\w+, den(?:y|ies|ied), expects?, anticipates?,
+    predict\w+, forecasts?, believes?, thinks?, call(?:s|ed), propos\w+, plans, report(?:s|ed), testified,
+    vow\w+, suggest\w+"""
 )
 # "Acme reports abuse" reports no speech.
 _BEFORE_SPEECH = r"(?: that\b|[:,]|(?<=say)|(?<=says)|(?<=said)|(?= (?:it|its|they|you|we)\b| [“\"]))"
@@ -70,6 +74,6 @@ def what_is_said(sentence: str, origin: frozenset[str]) -> str:
     if re.fullmatch(r"“[^“”]+”\.?|\"[^\"]+\"\.?", sentence):
         return sentence
     for pattern in _FRAMES:
-        if (match := pattern.fullmatch(sentence)) and is_plain(match["frame"]) and stems(match["said"]):
+        if (match := pattern.fullmatch(sentence)) and is_plain(match["frame"]) and stem_set(match["said"]):
             return what_is_said(match["said"].strip(), origin)
     return _ASIDE.sub(lambda aside: "" if is_plain(aside["frame"]) else aside[0], sentence)

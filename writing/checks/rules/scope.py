@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from common.english.clauses import phrase_at
+from common.english.lexicon import phrases
 from common.english.quantities import find_quantities
+from common.english.tokens import flat
 from writing.checks.alignment import Reading, Restated
 from writing.checks.cases import Fault, in_quotes
-from writing.checks.words import flat, phrase_at, phrases, stem, stems
+from writing.checks.overlap import content_stem, stem_set
 
 _GROUP = phrases(r"""users?, customers?, accounts?, subscribers?, members?, plans?, tiers?, clients?,
     residents?, citizens?, employees?, workers?, staff, patients?, participants?, adults?, people, those,
@@ -71,7 +74,7 @@ _KIND_OF_CASE = re.compile(
     r"\b(?:in|on|at|under) (?:(?:the )?(?:north|south|east|west)ern \w+|"
     r"(?!the |all |any |such |these |both )[\w-]+ (?:settings|conditions|environments|areas|regions|markets))"
 )
-_SURROUNDINGS = stems("settings conditions environments areas regions markets")
+_SURROUNDINGS = stem_set("settings conditions environments areas regions markets")
 _SHARE_OF = re.compile(
     r"\b(?P<limit>(?:[\d.]+ ?(?:%|per ?cent)?|two|three|four|five|six|seven|eight|nine|ten|"
     r"half|a third|a quarter) of)"
@@ -143,10 +146,12 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
             yield from [] if _KIND_OF_CASE.search(reading.told) else _KIND_OF_CASE.findall(text)
     if reading.is_excerpt and len(reading.new_words) <= 1:
         # The sentence is the source's own words cut down, so whatever narrows one of them is simply gone.
-        narrowed = (x["limit"] for x in _NARROWED_THING.finditer(text) if stem(x["thing"]) in clause.shared)
+        narrowed = (
+            x["limit"] for x in _NARROWED_THING.finditer(text) if content_stem(x["thing"]) in clause.shared
+        )
         yield from (limit for limit in narrowed if not _PART.search(limit))
         yield from _CIRCUMSTANCE.findall(text)
-        yield from (x["limit"] for x in _SHARE_OF.finditer(text) if stems(x["whole"]) & clause.shared)
+        yield from (x["limit"] for x in _SHARE_OF.finditer(text) if stem_set(x["whole"]) & clause.shared)
     if reading.is_excerpt and not re.search(r"\b(?:or|either)\b", reading.told):
         yield from _alternatives(clause, reading)
     if (trial := _TRIAL.search(text)) and _is_made_timeless(clause, reading):
@@ -155,7 +160,7 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
         before = text[:start]
         is_subject = len(before.split()) <= 1 and len(clause.shared) >= len(reading.stems) / 2
         bounds_all = re.search(r"\b(?:for|among|in|to|on) (?:the |our )?$", before, re.IGNORECASE)
-        same_people = stems(" ".join(_GROUP.findall(text[start:end]))) & reading.stems
+        same_people = stem_set(" ".join(_GROUP.findall(text[start:end]))) & reading.stems
         if is_subject or same_people or (bounds_all and reading.is_excerpt):
             yield text[start:end]
 
@@ -163,7 +168,7 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
 def _alternatives(clause: Restated, reading: Reading) -> Iterator[str]:
     """ "We will return or destroy it" promises neither. "We may not" and "we may" cover both."""
     for either in _EITHER.finditer(clause.text):
-        kept = [bool(stems(word) & clause.shared) for word in either.groups()]
+        kept = [bool(stem_set(word) & clause.shared) for word in either.groups()]
         is_cut = any(kept) and not all(kept) and len(reading.new_words) <= 3
         if is_cut and not _COVERS_BOTH.search(clause.text[: either.end()]):
             yield f"{either[1]} or" if kept[1] else f"or {either[2]}"
@@ -171,10 +176,10 @@ def _alternatives(clause: Restated, reading: Reading) -> Iterator[str]:
 
 def _is_made_timeless(clause: Restated, reading: Reading) -> bool:
     """Whether what happened in one trial ("reduced") is told as a standing truth ("reduces")."""
-    past = stems(" ".join(re.findall(r"\b\w+ed\b", clause.text))) - stems(
+    past = stem_set(" ".join(re.findall(r"\b\w+ed\b", clause.text))) - stem_set(
         " ".join(re.findall(r"\b\w+s\b", clause.text))
     )
-    present = stems(" ".join(re.findall(r"\b\w+s\b", reading.statement)))
+    present = stem_set(" ".join(re.findall(r"\b\w+s\b", reading.statement)))
     return bool(past & present) and not _NAMES_RESEARCH.search(reading.case.sentence)
 
 
@@ -183,7 +188,7 @@ def _narrowed_groups(text: str) -> Iterator[tuple[int, int]]:
     for group in _GROUP.finditer(text):
         if before := _NARROWING.search(text, max(0, group.start() - 40), group.start()):
             yield before.start(), group.end()
-        if (after := _NARROWED_BY.match(text, group.end())) and stems(phrase_at(text, group.end())):
+        if (after := _NARROWED_BY.match(text, group.end())) and stem_set(phrase_at(text, group.end())):
             yield group.start(), after.end()
 
 
@@ -196,22 +201,25 @@ def _is_kept(limit: str, reading: Reading) -> bool:
         return False
     if reading.new_words and re.match(r"(?:When|If|Where|While) ", told):
         return True
-    words = stems(_GROUP.sub(" ", limit)) - _SURROUNDINGS or stems(limit)
-    words -= stems(" ".join(reading.speakers))
+    words = stem_set(_GROUP.sub(" ", limit)) - _SURROUNDINGS or stem_set(limit)
+    words -= stem_set(" ".join(reading.speakers))
     if not words or flat(limit).removeprefix(" among") in flat(told):
         return True
     if any(
         word[:5] == own[:5] or (len(own) > 2 and word.startswith(own))
         for word in words
-        for own in stems(told)
+        for own in stem_set(told)
     ):
         return True
     if any(one.same_amount(other) for one in find_quantities(limit) for other in find_quantities(told)):
         return True
     # Words of the sentence's own may be the limit in other terms: "in the EU" as "Europeans".
     own = [word for word in reading.new_words if not _GROUP.fullmatch(word)]
-    narrowed = {stem(word) for start, end in _narrowed_groups(told) for word in told[start:end].split()}
+    narrowed = {
+        content_stem(word) for start, end in _narrowed_groups(told) for word in told[start:end].split()
+    }
     setting = _SETTING.match(told)
     return len(own) > 3 or any(
-        stem(word) in narrowed or word[0].isupper() or (setting and word in setting[0]) for word in own
+        content_stem(word) in narrowed or word[0].isupper() or (setting and word in setting[0])
+        for word in own
     )

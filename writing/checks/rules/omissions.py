@@ -7,11 +7,13 @@ An editor would.
 import re
 from collections.abc import Iterator
 
+from common.english.clauses import phrase_at
+from common.english.lexicon import NEGATION, phrases
 from common.english.quantities import find_quantities
+from common.english.tokens import WORD
 from writing.checks.alignment import Reading, Restated
 from writing.checks.cases import Fault, in_quotes
-from writing.checks.vocabulary import NEGATION
-from writing.checks.words import WORD, phrase_at, phrases, stem, stems
+from writing.checks.overlap import content_stem, stem_set
 
 # Each group's words stand in for one another.
 _MODIFIERS = [
@@ -72,11 +74,13 @@ def _modifiers(clause: Restated, reading: Reading) -> Iterator[str]:
     for group in _MODIFIERS:
         for match in [] if group.search(reading.told) else group.finditer(clause.text):
             following = WORD.findall(phrase_at(clause.text, match.end()))
-            noun = stem(following[0]) if following else ""
-            places = [n for n, word in enumerate(words) if noun and stem(word) == noun]
+            noun = content_stem(following[0]) if following else ""
+            places = [n for n, word in enumerate(words) if noun and content_stem(word) == noun]
             beside = {word for n in places for word in words[max(0, n - 3) : n + 5]}
-            is_plain_elsewhere = sum(stem(word) == noun for word in WORD.findall(reading.evidence)) > 1
-            reworded = beside.intersection(reading.new_words) or stems(match[0]) <= reading.stems
+            is_plain_elsewhere = (
+                sum(content_stem(word) == noun for word in WORD.findall(reading.evidence)) > 1
+            )
+            reworded = beside.intersection(reading.new_words) or stem_set(match[0]) <= reading.stems
             if places and not (reworded or is_plain_elsewhere or _has_own_limit(reading)):
                 yield match[0]
 
@@ -93,12 +97,12 @@ def _narrowed_denials(clause: Restated, reading: Reading) -> Iterator[str]:
     if not (denial and NEGATION.search(reading.statement)) or len(reading.new_words) > 1:
         return
     rest = phrase_at(clause.text, denial.start())
-    if len(stems(rest) & clause.shared) >= 2:
+    if len(stem_set(rest) & clause.shared) >= 2:
         limits = [*_WATCHED_ACT.findall(" ".join(rest.split()[:3])), *_PERIOD.findall(rest)]
         is_reworded = re.search(
             r"\b(?:now|yet|present|purpose|aware|knowledge|\w{5,}ly)\b", reading.statement
         )
-        yield from (x for x in limits if not (is_reworded or stems(x) & reading.stems))
+        yield from (x for x in limits if not (is_reworded or stem_set(x) & reading.stems))
 
 
 def _narrowed_conditions(clause: Restated, reading: Reading) -> Iterator[str]:
@@ -107,16 +111,16 @@ def _narrowed_conditions(clause: Restated, reading: Reading) -> Iterator[str]:
     if ours and theirs:
         kept, condition = phrase_at(reading.statement, ours.start()), phrase_at(clause.text, theirs.start())
         limit = _LIMIT_OF_A_CONDITION.search(condition)
-        if limit and " or " not in condition and not stems(limit[0]) & reading.stems:
-            is_same = stems(kept) and stems(kept) <= reading.known
-            yield from [limit[0]] if is_same and stems(limit[0]) else []
+        if limit and " or " not in condition and not stem_set(limit[0]) & reading.stems:
+            is_same = stem_set(kept) and stem_set(kept) <= reading.known
+            yield from [limit[0]] if is_same and stem_set(limit[0]) else []
 
 
 def _circumstances(clause: Restated, reading: Reading) -> Iterator[str]:
     found = _CIRCUMSTANCE.findall(clause.text)
     is_covered = {"in transit", "at rest"} <= set(found)
     if reading.is_excerpt and len(reading.new_words) <= 1 and len(clause.shared) >= 2 and not is_covered:
-        yield from (limit for limit in found if not stems(limit) & reading.stems)
+        yield from (limit for limit in found if not stem_set(limit) & reading.stems)
 
 
 def _deadlines(clause: Restated, reading: Reading) -> Iterator[str]:
@@ -136,15 +140,17 @@ def _spans_of_records(clause: Restated, reading: Reading) -> Iterator[str]:
     """ "The lowest since 2019" is not the lowest."""
     for match in _EXTREME.finditer(clause.text):
         has_span = re.search(r"\b(?:since|years?|decades?|months?)\b", reading.told)
-        if stem(match["extreme"]) in reading.stems and not has_span:
+        if content_stem(match["extreme"]) in reading.stems and not has_span:
             yield match["limit"]
 
 
 def _or_made_and(clause: Restated, reading: Reading) -> Iterator[Fault]:
     """ "A refund or a voucher" is not both."""
-    both = {frozenset(map(stem, match.groups())): match[0] for match in _AND.finditer(reading.statement)}
+    both = {
+        frozenset(map(content_stem, match.groups())): match[0] for match in _AND.finditer(reading.statement)
+    }
     for either in _OR.finditer(clause.text):
-        pair = frozenset(map(stem, either.groups()))
+        pair = frozenset(map(content_stem, either.groups()))
         if (
             "" not in pair
             and pair in both

@@ -1,0 +1,67 @@
+"""When a sentence has to say who says so. Plain background need not."""
+
+import re
+from collections.abc import Iterator
+
+from common.english.accusations import WRONGDOING, accusation
+from common.english.attribution import outside_quotations
+from common.english.lexicon import SPEECH, phrases
+from common.english.wording import possessive
+from writing.checks.alignment import Line, Reading
+from writing.checks.cases import Fault
+from writing.checks.frames import is_attributed
+
+_A_VIEW = phrases(
+    r"""(?:I|we) (?:\w+ )?(?:think|believe|feel|fear|doubt|suspect), in (?:my|our|his|her) (?:view|opinion),
+    argu(?:es?|ed), believe[sd]"""
+)
+_JUDGES = phrases(
+    r"""should, ought, best, worst, disgrace\w*, outrage\w*, shameful, brazen, unfair, unacceptable, wrong,
+    terrible, excellent, a (?:mistake|disaster|failure|success|waste|scandal)"""
+)
+_LOOKS_AHEAD = phrases(r"expect\w*, forecast\w*, predict\w*, anticipat\w+, outlook, guidance, (?:I|we) think")
+_WILL = phrases(r"will, won't, (?:is|are) going to")
+_BACKGROUND = phrases(
+    r"""was, were, had, (?:is|are) (?:an?|the|based|headquartered|located|owned|\w+ing), employs,
+    (?<!be )(?<!is )(?<!are )(?<!been )\w+ed(?= (?:the|an?|its|in|to|by|from|\W?\d)), rose, fell, grew"""
+)
+
+
+def unattributed(reading: Reading, *, is_prose: bool, is_disputed: bool) -> Iterator[Fault]:
+    """For a sentence with no attribution before it in its paragraph. A headline or a cell need not have one,
+    unless it accuses."""
+    sentence = reading.case.sentence
+    if is_attributed(sentence) or reading.case.credited or not reading.english or not reading.basis:
+        return
+    line = reading.basis[0]
+    charges = [found for text in (sentence, line.text) if (found := accusation(text))]
+    if (
+        accusation(sentence)
+        and WRONGDOING.search(sentence)
+        and not any(x.settled for x in charges)
+        and not charges[0].alleged
+    ):
+        yield Fault("Makes an accusation in the paper’s own voice. Say who makes it.")
+    elif is_prose and (
+        kind := "a disputed point" if is_disputed else _kind(outside_quotations(sentence), line)
+    ):
+        yield Fault(f"States {kind} as fact, and does not say who says so.")
+
+
+def _kind(sentence: str, line: Line) -> str:
+    passage = line.passage
+    if re.search(r"\b(?:[Ww]e|I|[Oo]ur)\b", sentence):
+        return ""
+    is_speech = passage.voice != "own" or bool(SPEECH.search(line.text))
+    if _A_VIEW.search(line.text) or (is_speech and _JUDGES.search(sentence)):
+        return (
+            ""
+            if SPEECH.search(sentence) or (passage.speaker in sentence and passage.speaker)
+            else "an opinion"
+        )
+    if _WILL.search(sentence) and _LOOKS_AHEAD.search(line.text):
+        return "a forecast"
+    is_own_document = passage.voice == "own" and passage.subject and passage.subject == passage.publisher
+    if is_own_document and not _BACKGROUND.search(sentence):
+        return f"{possessive(passage.subject)} claim about itself"
+    return ""
