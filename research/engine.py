@@ -99,6 +99,9 @@ def from_handoff(brief: Brief, handoff: Handoff, kit: Kit) -> Workspace:
         topics=_distinct(topics),
         claims=list(handoff.claims),
         sources=list(handoff.sources),
+        parties=list(handoff.parties),
+        further_matches=list(handoff.further_matches),
+        imported_coverage=list(handoff.coverage),
         answers=[
             Answer(claim_id=claim.claim_id, topic=claim.topic, complete=claim.support == "direct")
             for claim in handoff.claims
@@ -164,16 +167,13 @@ def _work(tools: Tools) -> None:
 
 
 def _frame(tools: Tools) -> None:
-    """Settles the checklist's columns, and the word that the question turns on."""
+    """Settles the checklist's columns."""
     ws, chat = tools.ws, tools.kit.chat
     if not ws.topics:
         if chat:
             plan_assignment(tools, chat)
         ws.topics = ws.topics or derive_topics(ws.brief.question)
         ws.record("note", f"Derived the sub-questions: {' '.join(ws.topics)}")
-    if not ws.focus:
-        keywords = tools.keywords(derive_topics(ws.brief.question)[0])
-        ws.focus = keywords.focus if keywords.focus in keywords.question.things else ""
 
 
 def _refuse_failed_search(ws: Workspace) -> None:

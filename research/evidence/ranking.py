@@ -1,85 +1,106 @@
 """Finding the sentences that bear on a question.
 
-Documents seldom use the reporter's words. So the search takes the best sentences of all subjects as
-examples, and favours sentences like those. Keywords make the shortlists, so that the models read a bounded
-number of sentences for each subject, however long its documents are.
+Keywords choose stretches of text, and the ranking model reads those: that finds where a matter is discussed.
+Documents seldom use the reporter's words, so the best sentences of all subjects then serve as examples of
+more to seek. Last, the ranking model reads the likeliest sentences alone. However long the documents are,
+the models read a bounded amount.
 """
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from common.english.names import without_names
-from common.english.tokens import stem, stems
+from common.english.names import same_name, without_names
+from common.english.tokens import content_words
 from common.local_models import Cache, rank_pairs
-from research.evidence.keywords import KeywordIndex, Keywords
-from research.evidence.meanings import NEAR_MEANING, Meanings
-from research.evidence.quotes import Quote, completed, dangles, gives_figure, is_absolute, is_whole
-from research.rounds.questions import BROAD_WORDS
+from research.evidence.index import Index
+from research.evidence.meanings import Meanings
+from research.evidence.quotes import Quote, gives_figure
+from research.rounds.questions import Question
 
-SURE = 3
-"""A logit at which the ranking model seldom errs."""
+UNREAD = -11.0
+"""About the lowest logit that the ranking model gives."""
 
-_OWN_WORD = 0.75
-_SHORTLIST = 100
-_READ_CLOSELY = 20
+_WINDOWS = 32
+_BEST_WINDOWS = 5
+_MANY_SUBJECTS = 4
+_HEADINGS = 300
+_SHORTLIST = 60
 _EXAMPLES = 12
-_LONG_STRETCH = 15
-_BREAKS_A_STRETCH = 15
+_READ_CLOSELY = 24
+_OCCASION = re.compile(
+    r"\b(?:after(?! which)|following|if|once|until|upon|when|whenever|in the event|in case|as part of"
+    r"|in connection with|within [^,;]{0,40}? of)\b[^,;.]{3,80}",
+    re.IGNORECASE,
+)
+
+
+class _Signs(NamedTuple):
+    """What speaks for a sentence, or how much each of those things counts."""
+
+    likeness: float
+    """The cosine of the sentence and the question."""
+    typical: float
+    """Its cosine with the examples."""
+    words: float
+    """Its keyword score. Like the next three, from 0 to 1."""
+    around: float
+    """The same, with the sentences around it."""
+    echoes: float
+    """The same, for the words that the examples share."""
+    early: float
+    setting: float
+    """The ranking model's logit for the stretch around it."""
+    figure: float
+    own_words: float
+    """The subject is its speaker."""
+    occasion: float = 0
+    """The cosine of the question's circumstance and the sentence's "after…" or "if…"."""
+    logit: float = 0
+    """The ranking model's, for the sentence alone."""
+
+
+# Rounded from logistic fits on the benchmarks' tuning documents. In speech a matter spreads over several
+# sentences, so the setting counts most. Among many subjects, each one's sentences show what the others' mean.
+_IN_SPEECH = _Signs(4, 0, 0.7, 2.4, 0, 0, 0.5, 0, 2.4, 0, 0.08)
+_IN_WRITING = _Signs(4, 1, 1, 2, 0.3, 0.7, 0.2, 0.7, 1, 1.5, 0.25)
+_IN_COMPARISON = _Signs(6, 5, 0.6, 0.4, 0.8, 1.5, 0, 1.2, 1, 3, 0.2)
 
 
 @dataclass(frozen=True)
 class Match:
     quote: Quote
     score: float
-    relevant: bool = True
-    """False for the best of a bad lot, which a model may be shown but the local engine must not cite."""
-    names_thing: bool = False
-    in_circumstance: bool = True
-    """Whether it says what holds in the event that the question is set in, if there is one."""
-    on_matter: float = 1
-    """Its likeness to the question less that event."""
-    stands_in: bool = False
-    """Whether it has a wider term or a near one for the thing: "content" for audio, "charges" for fees."""
-    doubtful: bool = False
-    """Neither the question's own word nor the ranking model speaks for it, but only a likeness."""
+    """Orders the matches of one search, and means nothing beyond it."""
+    logit: float = UNREAD
+    """The ranking model's, for the sentence: above zero it usually answers."""
+    setting: float = UNREAD
+    likeness: float = 0
+    typical: float = 0
+    """How like it is to the other subjects' best sentences, where there are several."""
+    occasion: float = 0
 
 
-@dataclass(frozen=True)
-class _Signs:
-    """What is known of one sentence. Likenesses are cosines, and coverage runs from 0 to 1."""
+@dataclass
+class _Search:
+    """One subject's search. The arrays have a place for each sentence of the index."""
 
-    similar: float
-    """To the question."""
-    owed_to_key: float
-    """How much of that likeness is lost when the question's key word is left out."""
-    alike: float
-    """To the examples."""
-    key: float
-    """Coverage of the key word, or of the thing asked about."""
-    matter: float
-    rest: float
-    """Coverage of the question's telling words other than the key."""
-    logit: float
+    subject: str
+    question: Question
+    rows: np.ndarray
+    """The sentences that may be cited."""
+    setting: np.ndarray
+    words: np.ndarray
+    around: np.ndarray
+    heading: np.ndarray
+    weights: _Signs = _IN_WRITING
+    read: list[int] = field(default_factory=list)
 
-    def relevant(self, has_circumstance: bool, key_stands_alone: bool) -> bool:
-        names_it = self.key >= NEAR_MEANING and (self.logit > -3 or self.similar >= 0.28)
-        rewords_it = self.owed_to_key >= 0.03 and (self.similar >= 0.45 or self.logit > 0)
-        if key_stands_alone:
-            return (names_it and (self.key > _OWN_WORD or self.owed_to_key > 0.02)) or rewords_it
-        with_the_rest = self.rest >= (0.15 if self.matter >= 0.6 else 0.3) or self.logit > -3
-        like_the_examples = has_circumstance and self.similar + self.alike / 2 >= 0.59
-        speaks_more_widely = self.similar >= 0.34 and (self.rest >= 0.55 or like_the_examples)
-        return (names_it and with_the_rest) or rewords_it or speaks_more_widely
-
-    def misses_the_point(self, is_definite: bool) -> bool:
-        """Whether it shares only the question's setting: "privacy policy", asked of changes to one."""
-        if self.key > _OWN_WORD or self.logit >= SURE:
-            return False
-        unlikely = self.key < NEAR_MEANING and self.logit < -7
-        return not (is_definite and self.rest >= 0.55) and (self.owed_to_key < 0.025 or unlikely)
+    def best(self, scores: np.ndarray, count: int) -> list[int]:
+        return self.rows[np.argsort(-scores[self.rows], kind="stable")[:count]].tolist()
 
 
 class Ranker:
@@ -88,122 +109,27 @@ class Ranker:
         self._cache = cache
         self._logits: dict[tuple[str, str], float] = {}
 
-    def search(
-        self, keywords: Keywords, pool: dict[str, list[Quote]], names: list[str]
-    ) -> dict[str, list[Match]]:
-        """For each subject of the pool, its best sentences in order. `names` count for nothing."""
-        question = keywords.question
-        quotes = list(dict.fromkeys(quote for quotes in pool.values() for quote in quotes))
-        if not quotes or not question.terms:
-            return {subject: [] for subject in pool}
-        position = {quote: row for row, quote in enumerate(quotes)}
-        rows = [[position[quote] for quote in own] for own in pool.values()]
-        keyless = re.sub(rf"\b{re.escape(keywords.key)}\b\S*", "", question.text, flags=re.IGNORECASE)
-        asked, asked_keyless, circumstance = self.meanings.of(
-            [question.text, keyless, question.circumstance or question.text]
-        )
-        main_clause = question.text.replace(question.circumstance, "")
-        if question.circumstance and keywords.key not in question.matter:
-            # The circumstance would drown the thing asked about.
-            asked = asked + self.meanings.of([main_clause])[0] / 2
-            asked /= np.linalg.norm(asked)
-        covered = np.array([keywords.coverage(quote, question.terms) for quote in quotes])
-        events = np.array([keywords.tells_of_event(quote) for quote in quotes])
-        vectors, form = np.zeros((len(quotes), len(asked))), np.full(len(quotes), -np.inf)
-
-        def read(chosen: list[int]) -> list[int]:
-            vectors[chosen] = self.meanings.of([_as_read(quotes[row], names) for row in chosen])
-            form[chosen] = [_form(quotes[row], question.asks_whether) for row in chosen]
-            return chosen
-
-        index = KeywordIndex(quotes)
-        headings = self.meanings.of([quote.heading or "-" for quote in quotes]) @ asked
-        first = read(_best_of_each(rows, index.widened(keywords) + 2 * headings, _SHORTLIST))
-        opening = vectors @ asked + form + 0.1 * covered
-        examples = _best_of_each(rows, opening, max(2, _EXAMPLES // max(len(rows), 3)))
-        examples = sorted(examples, key=lambda row: -opening[row])[:_EXAMPLES]
-        echoes = index.like([quotes[row] for row in examples], keywords)
-        read(_best_of_each(rows, echoes + headings, _SHORTLIST))
-
-        # What the examples share with every other sentence of such documents says nothing.
-        commonplace = 0.7 * min(len(first) / 100, 1) * vectors[first].mean(axis=0)
-        typical = vectors[examples].mean(axis=0) - commonplace
-        similar, alike = vectors @ asked, vectors @ typical / max(np.linalg.norm(typical), 1e-9)
-        scores = (
-            0.5 * similar
-            + 0.1 * vectors @ circumstance
-            + 0.4 * alike
-            + form
-            + 0.1 * (covered + echoes + events)
-            + 0.3 * _earliness(quotes, keywords)
-        )
-
-        close = _best_of_each(rows, scores, _READ_CLOSELY)
-        logits = self.logits(question.text, [_as_read(quotes[row], names) for row in close])
-        rest = [word for word in question.terms if word != keywords.key and word not in BROAD_WORDS]
-        # Without its heading, which makes every sentence of a section look alike.
-        bare = self.meanings.of([without_names(quotes[row].full_text, names, "we")[:700] for row in close])
-        on_matter = bare @ self.meanings.of([main_clause])[0]
-        matches = {}
-        for row, logit, likeness in zip(close, logits, on_matter.tolist(), strict=True):
-            quote = quotes[row]
-            signs = _Signs(
-                similar=similar[row],
-                owed_to_key=similar[row] - vectors[row] @ asked_keyless,
-                alike=alike[row],
-                key=max(keywords.coverage(quotes[row], [w]) for w in (keywords.key, keywords.focus) if w),
-                matter=keywords.coverage(quotes[row], [w for w in question.matter if w not in BROAD_WORDS]),
-                rest=keywords.coverage(quotes[row], rest),
-                logit=logit,
-            )
-            relevant = bool(signs.relevant(bool(question.circumstance), not rest))
-            staged = bool(events[row] >= 0 and keywords.is_set_in_event(_with_antecedent(quote)))
-            score = scores[row] + 0.008 * logit + 0.01 * max(logit + 3, 0) + 0.08 * staged
-            names_thing = bool(keywords.focus) and keywords.coverage(quote, [keywords.focus]) >= NEAR_MEANING
-            stands_in = bool(keywords.event) and self._stands_in(keywords, quote.full_text, likeness)
-            if keywords.event:
-                telling = staged or gives_figure(quote.text)
-                widely = stands_in and telling and likeness >= 0.15 and alike[row] >= 0.35
-                relevant = bool(widely or (relevant and (names_thing or stands_in or not keywords.focus)))
-                doubtful = not (names_thing or gives_figure(quote.text)) and alike[row] < 0.52 and logit < -3
-            else:
-                definite = gives_figure(quote.text) or is_absolute(quote.text)
-                relevant &= keywords.has_its_sense(quote.full_text) and not signs.misses_the_point(definite)
-                has_the_figure = question.asks_for_figure and gives_figure(quote.text)
-                doubtful = signs.key <= _OWN_WORD and logit < -5.5 and not has_the_figure
-                relevant &= not doubtful or self.meanings.mentions(keywords.key, quote.full_text)
-                score -= 0.1 * max(similar[row] - likeness - 0.1, 0)
-            matches[row] = Match(
-                quote,
-                float(score),
-                relevant,
-                names_thing,
-                in_circumstance=staged or not keywords.event,
-                on_matter=likeness,
-                stands_in=stands_in,
-                doubtful=bool(doubtful or (events[row] < 0 and not names_thing)),
-            )
+    def search(self, index: Index, asked: dict[str, tuple[Question, list[Quote]]]) -> dict[str, list[Match]]:
+        """For each subject's question, the best of its sentences in order."""
+        wanted = {subject: entry for subject, entry in asked.items() if entry[0].terms and entry[1]}
+        searches = {s: self._shortlist(index, s, *entry, len(wanted)) for s, entry in wanted.items()}
+        if not searches:
+            return {subject: [] for subject in asked}
+        examples, typical = self._examples(index, list(searches.values()))
         return {
-            subject: sorted((matches[row] for row in own if row in matches), key=lambda match: -match.score)
-            for subject, own in zip(pool, rows, strict=True)
+            s: self._ranked(index, searches[s], examples, typical) if s in searches else [] for s in asked
         }
-
-    def _stands_in(self, keywords: Keywords, text: str, on_matter: float) -> bool:
-        if keywords.uses_wider_term(text):
-            return on_matter >= 0.08
-        return on_matter >= 0.25 and self.meanings.closeness(keywords.focus or keywords.key, text) >= 0.5
 
     def finder(self, quotes: list[Quote], names: list[str]) -> Callable[[str], list[Match]]:
         """A search for the quotes that restate a sentence. Its scores are the ranking model's logits."""
-        index = KeywordIndex(quotes) if quotes else None
+        index = Index(quotes, self.meanings)
 
         def find(sentence: str) -> list[Match]:
             wanted = without_names(sentence, names, "we")
-            if index is None or not stems(wanted):
+            if not quotes or not (terms := tuple(dict.fromkeys(content_words(wanted)))):
                 return []
-            keywords = np.sum([index.scores(term) for term in sorted(set(stems(wanted)))], axis=0)
-            shortlist = [quotes[row] for row in np.argsort(-keywords, kind="stable")[:_READ_CLOSELY]]
-            logits = self.logits(wanted, [_as_read(quote, names) for quote in shortlist])
+            shortlist = [quotes[row] for row in np.argsort(-index.scores(terms)[0])[:_READ_CLOSELY]]
+            logits = self.logits(wanted, list(map(as_read, shortlist)))
             return sorted(map(Match, shortlist, logits), key=lambda match: -match.score)
 
         return find
@@ -220,46 +146,113 @@ class Ranker:
         self._logits.update(zip(missing, rank_pairs(missing, self._cache), strict=True))
         return [self._logits[query, text] for text in texts]
 
+    def occasions(self, question: Question, texts: list[str]) -> list[float]:
+        """How near each text comes to being set in the question's circumstance."""
+        clauses = [_OCCASION.findall(text)[:3] if question.circumstance else [] for text in texts]
+        self.meanings.of([question.circumstance or "-", *(clause for own in clauses for clause in own)])
+        return [
+            max((self.meanings.similarity(question.circumstance, c) for c in own), default=0)
+            for own in clauses
+        ]
 
-def _form(quote: Quote, asks_whether: bool) -> float:
-    """Favours a whole sentence that has the figure, or for a yes or no, that opens its paragraph.
+    def _shortlist(
+        self, index: Index, subject: str, question: Question, pool: list[Quote], among: int
+    ) -> _Search:
+        rows = np.array([index.rows[quote] for quote in pool])
+        words, around = (_scaled(scores, rows) for scores in index.scores(question.terms))
+        search = _Search(subject, question, rows, np.full(len(words), UNREAD), words, around, 0 * words)
+        by_keywords = [index.quotes[row].heading for row in search.best(around, 10 * _HEADINGS)]
+        headings = list(dict.fromkeys(filter(None, by_keywords)))[:_HEADINGS]
+        asked, *headed = self.meanings.of([question.text, *headings])
+        nearness = {heading: float(row @ asked) for heading, row in zip(headings, headed, strict=True)}
+        search.heading[rows] = [nearness.get(quote.heading, 0) for quote in pool]
+        search.read = search.best(words + around / 2 + 2 * search.heading, _SHORTLIST)
+        if 2 * sum(bool(index.quotes[row].passage.speaker) for row in search.read) > len(search.read):
+            search.weights = _IN_SPEECH
+        elif among >= _MANY_SUBJECTS:
+            search.weights = _IN_COMPARISON
+        if search.weights.setting:
+            search.read = list(dict.fromkeys(self._discussed(index, search, among) + search.read))
+        return search
 
-    A very long sentence resembles everything a little, and one in capitals is hard to read.
-    """
-    wanted = quote.first == 0 if asks_whether else gives_figure(quote.text)
-    faults = (not is_whole(quote)) + quote.text.isupper() + dangles(quote)
-    return 0.06 * (wanted - faults) - min(max(len(quote.text) - 400, 0) / 2000, 0.25)
+    def _discussed(self, index: Index, search: _Search, among: int) -> list[int]:
+        """Has the ranking model read the likeliest stretches, and returns the sentences of the best."""
+        count = max(_WINDOWS // among, 2 * _BEST_WINDOWS)
+        stretches: list[range] = []
+        for row in search.best(search.around + search.words / 2 + search.heading / 2, 12 * count):
+            if len(stretches) < count and not any(row in stretch for stretch in stretches):
+                stretches.append(index.window(row))
+        logits = self.logits(search.question.text, [_stretch(index, stretch) for stretch in stretches])
+        for stretch, logit in zip(stretches, logits, strict=True):
+            search.setting[stretch] = np.maximum(search.setting[stretch], logit)
+        least = sorted(logits)[-_BEST_WINDOWS:][0]
+        return [row for row in search.best(search.setting, _SHORTLIST) if search.setting[row] >= least]
+
+    def _examples(self, index: Index, searches: list[_Search]) -> tuple[list[int], np.ndarray]:
+        """The best sentences of all subjects, and what sets their meaning apart from the rest."""
+        each = max(2, _EXAMPLES // max(len(searches), 3))
+        best: list[tuple[float, int]] = []
+        for search in searches:
+            # The documents may cover the thing asked about by a wider word, and share only its circumstance.
+            focus = index.focus(search.question).split() if search.question.circumstance else []
+            asked = self.meanings.of([search.question.text, without_names(search.question.text, focus)])
+            merit = self._vectors(index, search.read) @ asked.mean(axis=0) + 0.1 * search.words[search.read]
+            best += sorted(zip(merit.tolist(), search.read, strict=True), reverse=True)[:each]
+        examples = [row for _, row in sorted(best, reverse=True)[:_EXAMPLES]]
+        read = [row for search in searches for row in search.read]
+        commonplace = 0.7 * min(len(read) / 100, 1) * self._vectors(index, read).mean(axis=0)
+        typical = self._vectors(index, examples).mean(axis=0) - commonplace
+        return examples, typical / max(np.linalg.norm(typical), 1e-9)
+
+    def _ranked(self, index: Index, search: _Search, examples: list[int], typical: np.ndarray) -> list[Match]:
+        question, weights = search.question, search.weights
+        echoes = _scaled(index.like(examples, question.terms), search.rows)
+        echoing = search.best(echoes + search.heading, round(_SHORTLIST * weights.echoes))
+        rows = list(dict.fromkeys(search.read + echoing))
+        early = index.earliness(index.focus(question) or index.key(question)) * (not question.circumstance)
+        asked = self.meanings.of([question.text])[0]
+        signs = {
+            (quote := index.quotes[row]): _Signs(
+                float(vector @ asked),
+                float(vector @ typical),
+                *(float(sign[row]) for sign in (search.words, search.around, echoes, early, search.setting)),
+                figure=quote.first == 0 if question.asks_whether else gives_figure(quote.text),
+                own_words=bool(search.subject and quote.speaker) and same_name(quote.speaker, search.subject),
+            )
+            for row, vector in zip(rows, self._vectors(index, rows), strict=True)
+        }
+        close = sorted(signs, key=lambda quote: -np.dot(signs[quote], weights))[:_READ_CLOSELY]
+        logits = self.logits(question.text, list(map(as_read, close)))
+        occasions = self.occasions(question, [quote.full_text for quote in close])
+        matches = []
+        for quote, logit, occasion in zip(close, logits, occasions, strict=True):
+            own = signs[quote]._replace(logit=logit, occasion=occasion)
+            score, compared = float(np.dot(own, weights)), weights is _IN_COMPARISON
+            matches.append(
+                Match(quote, score, logit, own.setting, own.likeness, own.typical * compared, occasion)
+            )
+        return sorted(matches, key=lambda match: -match.score)
+
+    def _vectors(self, index: Index, rows: list[int]) -> np.ndarray:
+        return self.meanings.of([as_read(index.quotes[row]) for row in rows])
 
 
-def _earliness(quotes: list[Quote], keywords: Keywords) -> np.ndarray:
-    """A long stretch on the key word gives its rule before its details: 1 at its start, then less and less.
-
-    A question set in an event asks for one of the details.
-    """
-    stretches: list[list[int]] = []
-    for row, quote in enumerate([] if keywords.event else quotes):
-        if stem(keywords.key) in stems(quote.text):
-            last = stretches[-1][-1] if stretches else None
-            if last is None or row - last > _BREAKS_A_STRETCH or quotes[last].page.id != quote.page.id:
-                stretches.append([])
-            stretches[-1].append(row)
-    earliness = np.zeros(len(quotes))
-    for stretch in stretches:
-        earliness[stretch] = 0.85 ** np.arange(len(stretch)) * min(len(stretch) / _LONG_STRETCH, 1) ** 2
-    return earliness
+def as_read(quote: Quote) -> str:
+    """What the models see: the sentence under its heading and scope."""
+    labels = [label for label in dict.fromkeys([quote.heading, quote.passage.scope]) if label]
+    return _in_own_voice(": ".join([*labels, quote.full_text]), quote)[:700]
 
 
-def _with_antecedent(quote: Quote) -> str:
-    return quote.covering(completed(quote).first, quote.last).full_text
+def _stretch(index: Index, rows: range) -> str:
+    first, *others = index.quotes[rows.start : rows.stop]
+    return _in_own_voice(" ".join([as_read(first), *(quote.text for quote in others)]), first)[:1200]
 
 
-def _best_of_each(rows: list[list[int]], scores: np.ndarray, count: int) -> list[int]:
-    best = (sorted(own, key=lambda row: -scores[row])[:count] for own in rows)
-    return list(dict.fromkeys(row for chosen in best for row in chosen))
+def _in_own_voice(text: str, quote: Quote) -> str:
+    """A document's name for its author would only distract from the matter."""
+    page = quote.page
+    return without_names(text, [*page.owners, *filter(None, [page.party])], "we") if page.owners else text
 
 
-def _as_read(quote: Quote, names: list[str]) -> str:
-    """What the models see: the sentence under its heading, with no subject's name to distract them."""
-    text = f"{quote.heading}: {quote.full_text}" if quote.heading else quote.full_text
-    own = [*names, quote.page.party] if quote.page.party else names
-    return without_names(text, own, "we" if quote.page.owners else "it")[:700]
+def _scaled(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return scores / max(scores[rows].max(), 1e-9)

@@ -1,139 +1,154 @@
-"""Taking a reporter's question apart, with no model: what it is about, and under what circumstance."""
+"""Taking a reporter's question apart, with no model: its matter, its subject and its circumstance."""
 
 import re
 from dataclasses import dataclass
 
-from common.english.lexicon import FUNCTION_WORDS
+from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, SPEECH, phrases, word_set
 from common.english.names import without_names
 from common.english.tokens import words
 
-FIGURES = "What figures or time limits are given?"
-EXCEPTIONS = "What exceptions are made?"
-FACETS = (FIGURES, EXCEPTIONS)
-
 _MAX_PARTS = 5
 _MAX_QUERY = 600
-_ASKS = "what|how|when|where|which|who|why|do|does|did|is|are|can|will|may|has|have"
-_NEXT_QUESTION = re.compile(rf"(?<=[?？]) +|[,;]? and (?=(?:{_ASKS}) )", re.IGNORECASE)
+_WH = "what|how|when|where|which|who|whom|whose|why"
+_HELPING = "do|does|did|is|are|was|were|can|could|will|would|should|may|must|has|have|had"
+_NEXT_QUESTION = re.compile(rf"(?<=[?？]) +|[,;]? and (?=(?:{_WH}) )|[,;] and (?=(?:{_HELPING}) )", re.I)
+_ASKS = re.compile(rf"(?:{_WH}|{_HELPING}) ", re.IGNORECASE)
 _CIRCUMSTANCE = re.compile(
-    r"(?<=\w)[ ,]+((?:after|once|when|if|before|while|following|upon|without) [^?,]+)", re.IGNORECASE
+    rf"(?:^|(?<=\w)[ ,]+)((?:after|once|when|if|before|upon) (?!(?:{_HELPING}|\w+ing) )[^?,]+)", re.IGNORECASE
 )
-_FRONTED = re.compile(rf"((?:after|once|when|if|before) (?!(?:{_ASKS}) )[^?,]+), *(.+)", re.IGNORECASE)
 # "…do meeting apps…", "Which towns…": the kind of subject, which no passage needs to name.
 _KIND_OF_SUBJECT = re.compile(
-    r"\b(do|did|can|will|may|have|which) ((?:(?:the|these|those) )?(?:[\w-]+ ){0,3}?[\w-]+[^\Wsu]s)\b['’]?",
+    r"\b(do|did|will|have|which) ((?:(?:the|these|those) )?(?:[\w-]+ ){0,3}?[\w-]+[^\Wsu]s)\b['’]?",
     re.IGNORECASE,
 )
-_INTRODUCES_A_THING = frozenset({"with", "about", "for", "of", "into", "on", "the", "a", "an", "their"})
-# Words of asking, which say nothing of the matter asked about.
-_ASKING = """
-    actually approach companies company compare deal describe differ document documents exactly explain get
-    gets handle handled handles happen happened happens kind known like long many really said say says state
-    stated states tell treat treated treats
-    allow allowed commit force give given gives hand let make offer pledge promise promises take
-"""
-_PEOPLE = frozenset({"users", "customers", "members", "subscribers"})
-_BROAD = """
-    content customer data information member people personal policy service services subscriber use used user
-"""
-BROAD_WORDS = _PEOPLE | frozenset(_BROAD.split())
-"""Words that fit nearly any passage, so that sharing them with a question proves nothing."""
-_EMPTY = frozenset(_ASKING.split()) | FUNCTION_WORDS
+_FRAME_ENDS = re.compile(r"\b(?:about|regarding|on|of) ")
+_SAYS_NOTHING = re.compile(r" as of (?:the )?20\d\d\b| (?:of|for|to|by|at) they\b|\bthe (?=their )")
+_POINTED = re.compile(
+    r"^(?:when|who|whom|where)\b|\bhow (?:long|much|many|soon|often|old|far)\b|\bwhat (?:year|date|time)\b",
+    re.I,
+)
+_ASKS_FOR_RESPONSE = phrases(
+    r"respon(?:d\w*|ses?), repl(?:y|ied|ies), react\w*, den(?:y|ied|ies), defen[csd]\w*"
+)
+_FISCAL_YEAR = re.compile(r"\bFY ?(?:20)?(\d\d)(?!\d)")
+_INTRODUCES_A_THING = DETERMINERS | {"with", "about", "for", "of", "into", "on", "from"}
+_ASKING = word_set(
+    """actually answering answers approach attitude compare describe discuss discussed discussing discussion
+    document documents exactly explain happen happened happens kind known long many mention opinion
+    opinions please questioning questions really summarise summarize talk talked talking tell
+    think thought view views"""
+)
+"""Words of asking, which say nothing of the matter asked about."""
 
 
 @dataclass(frozen=True)
 class Question:
     text: str
-    """Less the subjects' names, which every passage of theirs would match."""
-    matter: tuple[str, ...]
-    """The telling words of the main clause."""
+    """As the models read it."""
+    terms: tuple[str, ...]
+    """Its telling words."""
+    things: tuple[str, ...]
+    """Those of the main clause that plainly name a thing, and so read well in a sentence."""
     circumstance: str
     """ "after a lease ends", or nothing."""
-    circumstance_words: tuple[str, ...]
-    things: frozenset[str]
-    """The words of `matter` that plainly name a thing, and so read well in a sentence."""
+    is_open: bool
+    """It asks what is said about a matter, so no few words answer it."""
 
     @property
     def asks_whether(self) -> bool:
-        """A yes or a no answers it, so the general rule matters more than its figures."""
-        return not self.circumstance and bool(
-            re.match(r"(?:do|does|did|is|are|can|will|must) ", self.text, re.I)
-        )
+        return bool(re.match(rf"(?:{_HELPING}) ", self.text, re.IGNORECASE))
 
     @property
-    def asks_for_figure(self) -> bool:
-        return bool(re.search(r"^when\b|\bhow (?:long|much|many|soon|often)\b", self.text, re.IGNORECASE))
-
-    @property
-    def terms(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.matter + self.circumstance_words))
-
-    def as_asked(self, word: str) -> str:
-        """As a sentence would name it: "a refund", or in quotation marks if it may be no noun."""
-        found = re.search(rf"\b(an? )?{re.escape(word)}( (?:out|up|off)\b)?", self.text, re.IGNORECASE)
-        article, particle = found.groups("") if found else ("", "")
-        return f"{article.lower()}{word}" if word in self.things else f"“{word}{particle}”"
+    def is_pointed(self) -> bool:
+        """It asks for a name, a place, a date or a figure."""
+        return bool(_POINTED.search(self.text)) and not self.is_open
 
 
-def parse_question(question: str, subjects: list[str]) -> Question:
-    text = _without_subjects(" ".join(question.split())[:_MAX_QUERY], subjects)
-    text = _without_their_kind(text) if subjects else text
+def parse_question(question: str, subjects: list[str], put_to: str = "") -> Question:
+    """As put to one of the subjects, by name; or, with none, to whoever wrote or spoke the passages."""
+    text = _FISCAL_YEAR.sub(r"20\1", " ".join(question.split())[:_MAX_QUERY])
+    if (asked := text.partition("? ")[0]) != text and _ASKS.match(asked) and not text.endswith("?"):
+        text = f"{asked}?"  # What follows says how to answer.
+    named, text = text, _with_subject(text, subjects, put_to)
+    text = _without_their_kind(text, put_to) if subjects and text == named else text
+    text = _SAYS_NOTHING.sub("", text) if telling_words(text) else named
+    frame = next((m for m in _FRAME_ENDS.finditer(text) if _only_asks(text[: m.start()])), None)
+    if frame and telling_words(text[frame.end() :]):
+        text = text[frame.end() :].rstrip("?.")
     main, circumstance = text, ""
-    if fronted := _FRONTED.match(text):
-        circumstance, main = fronted[1][0].lower() + fronted[1][1:], fronted[2]
-    elif (match := _CIRCUMSTANCE.search(text)) and _telling(text[: match.start()]):
-        main, circumstance = text[: match.start()] + text[match.end() :], match[1].strip(" .")
-    return Question(text, _telling(main), circumstance, _telling(circumstance), _things(main))
+    if (match := _CIRCUMSTANCE.search(text)) and telling_words(rest := text.replace(match[1], "")):
+        main, circumstance = rest, match[1][0].lower() + match[1][1:].strip(" .")
+    return Question(text, telling_words(text), _things(main), circumstance, is_open=bool(frame))
 
 
 def derive_topics(question: str) -> list[str]:
-    """The question's own parts, and then what a reporter asks of any rule: its figures and exceptions."""
+    """The question's own parts."""
     question = " ".join(question.split())
     parts = [part.strip(" ,;") for part in _NEXT_QUESTION.split(question)]
-    asked = [part for part in parts if re.match(rf"(?:{_ASKS}) ", part, re.IGNORECASE) and _telling(part)]
+    asked = [part for part in parts if _ASKS.match(part) and telling_words(part)]
     if len(asked) > 1 and len(parts) <= _MAX_PARTS:
-        return [*dict.fromkeys(f"{part[0].upper()}{part[1:].rstrip('?.')}?" for part in asked), *FACETS]
+        return list(dict.fromkeys(f"{part[0].upper()}{part[1:].rstrip('?.')}?" for part in asked))
     if len(question) > 200 and (last := re.findall(r"[^.!?]{15,200}\?", question)):
         question = last[-1].strip()
-    return [question, *FACETS]
+    return [question]
 
 
-def leans_on_main_question(topic: str) -> bool:
-    """Whether a sub-question is unclear alone: "How long is it kept?"."""
-    return len(set(_telling(topic)) - BROAD_WORDS) < 2 or bool(re.search(r"\b(?:it|them)\b", topic))
+def leans_on_main_question(topic: str, question: str) -> bool:
+    """Whether a sub-question is unclear alone: "How long is it kept?", or the short end of a longer one."""
+    parts = derive_topics(question)
+    if topic in (question, parts[0]):
+        return False
+    return len(telling_words(topic)) < 2 + (topic in parts) or not {"it", "them"}.isdisjoint(words(topic))
 
 
-def _without_subjects(text: str, subjects: list[str]) -> str:
-    marked = text
-    for subject in sorted(subjects, key=len, reverse=True):
-        marked = without_names(marked, [subject], "\0")
-    marked = re.sub(r"\0['’]s", "their", marked)
-    return re.sub(r"\0(?:(?:,| and| or|, and|, or) \0)*", "they", marked)
+def asks_for_response(topic: str) -> bool:
+    return bool(_ASKS_FOR_RESPONSE.search(topic))
 
 
-def _without_their_kind(text: str) -> str:
+def telling_words(text: str) -> tuple[str, ...]:
+    told = (word for word in words(text) if word not in FUNCTION_WORDS and word not in _ASKING)
+    return tuple(dict.fromkeys(word for word in told if word not in ("say", "says", "said")))
+
+
+def _only_asks(opening: str) -> bool:
+    """ "What did they think", "Summarize the discussion"."""
+    left = [word for word in words(opening) if word not in FUNCTION_WORDS]
+    return bool(left) and all(word in _ASKING or SPEECH.fullmatch(word) for word in left)
+
+
+def _with_subject(text: str, subjects: list[str], put_to: str) -> str:
+    """A list of subjects becomes the one that is asked. A subject named elsewhere in the question stays."""
+    for number, subject in sorted(enumerate(subjects), key=lambda entry: -len(entry[1])):
+        text = without_names(text, [subject], f"\0{'x' * number}\0")
+
+    def reworded(match: re.Match[str]) -> str:
+        listed = [subjects[len(mark)] for mark in re.findall(r"\0(x*)\0", match[1])]
+        if not put_to:
+            return "their" if match[2] else "they"
+        return (put_to if put_to in listed else " and ".join(listed)) + (match[2] or "")
+
+    return re.sub(r"(\0x*\0(?:(?:,| and| or|, and|, or) \0x*\0)*)(['’]s?(?!\w))?", reworded, text)
+
+
+def _without_their_kind(text: str, put_to: str) -> str:
     """ "What do gym chains charge?" becomes "What do they charge?"."""
     kind = _KIND_OF_SUBJECT.search(text)
-    if not kind or {"they", "you", "i", "we"} & set(words(text[: kind.end()])):
+    if not kind or (put_to and put_to in text) or {"they", "you", "i", "we"} & set(words(text[: kind.end()])):
         return text
-    rest = f"{text[: kind.start(2)]}they{text[kind.end(2) :]}"
-    plain = not set(words(kind[2])[1:]) & FUNCTION_WORDS and words(kind[2])[-1] not in _PEOPLE
-    return rest if plain and _telling(rest) and not re.match(r" +(?:be|get)\b", text[kind.end() :]) else text
+    rest = f"{text[: kind.start(2)]}{put_to or 'they'}{text[kind.end(2) :]}"
+    plain = not set(words(kind[2])[1:]) & FUNCTION_WORDS
+    return rest if plain and not re.match(r" +(?:be|get)\b", text[kind.end() :]) else text
 
 
-def _telling(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(word for word in words(text) if word not in _EMPTY))
-
-
-def _things(text: str) -> frozenset[str]:
-    things, introduced = set(), False
-    used = words(text)
+def _things(text: str) -> tuple[str, ...]:
+    things, introduced = [], False
+    used, telling = words(text), telling_words(text)
     for previous, word in zip(["", *used], used, strict=False):
         is_plural = bool(re.search(r"[^su]s$", word)) and previous not in ("who", "what", "it", "which")
         if previous == "they":  # A verb, whose object follows.
             introduced = word not in FUNCTION_WORDS
-        elif word in _EMPTY:
+        elif word not in telling:
             introduced = word in _INTRODUCES_A_THING
-        elif (introduced or is_plural) and not word.endswith(("ed", "ly")):
-            things.add(word)
-    return frozenset(things)
+        elif (introduced or is_plural) and not word.endswith(("ed", "ly")) and word.isalpha():
+            things.append(word)
+    return tuple(dict.fromkeys(things))

@@ -1,17 +1,21 @@
 """The researcher's five tools, which both engines use. Each leaves its record in the workspace."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from common.english.names import labelled_with
+from common.english.names import labelled_with, same_name
 from common.english.tokens import stems, words
+from common.local_models import Cache
 from common.urls import is_web, page_key
 from research.capture.pages import PageKeeper
-from research.evidence.keywords import Keywords, Vocabulary
-from research.evidence.quotes import Quote, states_something
+from research.evidence.index import Index
+from research.evidence.long_tables import is_long_table, with_likeliest_rows
+from research.evidence.quotes import Quote, sentences_of, states_something
 from research.evidence.ranking import Match, Ranker
 from research.evidence.records import was_withdrawn
+from research.handoff import Claim
 from research.rounds.context import Kit
-from research.rounds.questions import parse_question
+from research.rounds.questions import Question, parse_question
 from research.search import SearchFailed
 from research.sources.ownership import site_name
 from research.staleness import compare_passage
@@ -22,14 +26,31 @@ _LINKS = 8
 _EARLIER_CLAIMS = 5
 
 
+class _Memory(dict[str, Any]):
+    def get_many(self, keys: list[str], /) -> dict[str, Any]:
+        return {key: self[key] for key in keys if key in self}
+
+    def set_many(self, values: dict[str, Any], /) -> None:
+        self.update(values)
+
+
 class Tools(PageKeeper):
     """Four ways to find pages and passages. The fifth tool is the keeper's own `open_pages`."""
 
     def __init__(self, ws: Workspace, kit: Kit) -> None:
         super().__init__(ws, kit)
         self.ranker = Ranker(kit.cache)
-        self._vocabulary: tuple[tuple[str, ...], Vocabulary] | None = None
-        self._keywords: dict[str, Keywords] = {}
+        self._indexed: list[list[Quote]] = []
+        self._index: Index | None = None
+        self._rows: dict[tuple[str, str, str], list[Quote]] = {}
+        self._states: dict[Quote, bool] = {}
+        self._speaks: dict[tuple[str, int], bool] = {}
+        self._long: dict[str, bool] = {}
+        self.answers: Cache = _Memory() if kit.cache is None else kit.cache
+        """Where the answer model's readings are kept."""
+        self.issued_before = ws.claims_issued
+        self.matches: dict[tuple[str, str], list[Match]] = {}
+        """The local engine's latest search for each subject and sub-question."""
         self._spent_before = (kit.chat.calls, kit.chat.tokens) if kit.chat else (0, 0)
 
     @property
@@ -40,6 +61,13 @@ class Tools(PageKeeper):
         """The model calls and tokens paid for since these tools were taken up."""
         chat, (calls, tokens) = self.kit.chat, self._spent_before
         return (chat.calls - calls, chat.tokens - tokens) if chat else (0, 0)
+
+    def new_claims(self) -> list[Claim]:
+        """Those of the run under way, or made with these tools. The rest stay as the writer has seen them."""
+        ws = self.ws
+        return [
+            c for c in ws.claims if c.claim_id in ws.provisional or int(c.claim_id[2:]) > self.issued_before
+        ]
 
     def search_web(self, subject: str, query: str, topic: str = "") -> list[tuple[Lead, str]]:
         """Leads, each with its snippet. A snippet helps to choose a page and is never kept or cited."""
@@ -54,6 +82,8 @@ class Tools(PageKeeper):
             self.ws.record("tool", f"The search for “{query}” failed: {failure}", subject)
             self.ws.notify(f"A web search failed, so sources may be missing. {failure}")
             return []
+        if hits and hits[0].despite:
+            self.ws.notify(f"A web search failed, so sources may be missing. {hits[0].despite}")
         search.results, search.urls = len(hits), [hit.url for hit in hits]
         self.ws.record("tool", f"Searched the web for “{query}”: {len(hits)} found.", subject)
         return [(self._lead(hit.url, hit.title, subject), hit.snippet) for hit in hits]
@@ -87,14 +117,21 @@ class Tools(PageKeeper):
         only: Sequence[Page] = (),
     ) -> dict[str, list[Match]]:
         """Each subject's sentences that bear on the query, best first."""
-        pool = {subject: self.statements(subject, confidential=confidential) for subject in subjects}
-        if wanted := {page.id for page in only}:
-            pool = {subject: [q for q in quotes if q.page.id in wanted] for subject, quotes in pool.items()}
-        matches = self.ranker.search(self.keywords(query), pool, self.ws.subjects)
+        matches = self.rank(subjects, query, confidential=confidential, only=only)
         for subject in subjects:
-            if pool[subject]:
+            if matches[subject]:
                 self._note_search(subject, query, CAPTURED, topic).results = len(matches[subject])
         return matches
+
+    def rank(
+        self, subjects: list[str], query: str, *, confidential: bool, only: Sequence[Page] = ()
+    ) -> dict[str, list[Match]]:
+        """The same search, leaving no record."""
+        pool = {s: self.statements(s, confidential=confidential, query=query) for s in subjects}
+        if wanted := {page.id for page in only}:
+            pool = {subject: [q for q in quotes if q.page.id in wanted] for subject, quotes in pool.items()}
+        asked = {subject: (self.question(query, subject), quotes) for subject, quotes in pool.items()}
+        return self.ranker.search(self.index(query), asked)
 
     def earlier_claims(self, subject: str, query: str) -> list[Page]:
         """Reads afresh the pages behind the newsroom's earlier claims. Only today's words get cited."""
@@ -124,31 +161,57 @@ class Tools(PageKeeper):
             )
         return opened
 
-    def keywords(self, question: str) -> Keywords:
-        pages = self.ws.usable_pages()
-        read = tuple(page.snapshot_hash for page in pages)
-        if self._vocabulary is None or self._vocabulary[0] != read:
-            sentences = [quote for page in pages for quote in self.sentences(page)]
-            self._vocabulary = read, Vocabulary(sentences, self.ranker.meanings)
-            self._keywords.clear()
-        if question not in self._keywords:
-            self._keywords[question] = self._vocabulary[1].keywords(
-                parse_question(question, self.ws.subjects)
-            )
-        return self._keywords[question]
+    def question(self, text: str, subject: str) -> Question:
+        """As it is put to a subject's passages. Its own words need not name it, but other people's must."""
+        if not subject:
+            return parse_question(text, [])
+        return parse_question(text, self.ws.subjects, put_to="" if self.speaks(subject) else subject)
 
-    def statements(self, subject: str, *, confidential: bool) -> list[Quote]:
+    def speaks(self, subject: str) -> bool:
+        """Whether its documents are mostly its own, or it takes turns of speech in them."""
+        pages = [page for page in self.ws.usable_pages() if page.bears_on(subject)]
+        if (key := (subject, len(pages))) not in self._speaks:
+            speakers = {passage.speaker for page in pages for passage in self.document(page).passages}
+            owned = 2 * sum(subject in page.owners for page in pages) >= len(pages)
+            self._speaks[key] = owned or any(same_name(speaker, subject) for speaker in speakers)
+        return self._speaks[key]
+
+    def index(self, query: str) -> Index:
+        """Of every document in use. It is built again only when they change."""
+        read = [self.searchable(page, query) for page in self.ws.usable_pages()]
+        if self._index is None or list(map(id, read)) != list(map(id, self._indexed)):
+            self._indexed = read
+            self._index = Index([quote for quotes in read for quote in quotes], self.ranker.meanings)
+        return self._index
+
+    def searchable(self, page: Page, query: str) -> list[Quote]:
+        """A page's sentences. Of a long table, only the rows that share most with the query."""
+        if page.snapshot_hash not in self._long:
+            self._long[page.snapshot_hash] = is_long_table(self.document(page))
+        if not self._long[page.snapshot_hash]:
+            return self.sentences(page)
+        if (key := (page.id, page.snapshot_hash, query)) not in self._rows:
+            shortened = with_likeliest_rows(self.document(page), query)
+            self._rows[key] = sentences_of(page, shortened, self.ws.subjects)
+        return self._rows[key]
+
+    def statements(self, subject: str, *, confidential: bool, query: str = "") -> list[Quote]:
         """The sentences that may be cited for a subject."""
         vanished = {source.url for source in self.ws.sources if source.access_status == "unavailable"}
         return [
             quote
             for page in self.ws.usable_pages()
             if page.bears_on(subject) and (confidential or not page.confidential) and page.url not in vanished
-            for quote in self.sentences(page)
+            for quote in self.searchable(page, query)
             if (not subject or subject in quote.subjects)
-            and states_something(quote)
+            and self._states_something(quote)
             and not was_withdrawn(self.ws, quote, subject)
         ]
+
+    def _states_something(self, quote: Quote) -> bool:
+        if quote not in self._states:
+            self._states[quote] = states_something(quote)
+        return self._states[quote]
 
     def _note_search(self, subject: str, query: str, service: str, topic: str = "") -> Search:
         search = Search(

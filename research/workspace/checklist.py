@@ -2,16 +2,11 @@
 
 from common.urls import is_web
 from research.handoff import GapSearch
-from research.rounds.questions import EXCEPTIONS, FACETS, FIGURES
-from research.workspace.state import Cell, CellStatus, Workspace
-
-_FACET_GAPS = {
-    FIGURES: "Research found no figure or time limit{about}.",
-    EXCEPTIONS: "Research found no stated exception{about}.",
-}
+from research.workspace.state import UNASKED, Cell, CellStatus, Workspace
 
 
 def update_checklist(ws: Workspace) -> None:
+    ws.topics = [topic for topic in ws.topics if topic not in UNASKED or topic in ws.brief.sub_questions]
     ws.checklist = [_cell(ws, subject, topic) for subject in ws.rows for topic in ws.topics]
     gaps = [gap for subject in ws.rows for gap in _gaps(ws, subject)]
     asked = [_with_efforts(ws, q.gap, q.subject, q.question) for q in ws.open_questions]
@@ -44,19 +39,11 @@ def _gaps(ws: Workspace, subject: str) -> list[GapSearch]:
         return [_with_efforts(ws, _nothing_found(ws, subject), subject, None)]
     texts: dict[str, str] = {}
     for cell in cells:
-        if cell.topic in FACETS:
-            if not cell.claim_ids:
-                texts[cell.topic] = _FACET_GAPS[cell.topic].format(about=_about(subject))
-        elif cell.status == "partial":
-            texts[cell.topic] = ws.agent.gap(subject, cell.topic) or _partly_answered(ws, subject, cell.topic)
+        if cell.status == "partial":
+            texts[cell.topic] = ws.agent.gap(subject, cell.topic) or _partly_answered(subject, cell.topic)
         elif cell.status != "answered":
             texts[cell.topic] = ws.agent.gap(subject, cell.topic) or unanswered(subject, cell.topic)
-    gaps = [_with_efforts(ws, text, subject, topic) for topic, text in texts.items()]
-    if subject in ws.silent_on_focus and ws.brief.question not in ws.topics:
-        silence = _silence(ws, subject)
-        if not any(text.startswith(silence) for text in texts.values()):
-            gaps.append(_with_efforts(ws, f"{silence}.", subject, None))
-    return gaps
+    return [_with_efforts(ws, text, subject, topic) for topic, text in texts.items()]
 
 
 def _nothing_found(ws: Workspace, subject: str) -> str:
@@ -74,14 +61,8 @@ def _nothing_found(ws: Workspace, subject: str) -> str:
     return f"{cause}, which leaves open the question {question}"
 
 
-def _partly_answered(ws: Workspace, subject: str, topic: str) -> str:
-    if subject in ws.silent_on_focus and ws.focus in topic.casefold():
-        return f"{_silence(ws, subject)}, which leaves open the question {_quoted(topic)}"
+def _partly_answered(subject: str, topic: str) -> str:
     return f"The documents reviewed{_about(subject)} only partly answer the question {_quoted(topic)}"
-
-
-def _silence(ws: Workspace, subject: str) -> str:
-    return f"No passage found{_about(subject)} mentions {ws.focus}"
 
 
 def _with_efforts(ws: Workspace, gap: str, subject: str, topic: str | None) -> GapSearch:

@@ -1,21 +1,26 @@
 """Bringing a workspace's derived parts into line with its claims, and handing it over."""
 
 from research.conflicts import find_conflicts
+from research.evidence.corroboration import count_sources
 from research.handoff import Handoff, RejectedSource
-from research.rounds.questions import FACETS
+from research.rounds.responses import add_responses
 from research.rounds.tools import Tools
 from research.sources.coverage import coverage_of
 from research.workspace.checklist import update_checklist
-from research.workspace.state import Workspace
+from research.workspace.near_misses import find_near_misses
+from research.workspace.state import UNASKED, Workspace
 
 
 def settle(tools: Tools) -> Workspace:
     """Call after any change of claims. Conflicts wait for the last round of a run."""
     ws = tools.ws
-    ws.silent_on_focus = [subject for subject in ws.rows if ws.focus and not _mentions_focus(tools, subject)]
+    if ws.finished:
+        add_responses(tools)
+        count_sources(tools)
     update_checklist(ws)
     if ws.finished:
         ws.provisional = []
+        find_near_misses(tools)
         tools.kit.report("Comparing the evidence for conflicts")
         ws.conflicts = find_conflicts(to_handoff(ws), cache=tools.kit.cache) if len(ws.claims) > 1 else []
         ws.conflicts += [
@@ -29,9 +34,9 @@ def settle(tools: Tools) -> Workspace:
 
 def to_handoff(ws: Workspace) -> Handoff:
     """The evidence alone: no log, no notes, and nothing of a confidential file that was not used."""
-    # Nobody asked the derived questions about figures and exceptions, so their gaps are not the story's.
-    gaps = [gap for gap in ws.gaps if gap.topic not in FACETS or gap.topic in ws.brief.sub_questions]
+    gaps = [gap for gap in ws.gaps if gap.topic not in UNASKED or gap.topic in ws.brief.sub_questions]
     claim_ids = {claim.claim_id for claim in ws.claims}
+    read = {page.url for page in ws.pages}
     order = {subject: index for index, subject in enumerate(ws.subjects)}
     return Handoff(
         assignment_scope=ws.brief.question,
@@ -52,12 +57,7 @@ def to_handoff(ws: Workspace) -> Handoff:
         ],
         conflicts=ws.conflicts,
         searches=gaps,
+        further_matches=ws.further_matches,
         parties=ws.parties,
-        coverage=coverage_of(ws),
+        coverage=[entry for entry in ws.imported_coverage if entry.url not in read] + coverage_of(ws),
     )
-
-
-def _mentions_focus(tools: Tools, subject: str) -> bool:
-    ws = tools.ws
-    cited = [source for claim in ws.claims_about(subject) for source in ws.sources_of(claim)]
-    return any(tools.ranker.meanings.mentions(ws.focus, source.excerpt) for source in cited)

@@ -11,12 +11,14 @@ from pydantic import BaseModel, ConfigDict
 from common.brief import Brief
 from common.errors import ProofdeskError
 from common.urls import page_key
-from research.handoff import Claim, Conflict, GapSearch, Party, Source
+from research.handoff import Claim, Conflict, Coverage, FurtherMatches, GapSearch, Party, Source
 from research.rounds.agent.notes import AgentNotes
 
 CLAIMS_PER_SUBJECT = 8
 CAPTURED = "captured documents"
 EARLIER = "earlier claims"
+UNASKED = ("What figures or time limits are given?", "What exceptions are made?")
+"""Sub-questions that Proofdesk 1.0.0 added to stored workspaces. Their gaps are not the story's."""
 
 CellStatus = Literal["open", "answered", "partial", "gap"]
 LogKind = Literal["plan", "tool", "reflection", "refusal", "note"]
@@ -236,16 +238,14 @@ class Workspace(Entry):
     claims_issued: int = 0
     sources_issued: int = 0
 
-    focus: str = ""
-    """The thing that the question asks about, in one word, where that is plain."""
-    silent_on_focus: list[str] = []
-    """The subjects none of whose passages mention it."""
     checklist: list[Cell] = []
     open_questions: list[OpenQuestion] = []
+    imported_coverage: list[Coverage] = []
     imported_gaps: list[GapSearch] = []
     gaps: list[GapSearch] = []
     """Each with the searches and rejections behind it."""
     near_misses: list[NearMiss] = []
+    further_matches: list[FurtherMatches] = []
 
     @property
     def rounds_done(self) -> int:
@@ -290,6 +290,10 @@ class Workspace(Entry):
             if claim.claim_id == claim_id:
                 return claim
         raise ProofdeskError(f"The evidence holds no claim {claim_id}.")
+
+    def update_claim(self, claim_id: str, **changes: object) -> None:
+        claim = self.claim(claim_id)
+        self.claims[self.claims.index(claim)] = claim.model_copy(update=changes)
 
     def sources_of(self, claim: Claim) -> list[Source]:
         sources = {source.source_id: source for source in self.sources}

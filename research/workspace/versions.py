@@ -39,5 +39,6 @@ def store_handoff(assignment: Assignment, handoff: Handoff, cause: str, job: Job
         run=job.pk,
         claims=len(handoff.claims),
         gaps=len(handoff.coverage_gaps),
+        sha256=audit.digest(version.handoff_json),
     )
     return version

@@ -96,11 +96,12 @@ def test_a_vanished_page_can_be_cited_as_a_dated_copy(scores, site):
     assert handed_over(rechecked(gone, kit)) == handed_over(before)
 
 
-def test_reversing_a_rejection_records_why_and_reads_the_source(kit):
-    url = kit.store.upload(
-        "three.md", CEDAR + "\nWhen you cancel your membership we burn your locker photos."
-    )
-    ws = engine.reverse_rejection(research(kit, ["Alder", "Birch"]), url, "Cedar matters too.", kit)
+def test_reversing_a_rejection_records_why_and_reads_the_source(scores, search, site):
+    site.pages["/c.md"] = CEDAR + "\nWhen you cancel your membership we burn your locker photos."
+    search.offer(url := site.url("/c.md"), "Result")
+    kit = Kit(store_with(one=ALDER, two=BIRCH), search, cache=scores)
+    before = research(kit, ["Alder", "Birch"], web=True, rounds=1)
+    ws = engine.reverse_rejection(before, url, "Cedar matters too.", kit)
     assert handed_over(ws).rejected_sources == []
     assert ws.rejections[0].reversed_because == "Cedar matters too."
     assert claim_with(ws, "burn").subject == "Cedar"

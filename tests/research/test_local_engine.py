@@ -37,14 +37,6 @@ def test_a_wider_term_gives_a_partial_claim(ws):
     assert "two years" in by_support["partial"].claim_text
 
 
-def test_a_definition_and_a_statement_make_an_inference(scores):
-    question = "What do gyms do with photos after a member cancels the membership?"
-    ws = research(Kit(store_with(two=BIRCH), cache=scores), ["Birch"], question=question)
-    [inference] = [claim for claim in ws.claims if claim.support == "inference"]
-    assert len(inference.source_ids) == 2
-    assert "Member Files" in inference.reasoning
-
-
 def test_a_subject_without_evidence_is_a_gap_with_its_searches(ws):
     [gap] = [gap for gap in handed_over(ws).searches if gap.subject == "Cedar"]
     assert not ws.claims_about("Cedar")

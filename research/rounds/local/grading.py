@@ -1,108 +1,127 @@
-"""How fully a passage answers a question, and what follows when a definition fills in the rest."""
+"""Telling an answer from a mention, and saying what a mention leaves out."""
 
-import re
+from dataclasses import dataclass
 
-from common.english.tokens import content_words, stem
-from research.evidence.keywords import Keywords
+from common.english.names import names, surname, without_names
+from common.english.tokens import stem
+from common.local_models.answers import find_answers
+from research.evidence.index import Index
 from research.evidence.meanings import NEAR_MEANING, SAME_MEANING
-from research.evidence.quotes import MAX_EXCERPT, Quote, gives_figure, makes_exception
-from research.evidence.ranking import SURE
-from research.evidence.records import Proposal, described, inference_was_withdrawn
-from research.rounds.questions import BROAD_WORDS, EXCEPTIONS, FIGURES, leans_on_main_question
+from research.evidence.quotes import Quote, completed
+from research.evidence.ranking import UNREAD, Match, as_read
+from research.evidence.records import Proposal
+from research.rounds.questions import Question, asks_for_response, derive_topics, leans_on_main_question
+from research.rounds.responses import speaks_in_response
 from research.rounds.tools import Tools
 
-_DEFINED = re.compile(
-    r"[“\"] ?([^“”\"]{3,40}?) ?[”\"](?: \(.{0,40}?\))? (?:shall )?(?:means?|includes?|refers? to|covers?)\b"
-    r"|\((?:[\w ,]{0,30} )?[“\"] ?([^“”\"]{3,40}?)[ ,.]?[”\"]\)"
-    r"|^([A-Z]\w+(?: [A-Z]\w+){0,2}) (?:means|includes|refers to)\b"
-)
-_SILENT_ON = "does not say outright what happens {}"
-_LEAVES_OUT = re.compile(r"\b(?:not|exclud\w+|except|other than)\b", re.IGNORECASE)
+NO_ANSWER = -15.0
+"""About the lowest margin that the answer model gives."""
+
+# Logits of the ranking model: one at which it seldom errs, and one below which it is seldom wrong.
+_SURE, _POSSIBLE = 3, -4
+_SAME_OCCASION, _NEAR_OCCASION = 0.5, 0.3
+MAY_NOT_ANSWER = "The passage bears on the question but may not answer it."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    answers: bool
+    bears_on_it: bool
+    names_the_thing: bool = False
+    limitation: str = ""
+
+
+def query_for(tools: Tools, topic: str) -> str:
+    """A sub-question that is unclear alone borrows the main one's key word."""
+    key = _borrowed(tools, topic)
+    return f"{topic} {key}" if key else topic
+
+
+def margins(tools: Tools, question: Question, matches: list[Match]) -> list[float]:
+    """How surely the answer model finds an answer in each. It is spared those that cannot hold one."""
+    worth = [m for m in matches if max(m.logit, m.setting) >= _POSSIBLE - 2 * question.is_pointed]
+    if question.is_open or not worth:
+        return [NO_ANSWER] * len(matches)
+    spans = find_answers([(question.text, as_read(completed(m.quote))) for m in worth], tools.answers)
+    found = {match.quote: span.margin for match, span in zip(worth, spans, strict=True)}
+    return [found.get(match.quote, NO_ANSWER) for match in matches]
+
+
+def judge(tools: Tools, subject: str, topic: str, match: Match) -> Verdict:
+    quote, query = match.quote, query_for(tools, topic)
+    question, index, meanings = tools.question(query, subject), tools.index(query), tools.ranker.meanings
+    if subject and asks_for_response(topic) and speaks_in_response(tools, quote, subject):
+        return Verdict(answers=True, bears_on_it=True)
+    borrowed = _borrowed(tools, topic)
+    elsewhere = borrowed and (pages := index.pages_with(borrowed)) and quote.page.id not in pages
+    if elsewhere or _is_about_another(tools, index, quote, subject):
+        return Verdict(answers=False, bears_on_it=False, limitation=MAY_NOT_ANSWER)
+
+    text = as_read(completed(quote))
+    around = f"{text} {index.text_around(quote)}" if quote.passage.speaker else text
+    focus, key = index.focus(question), index.key(question)
+    names_it = not focus or meanings.closeness(focus, around) >= NEAR_MEANING
+    has_key = bool(key) and meanings.closeness(key, around) >= NEAR_MEANING
+    in_circumstance = not question.circumstance or match.occasion >= _SAME_OCCASION
+    strength = max(match.logit, match.setting if quote.passage.speaker else UNREAD)
+    complete = strength >= _SURE or (strength >= _POSSIBLE and names_it and has_key and in_circumstance)
+    complete |= match.typical >= 0.7 and match.likeness >= 0.55 and names_it and in_circumstance
+    if question.is_pointed or not complete:
+        [margin] = margins(tools, question, [match])
+        answered = (
+            margin >= (0 if names_it or match.logit >= 0 else _SURE) and match.logit >= _POSSIBLE - margin / 2
+        )
+        complete = answered or (complete and (margin >= _POSSIBLE or quote.passage.anchor.row is not None))
+    if complete:
+        return Verdict(answers=True, bears_on_it=True, names_the_thing=True)
+
+    says_as_others_do = match.likeness >= 0.38 and match.typical >= 0.42
+    bears_on_it = (
+        strength >= _POSSIBLE / 2
+        or (names_it and has_key and (match.likeness >= 0.3 or strength >= _POSSIBLE))
+        or (match.occasion >= _NEAR_OCCASION and (says_as_others_do or match.likeness >= 0.42))
+        or (bool(question.circumstance) and match.likeness >= 0.38 and match.typical >= 0.5)
+    )
+    faults = [f"does not mention {focus}"] * (not names_it and not _in_context(tools, quote, focus))
+    if match.occasion < _NEAR_OCCASION and not in_circumstance:
+        faults.append(f"does not say outright what happens {question.circumstance}")
+    limitation = f"The passage {' and '.join(faults)}." if faults else MAY_NOT_ANSWER
+    return Verdict(False, bears_on_it, bool(focus) and names_it, limitation)
 
 
 def grade(tools: Tools, subject: str, topic: str, quote: Quote) -> Proposal:
-    """Direct if the passage names what the question asks about, in the circumstance it asks about."""
-    thing, circumstance = missing_from(tools, topic, quote)
-    faults = [f"does not mention {thing}"] * bool(thing)
-    faults += [_SILENT_ON.format(circumstance)] * bool(circumstance)
-    proposal = Proposal(subject, topic, [quote])
-    if faults:
-        proposal.support, proposal.limitation = "partial", f"The passage {' and '.join(faults)}."
-    facets = {
-        FIGURES: gives_figure(quote.text),
-        EXCEPTIONS: makes_exception(quote.text),
-    }
-    proposal.also_answers = {f: not faults for f, met in facets.items() if met and f in tools.ws.topics}
-    return proposal
+    """A claim of a passage that no search chose: direct if it answers the question, and otherwise partial."""
+    question, text = tools.question(query_for(tools, topic), subject), as_read(quote)
+    [logit], [occasion] = tools.ranker.logits(question.text, [text]), tools.ranker.occasions(question, [text])
+    match = Match(
+        quote, 0, logit, likeness=tools.ranker.meanings.similarity(question.text, text), occasion=occasion
+    )
+    return proposed(subject, topic, quote, judge(tools, subject, topic, match))
 
 
-def missing_from(tools: Tools, topic: str, quote: Quote) -> tuple[str, str]:
-    """The thing and the circumstance that the passage leaves out, as a sentence would name them."""
-    meanings, ws = tools.ranker.meanings, tools.ws
-    keywords = tools.keywords(topic)
-    question, text = keywords.question, f"{quote.heading} {quote.passage.lead_in} {quote.text}"
-    thing = ""
-    if (focus := keywords.focus) and not meanings.mentions(focus, text):
-        thing = "" if _answers_in_other_words(tools, keywords, quote) else question.as_asked(focus)
-    leans = topic != ws.brief.question and leans_on_main_question(topic)
-    if not thing and ws.focus and leans and not meanings.mentions(ws.focus, text):
-        thing = ws.focus
-    telling = [word for word in question.circumstance_words if word not in BROAD_WORDS]
-    if not telling:
-        return thing, ""
-    reached = [meanings.closeness(word, text) for word in telling]
-    alike = max(meanings.similarity(question.circumstance, part) for part in (text, quote.text))
-    met = min(reached) >= SAME_MEANING or (sum(reached) / len(reached) >= NEAR_MEANING and alike >= 0.3)
-    return thing, "" if met else question.circumstance
+def proposed(subject: str, topic: str, quote: Quote, verdict: Verdict) -> Proposal:
+    return Proposal(
+        subject, topic, [quote], "direct" if verdict.answers else "partial", limitation=verdict.limitation
+    )
 
 
-def _answers_in_other_words(tools: Tools, keywords: Keywords, quote: Quote) -> bool:
-    """ "Paid $400" says what a thing cost. But a named thing, or the verb of a yes or no, has to be there."""
-    question = keywords.question
-    if keywords.focus in question.things or question.asks_whether or question.circumstance:
+def _borrowed(tools: Tools, topic: str) -> str:
+    ws = tools.ws
+    if not leans_on_main_question(topic, ws.brief.question) or asks_for_response(topic):
+        return ""
+    main = without_names(derive_topics(ws.brief.question)[0], ws.subjects, "they")
+    question, index = tools.question(main, next(iter(ws.subjects), "")), tools.index(topic)
+    key = index.focus(question) or index.key(question)
+    return "" if not key or stem(key) in map(stem, tools.question(topic, "").terms) else key
+
+
+def _in_context(tools: Tools, quote: Quote, word: str) -> bool:
+    """A reader who sees the word in the same paragraph would not believe that the passage lacks it."""
+    return tools.ranker.meanings.closeness(word, quote.passage.full_text[:2000]) >= SAME_MEANING
+
+
+def _is_about_another(tools: Tools, index: Index, quote: Quote, subject: str) -> bool:
+    """Whether its document never names the subject, where others do: one of several notices on a form."""
+    if not subject or subject in quote.page.owners or not (named := index.pages_with(surname(subject))):
         return False
-    has_the_figure = question.asks_for_figure and any(map(str.isdigit, quote.text))
-    return tools.ranker.logits(question.text, [quote.full_text])[0] >= (0 if has_the_figure else SURE)
-
-
-def infer(tools: Tools, statement: Proposal) -> Proposal | None:
-    """Joins a statement about a defined term with a definition that covers the thing asked about."""
-    quote, ws = statement.quotes[0], tools.ws
-    thing, circumstance = missing_from(tools, statement.topic, quote)
-    if not thing or "“" in thing:
-        return None
-    for definition in tools.sentences(quote.page):
-        if len(definition.text) > MAX_EXCERPT or definition.overlaps(quote):
-            continue
-        for match in _DEFINED.finditer(definition.text):
-            term = match[1] or match[2] or match[3]
-            meaning = definition.text[: match.start()] if match[2] else definition.text[match.end() :]
-            meaning = _LEAVES_OUT.split(meaning)[0]
-            if not _uses(quote.text, term) or not (word := _covering_word(tools, thing.split()[-1], meaning)):
-                continue
-            source = described(quote, statement.subject)
-            proposal = Proposal(
-                statement.subject,
-                statement.topic,
-                [quote, definition],
-                "inference",
-                limitation=f"The passage {_SILENT_ON.format(circumstance)}." if circumstance else "",
-                text=f"Because “{term}” is defined in {source} to include {word}, this statement appears to "
-                f"apply to {thing}: “{quote.text}”",
-                reasoning=f"One passage defines “{term}” to include {word}, and another says what holds for "
-                f"“{term}”. Neither says so of {thing} by itself.",
-            )
-            return None if inference_was_withdrawn(ws, proposal) else proposal
-    return None
-
-
-def _uses(text: str, term: str) -> bool:
-    """Whether the text uses the defined term itself, and not a longer one such as "Account Content"."""
-    pattern = rf"(?:(\b[A-Z]\w+) )?\b{re.escape(term)}\b(?! [A-Z])"
-    return any(not content_words(match[1] or "") for match in re.finditer(pattern, text))
-
-
-def _covering_word(tools: Tools, thing: str, meaning: str) -> str:
-    used = content_words(meaning)
-    exact = [word for word in used if stem(word) == stem(thing)]
-    return next(iter(exact or [word for word in used if tools.ranker.meanings.mentions(thing, word)]), "")
+    return quote.page.id not in named and not tools.speaks(subject) and not names(quote.page.title, subject)

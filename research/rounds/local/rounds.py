@@ -3,8 +3,9 @@
 from common.english.names import labelled_with
 from common.english.wording import listed
 from research.evidence.records import Proposal, add_claim, note_answers, remove_claims
+from research.rounds.local.further import note_further_matches
 from research.rounds.local.selection import Found, add_main_question, choose, find_matches
-from research.rounds.questions import EXCEPTIONS, FACETS, FIGURES, parse_question
+from research.rounds.questions import parse_question
 from research.rounds.tools import Tools
 from research.sources.kinds import speaks_for_itself
 from research.workspace.checklist import open_topics
@@ -14,7 +15,6 @@ _QUERIES_A_ROUND = 2
 _PAGES_A_QUERY = 3
 _LINKS_A_ROUND = 2
 _QUERY_WORDS = 12
-_FACET_WORDS = {FIGURES: "limit period", EXCEPTIONS: "exceptions"}
 
 
 def run_local_round(tools: Tools) -> None:
@@ -24,6 +24,8 @@ def run_local_round(tools: Tools) -> None:
         tools.open_pages(leads)
     found = find_matches(tools, ws.rows, ws.topics)
     add_main_question(tools, found)
+    if ws.subjects and (unplaced := [page for page in ws.usable_pages() if page.unplaced]):
+        _renew_claims(tools, "", find_matches(tools, [""], ws.topics, only=unplaced)[""])
     for subject in ws.rows:
         _renew_claims(tools, subject, found[subject])
         still_open = open_topics(ws, subject)
@@ -87,14 +89,13 @@ def _leads_for(tools: Tools, subject: str) -> list[Lead]:
 def _untried_queries(ws: Workspace, subject: str, topics: list[str]) -> list[tuple[str, str]]:
     """Made from the reporter's words and from kinds of document, never from a document's text."""
     main = keywords(ws, ws.brief.question)
-    asked = [(keywords(ws, topic), topic) for topic in topics if topic not in FACETS]
+    asked = [(keywords(ws, topic), topic) for topic in topics]
     wordings = [
         (main, ""),
         *asked[:1],
-        (f"official policy terms {ws.focus}", ""),
+        (f"official {main}", ""),
         *((kind, "") for kind in _kinds_to_seek(ws, subject)),
         *asked[1:],
-        *((f"{main} {extra}", topic) for topic, extra in _FACET_WORDS.items()),
         (f"{main} help FAQ", ""),
         (f"{main} report criticism", ""),
     ]
@@ -136,3 +137,4 @@ def _renew_claims(tools: Tools, subject: str, found: Found) -> None:
     remove_claims(ws, {claim.claim_id for claim in loose.values()})
     claim_ids = [add_claim(ws, proposal) for proposal in fresh]
     ws.provisional += claim_ids
+    note_further_matches(tools, subject, found)

@@ -1,18 +1,19 @@
 """Choosing a subject's few claims from its ranked sentences."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from common.english.quantities import find_quantities
-from common.english.tokens import words
-from research.evidence.keywords import Keywords
-from research.evidence.meanings import NEAR_MEANING
-from research.evidence.quotes import MAX_EXCERPT, Quote, completed, dangles, gives_figure, is_whole
+from research.evidence.quotes import MAX_EXCERPT, Quote, completed, dangles
 from research.evidence.ranking import Match
-from research.evidence.records import Proposal, says_the_same, was_withdrawn
+from research.evidence.records import Proposal, was_withdrawn
+from research.evidence.repeats import says_the_same
+from research.reading.scope import scope_at
 from research.rounds.local.contrary import find_exception
-from research.rounds.local.grading import grade, infer
-from research.rounds.questions import BROAD_WORDS, FACETS, leans_on_main_question
+from research.rounds.local.grading import MAY_NOT_ANSWER, Verdict, judge, margins, proposed, query_for
+from research.rounds.questions import asks_for_response
+from research.rounds.responses import responses_of, speaks_for
 from research.rounds.tools import Tools
 from research.sources.choice import standing
 from research.workspace.state import Page, Workspace
@@ -20,13 +21,23 @@ from research.workspace.state import Page, Workspace
 Found = dict[str, list[Match]]
 """One subject's matches, by the sub-question that they bear on."""
 
-_FOR_STANDING = 0.1
-_BEHIND_THE_BEST = 0.25
-_FOR_BACKGROUND = 0.1
-_LONGEST_BACKGROUND = 450
-_DIRECT_A_TOPIC = 4
-_PARTIAL_A_SECTION = 2
-_PARTIAL_A_TOPIC = 5
+# In points of a match's score.
+_BEHIND_THE_BEST = 5.5
+_FOR_AN_ANSWER = 0.15
+_FOR_STANDING = 1.5
+_SAME_PAGE = 1.2
+_SAME_DOCUMENT = 0.6
+
+_READ_FOR_ANSWERS = 8
+_JUDGED = 12
+_A_TOPIC_IN_COMPARISONS = 4
+
+
+@dataclass(frozen=True)
+class Candidate:
+    topic: str
+    match: Match
+    verdict: Verdict
 
 
 def find_matches(
@@ -35,162 +46,118 @@ def find_matches(
     """Searches every captured document, confidential ones too, for each sub-question."""
     found: dict[str, Found] = {subject: {} for subject in subjects}
     for topic in topics:
-        if topic not in FACETS:
-            tools.kit.report(f"Looking for passages on: {topic[:80]}")
-            query = query_for(tools.ws, topic)
-            ranked = tools.search_documents(subjects, query, topic, confidential=True, only=only)
-            for subject, matches in ranked.items():
-                on_both = [m for m in matches if query == topic or _bears_on_both(tools, topic, m.quote)]
-                found[subject][topic] = _worth_citing(on_both)
+        tools.kit.report(f"Looking for passages on: {topic[:80]}")
+        query = query_for(tools, topic)
+        ranked = tools.search_documents(subjects, query, topic, confidential=True, only=only)
+        for subject, matches in ranked.items():
+            matches = _answers_first(tools, subject, query, matches)
+            if subject and not only and asks_for_response(topic):
+                matches = _responses_first(tools, subject, matches)
+            found[subject][topic] = matches
+            if not only:
+                tools.matches[subject, topic] = matches
     return found
-
-
-def _bears_on_both(tools: Tools, topic: str, quote: Quote) -> bool:
-    """A sub-question that borrows the main one's word is not answered by a passage on either alone."""
-    keywords, whole = tools.keywords(topic), completed(quote)
-    own = [word for word in keywords.question.terms if word not in BROAD_WORDS]
-    asked = not own or any(keywords.coverage(quote, [word]) >= NEAR_MEANING for word in own)
-    text = f"{whole.heading} {whole.full_text}"
-    wider = tools.keywords(tools.ws.brief.question).uses_wider_term(text)
-    return asked and (wider or tools.ranker.meanings.closeness(tools.ws.focus, text) >= 0.5)
 
 
 def add_main_question(tools: Tools, found: dict[str, Found]) -> None:
     """Sub-questions may miss what the main question would find. Each such passage joins the nearest."""
-    question, topics = tools.ws.brief.question, [topic for topic in tools.ws.topics if topic not in FACETS]
-    if not tools.ws.brief.sub_questions or question in topics or not topics:
+    question, topics = tools.ws.brief.question, tools.ws.topics
+    if not tools.ws.brief.sub_questions or question in topics:
         return
     meanings = tools.ranker.meanings
     for subject, matches in tools.search_documents(list(found), question, confidential=True).items():
-        for match in _worth_citing(matches):
+        for match in matches[:2]:
             nearness = meanings.of(topics) @ meanings.of([match.quote.full_text])[0]
-            if nearness.max() >= 0.3:
-                found[subject][topics[int(nearness.argmax())]].append(match)
-
-
-def query_for(ws: Workspace, topic: str) -> str:
-    borrows = leans_on_main_question(topic) and topic != ws.brief.question and ws.focus not in words(topic)
-    return f"{topic} {ws.focus}".strip() if borrows else topic
+            own = found[subject][topics[int(nearness.argmax())]]
+            if nearness.max() >= 0.3 and judge(tools, subject, question, match).bears_on_it:
+                # Scores mean nothing outside their own search.
+                own.insert(1, replace(match, score=own[0].score if own else 0))
 
 
 def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int) -> list[Proposal]:
     """Up to `room` claims that add to the excerpts `held`, the sub-questions taking turns."""
     chosen: list[Proposal] = []
-    foreground = {t: _without_background(matches, tools.keywords(t)) for t, matches in found.items()}
-    for topic, quote in _in_turn(subject, foreground):
-        excerpt = _excerpt(tools.ws, subject, quote)
+    compared = sum(any(page.bears_on(row) for page in tools.ws.pages) for row in tools.ws.rows) > 2
+    most = _A_TOPIC_IN_COMPARISONS if compared else room
+    columns = [worth_citing(tools, subject, topic, matches) for topic, matches in found.items()]
+    for candidate in (candidate for turn in zip_longest(*columns) for candidate in turn if candidate):
+        excerpt = _excerpt(tools.ws, subject, candidate.match.quote)
         twin = next((p for p in chosen if _joins(p.quotes[0], excerpt)), None)
-        twin = twin or next((p for p in chosen if says_the_same(p.quotes[0].text, excerpt.text)), None)
+        twin = twin or next((p for p in chosen if _repeats(p.quotes[0], excerpt)), None)
         if twin:
-            chosen[chosen.index(twin)] = _merged(tools, twin, topic, excerpt)
-        elif len(chosen) < room and not any(says_the_same(excerpt.text, text) for text in held):
-            proposal = grade(tools, subject, topic, excerpt)
-            if not _is_padding(proposal, chosen, len(found), alone=len(tools.ws.rows) == 1):
-                chosen.append(proposal)
-    if contrary := find_exception(chosen, [quote for _, quote in _in_turn(subject, found)], held):
-        absolute, quote = contrary
-        exception = grade(tools, subject, absolute.topic, _excerpt(tools.ws, subject, quote))
+            _merge(twin, candidate, excerpt)
+        elif (
+            len(chosen) < room
+            and sum(proposal.topic == candidate.topic for proposal in chosen) < most
+            and not any(says_the_same(excerpt.text, text) for text in held)
+        ):
+            chosen.append(proposed(subject, candidate.topic, excerpt, candidate.verdict))
+    passed_over = [(topic, match) for topic, matches in found.items() for match in matches]
+    if contrary := find_exception(tools, chosen, passed_over, held):
+        rule, (topic, match) = contrary
+        verdict = judge(tools, subject, topic, match)
         if len(chosen) >= room > 1:
-            chosen.remove(next(proposal for proposal in reversed(chosen) if proposal is not absolute))
+            chosen.remove(next(proposal for proposal in reversed(chosen) if proposal is not rule))
         if len(chosen) < room:
-            chosen.insert(chosen.index(absolute) + 1, exception)
-    return _in_reading_order(_with_inference(tools, chosen, room))
+            excerpt = _excerpt(tools.ws, subject, match.quote)
+            chosen.insert(chosen.index(rule) + 1, proposed(subject, topic, excerpt, verdict))
+    return chosen
 
 
-def _is_padding(proposal: Proposal, chosen: list[Proposal], topics: int, *, alone: bool) -> bool:
-    """A few passages show what a document says. More, or more partial ones of a section, only fill space."""
-    quote, rivals = proposal.quotes[0], [other for other in chosen if other.topic == proposal.topic]
-    sections = [(other.quotes[0].page.id, other.quotes[0].heading) for other in rivals]
-    neighbours = sections.count((quote.page.id, quote.heading)) if quote.heading and quote.page.owners else 0
-    if quote.text.isupper() and len(rivals) >= 2:
-        return True
-    if proposal.support == "direct":
-        return len(rivals) >= _DIRECT_A_TOPIC - (topics > 1) + 2 * alone
-    if sum(other.support == "direct" for other in rivals) >= 2 or any(
-        _repeats(quote, o.quotes[0]) for o in rivals
-    ):
-        return True
-    return neighbours >= _PARTIAL_A_SECTION or len(rivals) >= (_PARTIAL_A_TOPIC if is_whole(quote) else 1)
+def worth_citing(tools: Tools, subject: str, topic: str, matches: list[Match]) -> list[Candidate]:
+    """Those that bear on the question nearly as well as the best does, answers first."""
+    near = [m for m in _varied(subject, matches) if m.score >= matches[0].score - _BEHIND_THE_BEST]
+    judged = (Candidate(topic, match, judge(tools, subject, topic, match)) for match in near[:_JUDGED])
+    kept = [candidate for candidate in judged if candidate.verdict.bears_on_it]
+    answers = [candidate for candidate in kept if candidate.verdict.answers]
+    if (answers and tools.question(topic, subject).is_pointed) or len(answers) >= _A_TOPIC_IN_COMPARISONS:
+        return answers
+    mentions = [c for c in kept if not c.verdict.answers and not dangles(c.match.quote)]
+    # Of passages that fall short, the best that at least names the thing is not crowded out.
+    naming = [c for c in mentions if c.verdict.names_the_thing][:2]
+    best = [c for c in mentions if c not in naming]
+    mixed = [c for turn in zip_longest(best[::2], naming, best[1::2]) for c in turn if c]
+    return answers + mixed
 
 
-def _repeats(quote: Quote, other: Quote) -> bool:
-    """Whether it only gives again the figures that its document has given already."""
-    these, those = ({(q.value, q.unit) for q in find_quantities(x.text) if q.unit} for x in (quote, other))
-    return (
-        quote.page.id == other.page.id
-        and bool(these)
-        and these <= those
-        and len(quote.text) < len(other.text)
-    )
-
-
-def _in_reading_order(chosen: list[Proposal]) -> list[Proposal]:
-    """Claims from one paragraph change places so that its rule comes before its details."""
-
-    def paragraph(proposal: Proposal) -> tuple[str, ...]:
-        return proposal.quotes[0].page.id, proposal.quotes[0].passage.id, proposal.topic, proposal.support
-
-    waiting: dict[tuple[str, ...], list[Proposal]] = {}
-    for proposal in sorted(chosen, key=lambda proposal: -proposal.quotes[0].first):
-        waiting.setdefault(paragraph(proposal), []).append(proposal)
-    return [waiting[paragraph(proposal)].pop() for proposal in chosen]
-
-
-def _with_inference(tools: Tools, chosen: list[Proposal], room: int) -> list[Proposal]:
-    """Adds one inference, where nothing answers directly and a definition closes the distance."""
-    answered = {proposal.topic for proposal in chosen if proposal.support == "direct"}
-    inferences = (infer(tools, proposal) for proposal in chosen[:2] if proposal.topic not in answered)
-    inference = next(filter(None, inferences), None)
-    if inference is None:
-        return chosen
-    others = [proposal for proposal in chosen if not proposal.quotes[0].overlaps(inference.quotes[1])]
-    return [*others, inference] if len(others) < room else chosen
-
-
-def _worth_citing(matches: list[Match]) -> list[Match]:
-    """Those that bear on the question nearly as well as the best does; for want of any, one doubtful one."""
-    relevant = [match for match in matches if match.relevant and not match.doubtful]
-    if not relevant:
-        return sorted((m for m in matches if m.relevant), key=lambda m: -m.score - m.on_matter)[:1]
-    return [
-        match
-        for match in relevant
-        if match.score >= relevant[0].score - _BEHIND_THE_BEST - _FOR_BACKGROUND * (not match.in_circumstance)
-    ]
-
-
-def _without_background(matches: list[Match], keywords: Keywords) -> list[Match]:
-    """Those on both the question's matter and its circumstance, and a few on its matter alone.
-
-    Of those few, one names the thing asked about, and the others give a figure for a term that may cover it.
-    """
-    if not keywords.event:
+def _answers_first(tools: Tools, subject: str, query: str, matches: list[Match]) -> list[Match]:
+    """Where a few words would answer, the answer model has a say in the order."""
+    question = tools.question(query, subject)
+    if not question.is_pointed:
         return matches
-    kept = [match for match in matches if match.in_circumstance]
-    aside = [
-        match
-        for match in matches
-        if not match.in_circumstance
-        and is_whole(match.quote)
-        and not dangles(match.quote)
-        and len(match.quote.text) <= _LONGEST_BACKGROUND
+    read = matches[: max(_READ_FOR_ANSWERS // len(tools.ws.rows), 3)]
+    raised = [
+        replace(match, score=match.score + _FOR_AN_ANSWER * min(max(margin + 6, 0), 12))
+        for match, margin in zip(read, margins(tools, question, read), strict=True)
     ]
-    kept += sorted((m for m in aside if m.names_thing), key=lambda match: -match.score - match.on_matter)[:1]
-    wider = [m for m in aside if not m.names_thing and (gives_figure(m.quote.text) or m is matches[0])]
-    kept += wider[: 1 + keywords.question.asks_for_figure]
-    return [match for match in matches if match in kept]
+    return sorted(raised + matches[len(read) :], key=lambda match: -match.score)
 
 
-def _in_turn(subject: str, found: Found) -> list[tuple[str, Quote]]:
+def _responses_first(tools: Tools, subject: str, matches: list[Match]) -> list[Match]:
+    """A denial seldom shares a word with the question that asks for it."""
+    responses = responses_of(tools, subject)[:3]
+    if not responses:
+        return matches
+    top = matches[0].score if matches else 0
+    own = [m for m in matches if m.quote not in responses and speaks_for(m.quote, subject)]
+    return [Match(quote, top) for quote in responses] + own
+
+
+def _varied(subject: str, matches: list[Match]) -> Iterator[Match]:
+    """Best first, but each one taken makes the next from its document, or its page, count for less."""
+    left, taken = list(matches), Counter[object]()
+
     def merit(match: Match) -> float:
-        return match.score + _FOR_STANDING * standing(match.quote.page, subject)
+        page, passage = match.quote.page, match.quote.passage
+        crowding = _SAME_DOCUMENT * min(taken[page.id], 2)
+        if passage.anchor.page and not passage.speaker:
+            crowding += _SAME_PAGE * taken[page.id, passage.anchor.page]
+        return match.score + _FOR_STANDING * standing(page, subject) - crowding
 
-    columns = [
-        [(merit(match), topic, match.quote) for match in sorted(matches, key=merit, reverse=True)]
-        for topic, matches in found.items()
-    ]
-    turns = (sorted(filter(None, turn), key=lambda entry: -entry[0]) for turn in zip_longest(*columns))
-    return [(topic, quote) for turn in turns for _, topic, quote in turn]
+    while left:
+        left.remove(best := max(left, key=merit))
+        taken.update([best.quote.page.id, (best.quote.page.id, best.quote.passage.anchor.page)])
+        yield best
 
 
 def _excerpt(ws: Workspace, subject: str, quote: Quote) -> Quote:
@@ -198,21 +165,38 @@ def _excerpt(ws: Workspace, subject: str, quote: Quote) -> Quote:
     return quote if was_withdrawn(ws, whole, subject) else whole
 
 
+def _repeats(one: Quote, other: Quote) -> bool:
+    """The same words are another statement under another scope, or in another mouth."""
+    alike = (_scope(one), one.passage.speaker) == (_scope(other), other.passage.speaker)
+    rows = one.page.id == other.page.id and other.passage.anchor.row is not None
+    return alike and not rows and says_the_same(one.text, other.text)
+
+
+def _scope(quote: Quote) -> str:
+    return scope_at(quote.passage, quote.spans[quote.first][0])
+
+
 def _joins(one: Quote, other: Quote) -> bool:
-    """Whether two excerpts overlap, or the second runs on from the first and both are short."""
+    """Whether two excerpts overlap, or one runs on from the other and both are short."""
     if not one.same_passage(other):
         return False
     first, last = min(one.first, other.first), max(one.last, other.last)
-    adjacent = one.last + 1 == other.first
-    return one.overlaps(other) or (adjacent and len(one.covering(first, last).text) <= MAX_EXCERPT // 2)
+    adjacent = last - first == one.last - one.first + other.last - other.first + 1
+    short = len(one.covering(first, last).text) <= MAX_EXCERPT // 2
+    return one.overlaps(other) or (
+        adjacent and short and one.speaker == other.speaker and _scope(one) == _scope(other)
+    )
 
 
-def _merged(tools: Tools, proposal: Proposal, topic: str, excerpt: Quote) -> Proposal:
-    quote = proposal.quotes[0]
+def _merge(proposal: Proposal, candidate: Candidate, excerpt: Quote) -> None:
+    quote, verdict = proposal.quotes[0], candidate.verdict
     if _joins(quote, excerpt):
-        quote = quote.covering(min(quote.first, excerpt.first), max(quote.last, excerpt.last))
-    merged = grade(tools, proposal.subject, proposal.topic, quote)
-    merged.also_answers = proposal.also_answers | merged.also_answers
-    if topic != proposal.topic:
-        merged.also_answers[topic] = grade(tools, proposal.subject, topic, quote).support == "direct"
-    return merged
+        proposal.quotes = [quote.covering(min(quote.first, excerpt.first), max(quote.last, excerpt.last))]
+    if candidate.topic != proposal.topic:
+        proposal.also_answers[candidate.topic] = verdict.answers or proposal.also_answers.get(
+            candidate.topic, False
+        )
+    elif verdict.answers:
+        proposal.support, proposal.limitation = "direct", ""
+    elif proposal.limitation not in ("", verdict.limitation) and proposal.quotes[0].text != quote.text:
+        proposal.limitation = MAY_NOT_ANSWER

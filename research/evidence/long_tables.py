@@ -1,0 +1,44 @@
+"""Searching a table of many rows by plain matching, so that few rows are indexed and fewer reach a model."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from common.english.tokens import stem, stems
+from research.documents import Document, Passage
+from research.rounds.questions import telling_words
+
+_LONG = 5000
+_ROWS_KEPT = 200
+
+
+def is_long_table(document: Document) -> bool:
+    passages = document.passages
+    return len(passages) > _LONG and sum(p.anchor.row is not None for p in passages[::10]) > _LONG / 10
+
+
+def with_likeliest_rows(document: Document, query: str) -> Document:
+    """The document with its prose, and the rows that hold the rarest of the query's words."""
+    rows = [passage for passage in document.passages if passage.anchor.row is not None]
+    texts = [row.text.casefold() for row in rows]
+    scores = np.zeros(len(rows))
+    for word in telling_words(query):
+        root = stem(word) if word.startswith(stem(word)) else word
+        holds = np.fromiter((root in text for text in texts), bool, len(texts))
+        scores += holds * math.log(1 + len(rows) / (1 + holds.sum()))
+    kept = {rows[place].id for place in np.argsort(-scores, kind="stable")[:_ROWS_KEPT]}
+    passages = [passage for passage in document.passages if passage.anchor.row is None or passage.id in kept]
+    return document.model_copy(update={"passages": passages})
+
+
+def rows_holding(document: Document, like: Passage, terms: Iterable[str]) -> int:
+    """How many rows of a row's own table hold all the stems."""
+    wanted = set(terms)
+    table = [
+        p.text for p in document.passages if p.anchor.row is not None and p.anchor.table == like.anchor.table
+    ]
+    for term in wanted:
+        if term[:-1] in like.text.casefold():
+            table = [text for text in table if term[:-1] in text.casefold()]
+    return sum(wanted.issubset(stems(text)) for text in table)
