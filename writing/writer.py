@@ -56,7 +56,7 @@ def desk_notes(blocks: list[Block], brief: Brief, evidence: Evidence, *, by_mode
         could_fill = sum(map(most_words, distinct)) >= brief.words if by_model else bool(untold)
         notes.append(
             f"{length}."
-            if could_fill
+            if could_fill or any(matches.more for matches in evidence.handoff.further_matches)
             else f"{length}: the evidence is too thin for more, and it has not been padded."
         )
     if untold:

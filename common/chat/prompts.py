@@ -12,5 +12,5 @@ PROBE = "This is a connection test. Set `ready` to true."
 
 def as_data(value: Any) -> str:
     """Untrusted text as JSON, in which it can neither end its quotation nor spell a chat template's tag."""
-    text = json.dumps(value, ensure_ascii=False, default=to_jsonable_python)
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=to_jsonable_python)
     return text.replace("<", "\\u003c").replace("[INST]", "\\u005bINST]").replace("[/INST]", "\\u005b/INST]")

@@ -8,12 +8,11 @@ from contextlib import ExitStack, contextmanager
 from statistics import median
 from unittest import mock
 
-from django.conf import settings
 from django.test import override_settings
 
 from common.brief import Brief
 from common.local_models import load_models, networks
-from common.models import CachedVerdict, ModelCall
+from common.models import CachedVerdict
 from editorial.access import Right
 from editorial.actions.assignments import file_assignment, request_recheck
 from editorial.actions.edits import edit_sentence
@@ -36,7 +35,6 @@ BRIEF = Brief(
     words=1400,
 )
 PRODUCTS = ["Mail", "Phone", "Boards", "Events", "Rooms", "Forms", "Clips", "Tasks", "Sheets"]
-CALL_DELAY, FETCH_DELAY = 1.0, 0.3
 
 
 def documents_of(subject):
@@ -123,25 +121,6 @@ def one_sentence_edit(assignment):
     table("Checking again after an edit, in seconds", header, results)
 
 
-def model_engine():
-    results = []
-    for name, concurrency in (("As shipped", settings.PROOFDESK_MODEL_CONCURRENCY), ("One after another", 1)):
-        with ExitStack() as stack:
-            model = stack.enter_context(ChatServer(answer, delay=CALL_DELAY))
-            pages = [{f"/{path.name}": path.read_bytes() for path in documents_of(s)} for s in SUBJECTS]
-            sites = [stack.enter_context(SiteServer(own, delay=FETCH_DELAY)) for own in pages]
-            allowed = {"PROOFDESK_FETCH_ALLOW": [site.host for site in sites]}
-            with override_settings(**model.settings, **allowed, PROOFDESK_MODEL_CONCURRENCY=concurrency):
-                urls = [site.url(path) for site in sites for path in site.pages]
-                assignment, seconds = timed(Order(BRIEF, urls=urls, web=False, engine="model"))
-        calls = ModelCall.objects.filter(job__assignment_id=assignment.pk)
-        fetches, tokens = sum(len(site.requests) for site in sites), sum(call.prompt_tokens for call in calls)
-        waits = len(model.requests) * CALL_DELAY + fetches * FETCH_DELAY
-        results.append([name, len(model.requests), f"{tokens:,}", fetches, f"{waits:.0f}", f"{seconds:.1f}"])
-    header = ["Run", "Calls", "Prompt tokens", "Fetches", "Added delays, summed", "Seconds"]
-    table("The reference assignment, scripted model engine", header, results)
-
-
 @contextmanager
 def counting_local_models():
     with mock.patch.object(
@@ -181,5 +160,4 @@ def main():
     prepare_desk()
     load_models()
     one_sentence_edit(local_engine())
-    model_engine()
     unchanged_pages()

@@ -138,6 +138,14 @@ def test_an_interrupted_run_is_left_cancelled(proofdesk, site, monkeypatch):
     assert (done.status, Assignment.objects.get().jobs().get().state) == (130, "cancelled")
 
 
+def test_revise_takes_feedback_on_the_whole_piece_but_no_text(proofdesk, story):
+    target, revise = citing(story, "C-04"), ["revise", story.assignment_id, "--out", "out"]
+    assert "--sentence" in proofdesk(*revise, "--text", "Words.").err
+    proofdesk(*revise, "--feedback", f"Cut {target.id}.")
+    left = [sentence["id"] for sentence in loaded("out", "draft.json")["sentences"]]
+    assert left and target.id not in left
+
+
 def test_revise_patches_one_sentence_and_checks_it_again(proofdesk, story):
     target = citing(story, "C-04")
     revise = ["revise", story.assignment_id, "--sentence", target.id]

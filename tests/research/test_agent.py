@@ -88,8 +88,8 @@ def test_supplied_documents_are_read_whole_in_one_call_a_subject(agent):
     assert len(server.requests) == 3 and ws.rounds_done == 1
     [alder] = [briefing for briefing in readings(server) if briefing["subjects"] == ["Alder"]]
     assert next(iter(alder)) == "documents" and len(alder["documents"]) == 2
-    towels = next(run for run in alder["documents"][0]["text"] if run.get("under") == "Towels")
-    assert "one towel" in " ".join(towels["sentences"].values())
+    towels = next(run for run in alder["documents"][0]["text"] if run.get("heading") == "Towels")
+    assert "one towel" in " ".join(towels.values())
 
 
 def test_a_long_document_is_read_in_parts_that_leave_nothing_out(agent):

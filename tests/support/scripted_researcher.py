@@ -32,7 +32,7 @@ def inventive(request):
         return competent(request)
     briefing = json.loads(request.user)
     subject = next(iter(briefing["subjects"]), "The company")
-    said = [(["D99.p1.s1"], f"{subject} keeps nothing at all on its servers.")]
+    said = [(["D99"], f"{subject} keeps nothing at all on its servers.")]
     for key, _, _ in _telling_sentences(briefing, subject)[:1]:
         said += [
             ([key], f"{subject} says “{INVENTED_QUOTE}”."),
@@ -50,7 +50,8 @@ def sentences_in(briefing):
         key: text
         for document in briefing["documents"]
         for run in document["text"]
-        for key, text in run["sentences"].items()
+        for key, text in run.items()
+        if key.isdigit()
     }
 
 

@@ -148,8 +148,8 @@ def _outline(material):
 
 def _words(record):
     """The passage, which a record leaves out when its claim already quotes it."""
-    quotation = re.search(r"“(.+)”", record["claim"])
-    return record["passages"][0].get("excerpt") or (quotation[1] if quotation else record["claim"])
+    told = re.search(r"^[^“]*? says: ([^“].*)|“(.+)”", record["claim"])
+    return record["passages"][0].get("excerpt") or (told[told.lastindex] if told else record["claim"])
 
 
 def _sentences(record, turn=0):

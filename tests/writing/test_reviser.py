@@ -217,3 +217,20 @@ def test_without_a_model_it_replaces_words_outside_quotations_only():
 def test_feedback_that_cannot_be_followed_says_why(feedback, cause):
     with pytest.raises(ProofdeskError, match=cause):
         revised(*feedback)
+
+
+def test_the_reviser_sees_the_whole_draft_and_may_cut_what_is_cited_elsewhere(model):
+    def cutting(request):
+        [sentence] = json.loads(request.user)["sentences"]
+        return {"operations": [scripts.step("delete", id=sentence["id"])], "note": "It was said twice."}
+
+    chat, server = model(cutting)
+    twice = edit(DRAFT, on("C-04"), DRAFT.by_id()[on("C-02")].text, ["C-02"])
+    result = revised("This repeats an earlier point.", "sentence", on("C-04"), chat=chat, draft=twice)
+    assert [(change.kind, change.id) for change in changes(twice, result.draft)] == [("removed", on("C-04"))]
+    in_view = [
+        id for block in json.loads(server.requests[0].user)["draft"] for id in next(iter(block.values()))
+    ]
+    assert in_view == list(twice.by_id())
+    with pytest.raises(PatchRefused, match="drop the citation of C-04"):
+        revised("This repeats an earlier point.", "sentence", on("C-04"), chat=chat)

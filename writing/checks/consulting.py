@@ -31,8 +31,8 @@ def consult(checks: list[Check], handoff: Handoff, checker: "Checker", cache: Ca
 class Checker:
     """Give one to `check_draft` with its draft, and then read from it what the model decided."""
 
-    def __init__(self, chat: Chat, draft: Draft) -> None:
-        self.chat, self.draft = chat, draft
+    def __init__(self, chat: Chat, draft: Draft, *, may_ask: bool = True) -> None:
+        self.chat, self.draft, self.may_ask = chat, draft, may_ask
         self.clearances: list[Clearance] = []
         self.doubted: set[str] = set()
         """The sentences in which code found no exact fault, and which still have a finding."""
@@ -47,7 +47,7 @@ class Checker:
         self.doubted = {check.sentence.id for check in doubted}
         consultant = Consultant(self.chat, cache)
         asked = passed + ([] if consultant.qualified is False else doubted)
-        if not asked:
+        if not (asked and self.may_ask):
             return
         try:
             desk = _Items(self.draft, handoff, remote=self.chat.remote)
@@ -96,14 +96,15 @@ class _Items:
     """What the model is shown of a sentence."""
 
     def __init__(self, draft: Draft, handoff: Handoff, *, remote: bool) -> None:
+        self.remote = remote
         self.cited = handoff.sources_by_claim()
         self.withheld = handoff.confidential_claim_ids() if remote else set()
         self.prose = [sentence for sentence in draft.sentences if sentence.role in ("body", "heading")]
         self.places = {sentence.id: index for index, sentence in enumerate(self.prose)}
 
     def may_show(self, sentence: Sentence) -> bool:
-        """Beside confidential evidence, a sentence that cites nothing may repeat it."""
-        return self.withheld.isdisjoint(sentence.claim_ids) and bool(sentence.claim_ids or not self.withheld)
+        """Nothing tells whether a sentence that cites nothing repeats a secret."""
+        return self.withheld.isdisjoint(sentence.claim_ids) and bool(sentence.claim_ids or not self.remote)
 
     def sources(self, check: Check) -> list[Source]:
         return list({s.source_id: s for claim in check.claims for s in self.cited[claim.claim_id]}.values())

@@ -9,7 +9,7 @@ Rules for every sentence:
 - One sentence to an item, in plain text: no Markdown, URLs, footnote marks or ids. List in `claim_ids` \
 every record that it rests on. Code adds the citations, and each sentence is checked against its passages.
 - Say who says it ("Acme's terms say…"), varying the wording. Name a source only as its record does. Give \
-a person's name and role at first mention, and the date of a document that is marked `old`.
+at first mention a person's name and role, and the date of a document that is marked `old`.
 - Say no more than the passage. Keep its hedges, bounds, conditions, exceptions and scope ("may", "up to", \
 "unless"), and its exact figures. Words in quotation marks must be the passage's own, and its speaker's: a \
 `lead_in` is not. Add no cause or superlative. Silence in a document is not a fact about its author.

@@ -24,7 +24,7 @@ def prose_faults(lines: Sequence[Line], earlier: Sequence[Line], words: int) -> 
     lengths = [len(text.split()) for text in texts]
     faults = []
     if sum(lengths) < words * 0.4 or not _FINISHED.search(texts[-1]):
-        faults.append(f"It was clipped. Write the section out in full, to about {words} words.")
+        faults.append("It was clipped. Write it out in full.")
     notes = [t for t, n in zip(texts, lengths, strict=True) if n < _SHORT_SENTENCE or _SHORTHAND.search(t)]
     if len(notes) > len(texts) / 2 or sum(not _FINISHED.search(text) for text in texts) > 1:
         faults.append("It read like notes. Write complete, connected sentences.")

@@ -30,7 +30,9 @@ def repair(draft: Draft, briefing: Briefing, cache: Cache | None) -> Draft:
     A marker, an invented id and a rejected source are never repaired: the editor should know of them.
     """
     chat = briefing.chat.for_role("checker")
-    checker, sentences = Checker(chat, draft), draft.by_id()
+    # A writer that has seen a secret may have let it into any sentence.
+    may_ask = not (briefing.evidence.confidential - briefing.withheld and chat.remote)
+    checker, sentences = Checker(chat, draft, may_ask=may_ask), draft.by_id()
     failing = [
         (sentence, finding)
         for finding in _unsupported(draft, briefing, checker, cache, None)
@@ -43,7 +45,9 @@ def repair(draft: Draft, briefing: Briefing, cache: Cache | None) -> Draft:
         return draft
 
     trial, became = _with(draft, repairs)
-    findings = _unsupported(trial, briefing, Checker(chat, trial), cache, set().union(*became.values()))
+    findings = _unsupported(
+        trial, briefing, Checker(chat, trial, may_ask=may_ask), cache, set().union(*became.values())
+    )
     marked = {sentence.id for sentence in trial.sentences if MARKER in sentence.text}
     still_failing = {id for finding in findings for id in finding.sentence_ids} - marked
     return _with(draft, {id: lines for id, lines in repairs.items() if not became[id] & still_failing})[0]

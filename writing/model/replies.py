@@ -62,8 +62,7 @@ class WrittenCell(BaseModel):
 
 
 class WholePiece(BaseModel):
-    """The headline comes last, so that it is written with the piece in view."""
-
+    # The headline comes last, so that it is written with the piece in view.
     sections: list[WrittenSection]
     cells: list[WrittenCell]
     headline: str

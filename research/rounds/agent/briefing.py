@@ -22,9 +22,9 @@ from research.workspace.state import Page
 Briefing = dict[str, Any]
 
 _LISTED = 12
+_LEAD_IN_END, _LEAD_IN_REACH = 30, 3000
 # What goes first when a prompt is too long, and how much of each is kept for as long as possible.
 _EXPENDABLE = [("tried", 3), ("claims", 2), ("pages", 3), ("leads", 4), ("result", 2)]
-_LEAD_IN_REACH = 4000
 
 
 @dataclass(frozen=True)
@@ -122,23 +122,36 @@ def describe(page: Page) -> Briefing:
     )
 
 
+def numbered(sentences: Sequence[Quote]) -> dict[str, Quote]:
+    """Under the ids that one prompt gives them, which are short because there are thousands."""
+    return {str(number): quote for number, quote in enumerate(sentences, 1)}
+
+
 def documents(sentences: Sequence[Quote]) -> list[Briefing]:
-    """The sentences under their ids, with each heading, speaker and lead-in given once for its run."""
+    """The sentences under their ids, in runs. A heading, role or lead-in is not repeated for each."""
     shown = []
-    for _, of_page in groupby(sentences, lambda quote: quote.page.id):
-        quotes = list(of_page)
+    for _, of_page in groupby(numbered(sentences).items(), lambda entry: entry[1].page.id):
+        entries = list(of_page)
         runs: list[Briefing] = []
-        setting, recent = None, ""
-        for quote in quotes:
+        setting, heading, recent, roles = None, "", "", {""}
+        for key, quote in entries:
             passage = quote.passage
-            lead_in = "" if passage.lead_in in recent else passage.lead_in
-            now = {"under": quote.heading, "speaker": passage.speaker, "role": passage.role}
-            now["scope"] = passage.scope
-            if now != setting or lead_in:
-                runs.append(filled(now | {"lead_in": lead_in[-400:]}) | {"sentences": {}})
-            setting, recent = now, f"{recent[-_LEAD_IN_REACH:]} {lead_in} {quote.text}"
-            runs[-1]["sentences"][quote.id] = quote.text
-        shown.append(describe(quotes[0].page) | {"text": runs})
+            now = (quote.heading, passage.speaker, passage.scope, passage.lead_in)
+            if now != setting:
+                role = f"{passage.speaker}: {passage.role}" if passage.role else ""
+                is_known = passage.lead_in == quote.heading or passage.lead_in[-_LEAD_IN_END:] in recent
+                labels = {
+                    "heading": "" if quote.heading == heading else quote.heading,
+                    "speaker": passage.speaker,
+                    "role": "" if role in roles else passage.role,
+                    "scope": passage.scope,
+                    "lead_in": "" if is_known else passage.lead_in[-400:],
+                }
+                runs.append(filled(labels))
+                roles.add(role)
+            setting, heading, recent = now, quote.heading, f"{recent[-_LEAD_IN_REACH:]} {quote.text}"
+            runs[-1][key] = quote.text
+        shown.append(describe(entries[0][1].page) | {"text": runs})
     return shown
 
 

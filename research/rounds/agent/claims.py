@@ -13,7 +13,7 @@ from research.evidence.repeats import says_the_same
 from research.handoff import Conflict
 from research.rounds.agent.briefing import open_claims, questions_for, visible_pages
 from research.rounds.agent.notes import ClaimNote
-from research.rounds.agent.shapes import Disagreement, ProposedClaim, ResearchReading, SetAside
+from research.rounds.agent.shapes import ProposedClaim, ResearchReading, SetAside
 from research.rounds.agent.sittings import Sitting, claim_cap
 from research.rounds.agent.vetting import Refused, vet_claim, vet_gap
 from research.rounds.tools import Tools
@@ -42,9 +42,9 @@ def take_reading(tools: Tools, sitting: Sitting, reading: ResearchReading) -> li
         own = {c.claim_id for s in sitting.subjects for c in ws.claims_about(s)} & set(ws.agent.claims)
         _remove(ws, own.intersection(reading.withdraw))
         for claim, proposal in vetted:
-            _enter(ws, claim, proposal, own)
+            _enter(ws, claim, proposal, own, _lasting(claim.sentence_ids, sitting))
         for disagreement in reading.conflicts:
-            _note_conflict(ws, disagreement)
+            _note_conflict(ws, _lasting(disagreement.sentence_ids, sitting), disagreement.reason)
     for verdict in reading.set_aside:
         _set_aside(tools, sitting.subjects[0], verdict)
     for subject in sitting.subjects:
@@ -119,13 +119,18 @@ def _subject_named(name: str, sitting: Sitting) -> str | None:
     return next((s for s in sitting.subjects if s.casefold() == name.strip().casefold()), None)
 
 
-def _enter(ws: Workspace, claim: ProposedClaim, proposal: Proposal, own: set[str]) -> None:
+def _lasting(keys: list[str], sitting: Sitting) -> list[str]:
+    """The ids that the sentences keep from one prompt to the next."""
+    return [sitting.citable[key].id for key in keys if key in sitting.citable]
+
+
+def _enter(ws: Workspace, claim: ProposedClaim, proposal: Proposal, own: set[str], cited: list[str]) -> None:
     amended = own & {claim.amends}
     others = [held for held in ws.claims_about(proposal.subject) if held.claim_id not in amended]
     if any(says_the_same(held.claim_text, proposal.text) for held in others):
         return
     key = add_claim(ws, proposal)
-    ws.agent.claims[key] = ClaimNote(sentence_ids=claim.sentence_ids, weight=_WEIGHTS[claim.weight])
+    ws.agent.claims[key] = ClaimNote(sentence_ids=cited, weight=_WEIGHTS[claim.weight])
     ws.imported_conflicts = [
         conflict.model_copy(update={"claim_ids": [key if k in amended else k for k in conflict.claim_ids]})
         for conflict in ws.imported_conflicts
@@ -138,11 +143,11 @@ def _remove(ws: Workspace, claim_ids: set[str]) -> None:
     ws.agent.claims = {key: note for key, note in ws.agent.claims.items() if key not in claim_ids}
 
 
-def _note_conflict(ws: Workspace, disagreement: Disagreement) -> None:
+def _note_conflict(ws: Workspace, sentence_ids: list[str], why: str) -> None:
     notes = sorted(ws.agent.claims.items(), key=lambda item: (not item[1].weight, len(item[1].sentence_ids)))
-    citing = (next((k for k, note in notes if s in note.sentence_ids), "") for s in disagreement.sentence_ids)
+    citing = (next((k for k, note in notes if s in note.sentence_ids), "") for s in sentence_ids)
     sides = list(dict.fromkeys(filter(None, citing)))
-    reason = " ".join(disagreement.reason.split())[:400]
+    reason = " ".join(why.split())[:400]
     if len(sides) > 1 and reason and all(set(c.claim_ids) != set(sides) for c in ws.imported_conflicts):
         ws.imported_conflicts.append(Conflict(claim_ids=sides, reason=reason))
 

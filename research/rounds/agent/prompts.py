@@ -35,7 +35,7 @@ search listed in `tried`. An `editor_note` says what was wrong with earlier evid
 READING = f"""\
 {_ROLE}
 
-Read `documents` (each sentence stands under its id) and make the claims that answer `questions` for
+Read `documents` (each sentence stands under its id, a number) and make the claims that answer `questions` for
 `subjects`: about `room` a subject at most, the most telling first. Never pad. The writer will see only your
 claims and their sentences, so include what a story needs: figures, exceptions, the answer of anyone
 criticised, and words worth quoting.
@@ -46,8 +46,9 @@ criticised, and words worth quoting.
 - `claim`: one plain sentence that those sentences confirm, saying who says it. One speaker to a claim. Keep
   every hedge, bound, condition and scope. Add no fact, figure or judgement. Silence is not a claim.
 - `support`: direct if the sentences say it. inference if it only follows from passages taken together; say
-  how in `reasoning`. partial only if a reader would be misled without a caveat that no other claim removes;
-  `does_not_say` then finishes "The passage does not say…". Otherwise those two are "".
+  how in `reasoning`, without ids. partial only if a reader would be misled without a caveat that no other
+  claim removes; `does_not_say` then finishes "The passage does not say…". Otherwise those two are "". What
+  is merely left unanswered belongs in `gaps`.
 - `weight`: how much the story needs it. Where a rule uses a defined term, claim the rule as direct, and the
   term's meaning apart, as a definition. Definitions take no room.
 - `amends`: the id of a claim in `held` that this one corrects or completes, else "". Repeat none of them.

@@ -14,6 +14,7 @@ from research.rounds.agent.briefing import (
     documents,
     errand_notes,
     filled,
+    numbered,
     open_claims,
     questions_for,
     visible_pages,
@@ -114,14 +115,16 @@ def of_passages(
 def prompt_for(tools: Tools, chat: Chat, sitting: Sitting) -> str:
     """The documents come first: they are the same from one question to the next, so providers cache them."""
     briefing = {"documents": documents(sitting.sentences)} | _task(tools, chat, sitting)
-    sitting.citable = {quote.id: quote for quote in sitting.sentences}
+    sitting.citable = numbered(sitting.sentences)
+    keys = {quote.id: key for key, quote in sitting.citable.items()}
     room = chat.room(prompts.READING, as_data(briefing), ResearchReading)
     for entry, sentences in _held(tools, sitting):
-        with_words = entry | {"sentences": {quote.id: quote.text for quote in sentences}}
-        for shown, citable in ((with_words, sentences), (entry, [])):
+        cited = {keys.setdefault(quote.id, str(len(keys) + 1)): quote for quote in sentences}
+        with_words = entry | {"sentences": {key: quote.text for key, quote in cited.items()}}
+        for shown, citable in ((with_words, cited), (entry, {})):
             if (size := estimate_tokens(as_data(shown)) + 2) <= room:
                 briefing["held"].append(filled(shown))
-                sitting.citable |= {quote.id: quote for quote in citable}
+                sitting.citable |= citable
                 room -= size
                 break
     return as_data(briefing)
