@@ -14,12 +14,12 @@ from research.rounds.amendments import (
     adopt_passage,
     apply_recheck,
     cite_archive_copy,
-    evidence_for,
     reverse_rejection,
 )
 from research.rounds.context import Kit
 from research.rounds.follow_ups import FollowUp, follow_up
 from research.rounds.local.rounds import read_confidential, run_local_round
+from research.rounds.matching import evidence_for
 from research.rounds.questions import derive_topics
 from research.rounds.tools import Tools
 from research.workspace.checklist import open_topics, update_checklist
