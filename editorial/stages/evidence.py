@@ -19,6 +19,7 @@ from research.engine import FollowUp, Kit
 from research.models import Assignment, HandoffVersion, WorkspaceVersion
 from research.workspace.state import ResearchStopped, Workspace
 from research.workspace.versions import store_handoff, store_workspace
+from writing.checks import statements
 from writing.draft import Draft
 
 
@@ -64,7 +65,7 @@ def match_draft(job: Job) -> Store:
     kit = kit_for(job, assignment)
     draft = payloads.Match.of(job).draft
     workspace = engine.run_round(_opened(assignment, rounds=0), kit)
-    workspace, found = engine.evidence_for(workspace, [sentence.text for sentence in draft.sentences], kit)
+    workspace, found = engine.evidence_for(workspace, statements(draft, workspace.subjects), kit)
     cited = [s.model_copy(update={"claim_ids": ids}) for s, ids in zip(draft.sentences, found, strict=True)]
     draft = draft.model_copy(update={"sentences": cited})
     return lambda: _store_with_draft(job, assignment, workspace, base, draft, "The reporter’s draft")
@@ -195,7 +196,9 @@ def _answer(
     assignment = referral.piece.assignment
     if referral.kind == Referral.Kind.PASSAGE:
         capture = DatabaseStore(assignment).as_capture(assignment.snapshots.get(pk=asked.snapshot))
-        workspace, claim_id = engine.adopt_passage(workspace, capture, asked.passage, subject="", kit=kit)
+        workspace, claim_id = engine.adopt_passage(
+            workspace, capture, asked.passage, subject="", kit=kit, gap=asked.gap
+        )
         return workspace, [claim_id]
     standing = {claim.claim_id for claim in workspace.claims}
     claim_ids = [key for key in referral.claim_ids if key in standing]

@@ -59,6 +59,7 @@ def _review_context(piece: Piece, revision: Revision, user: User) -> dict[str, A
             last_read(piece, revision, user)
         else:
             unread = unread_changes(piece, revision, user)
+    harmless = [card for card in cards if card.harmless]
     recheck = piece.assignment.rechecks.order_by("-pk").first()
     return {
         "revision": revision,
@@ -67,7 +68,8 @@ def _review_context(piece: Piece, revision: Revision, user: User) -> dict[str, A
         "unread": unread,
         "cards": cards,
         "offers": open_offers(revision.draft),
-        "harmless": [card for card in cards if card.harmless],
+        "harmless": harmless,
+        "first_harmless": harmless[0] if len(harmless) > 1 else None,
         "harmful": sum(bool(finding.accuses) for finding in state.findings),
         "counts": [(kind, counts[kind]) for kind in KINDS],
         "flagged": len({key for finding in state.findings for key in finding.sentence_ids}),
