@@ -7,14 +7,12 @@ the models read a bounded amount.
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from common.english.names import same_name, without_names
-from common.english.tokens import content_words
 from common.local_models import Cache, rank_pairs
 from research.evidence.index import Index
 from research.evidence.meanings import Meanings
@@ -119,20 +117,6 @@ class Ranker:
         return {
             s: self._ranked(index, searches[s], examples, typical) if s in searches else [] for s in asked
         }
-
-    def finder(self, quotes: list[Quote], names: list[str]) -> Callable[[str], list[Match]]:
-        """A search for the quotes that restate a sentence. Its scores are the ranking model's logits."""
-        index = Index(quotes, self.meanings)
-
-        def find(sentence: str) -> list[Match]:
-            wanted = without_names(sentence, names, "we")
-            if not quotes or not (terms := tuple(dict.fromkeys(content_words(wanted)))):
-                return []
-            shortlist = [quotes[row] for row in np.argsort(-index.scores(terms)[0])[:_READ_CLOSELY]]
-            logits = self.logits(wanted, list(map(as_read, shortlist)))
-            return sorted(map(Match, shortlist, logits), key=lambda match: -match.score)
-
-        return find
 
     def likeliest(self, wanted: str, labels: list[str]) -> list[int]:
         """The positions of the labels, nearest in meaning first, less those with nothing in common."""

@@ -16,7 +16,7 @@ from research.rounds.follow_ups import replace
 from research.rounds.local.grading import grade
 from research.rounds.local.rounds import held_excerpts
 from research.rounds.local.selection import choose, find_matches
-from research.rounds.matching import claim_for, evidence_for  # noqa: F401
+from research.rounds.matching import claim_for
 from research.rounds.tools import Tools
 from research.workspace.checklist import update_checklist
 from research.workspace.derive import settle

@@ -104,7 +104,7 @@ def test_reversing_a_rejection_records_why_and_reads_the_source(scores, search, 
     ws = engine.reverse_rejection(before, url, "Cedar matters too.", kit)
     assert handed_over(ws).rejected_sources == []
     assert ws.rejections[0].reversed_because == "Cedar matters too."
-    assert claim_with(ws, "burn").subject == "Cedar"
+    assert ws.sources_of(claim_with(ws, "burn"))[0].url == url
 
 
 def test_a_persons_sentences_are_matched_to_passages_or_to_none(kit):
