@@ -80,7 +80,7 @@ def read_recording(file: File) -> Reading:
         step = f"speech {settings.PROOFDESK_SPEECH_MODEL} {start:.2f}"
         for at, text in file.progress.step(step, partial(speech.transcribe, samples)):
             # It also times a phrase from the beginning of the silence before it.
-            phrases += [(start + float(first), text) for first in sounding[sounding >= at - 0.1][:1]]
+            phrases += [(start + float(first), text) for first in sounding[sounding >= at - 0.05][:1]]
     if not (lines := list(_lines(phrases))):
         raise Unreadable(_UNDECODABLE if unread else "No speech was heard in the recording.")
     return _reading(lines, unread, file)

@@ -1,3 +1,4 @@
+import zipfile
 from contextlib import suppress
 
 import pytest
@@ -8,6 +9,8 @@ from research.reading import MAX_FILE_BYTES, Unreadable
 from research.reading.limits import MAX_PASSAGE_CHARACTERS
 from research.staleness import Comparer
 from tests.reading.files import line, pdf, read, refusal, texts, word_xml
+from tests.reading.mail_files import zipped
+from tests.support.stories import FIELD
 
 SENTENCE = "We keep your notes for as long as your account is open. "
 
@@ -103,6 +106,12 @@ TAGS += [
     "title",
     "o:p",
     "del",
+    "math",
+    "mfrac",
+    "input checked type=radio",
+    "select",
+    "span hidden",
+    "time datetime=2030-01-01T10:00",
 ]
 SOUPS = {
     "a.html": soup(
@@ -111,6 +120,9 @@ SOUPS = {
     "a.md": soup("# ", "- ", "1. ", "**", "|", "|---|", "> ", "[a](b)", "```", "---\n", "title: ", "<td>"),
     "a.txt": soup("===", "---", "WORD", "word " * 12),
     "a.csv": soup(",", ";", '"', "\t", "sep=", "\0"),
+    "a.eml": soup(
+        "> ", "From: ", "To: ", "On 1 ", " wrote:", "<", "=?x?q?=E2?=", "--b\n", "Content-Type: text/html\n"
+    ).map("Message-ID: <a@b>\nFrom: ".__add__),
     "a.vtt": soup("00:01.000 --> 00:02.000\n", "<v ", ">", "A: ", ">> ", "7").map("WEBVTT\n\n".__add__),
 }
 
@@ -142,3 +154,20 @@ def test_a_damaged_file_is_refused_or_read(original, examples):
             assert read(bytes(damage.get(index, byte) for index, byte in enumerate(original))).passages
 
     check()
+
+
+@pytest.mark.parametrize("name", ["release.xlsx", "briefing.pptx", "tick-boxes.docx"])
+@settings(max_examples=25)
+@given(data=st.data())
+def test_an_office_file_with_damaged_markup_is_refused_or_read(name, data):
+    with zipfile.ZipFile(FIELD / name) as package:
+        parts = {part: package.read(part) for part in package.namelist()}
+    part = data.draw(
+        st.sampled_from([p for p in parts if p.endswith(("sheet1.xml", "slide1.xml", "ment.xml"))])
+    )
+    pieces = parts[part].split(b'"')
+    pieces[data.draw(st.integers(0, len(pieces) // 2 - 1)) * 2 + 1] = data.draw(
+        st.sampled_from([b"", b"-1", b"x", b"9" * 12])
+    )
+    with suppress(Unreadable):
+        assert read(zipped(parts | {part: b'"'.join(pieces)}, zipfile.ZIP_STORED), name).model_dump_json()

@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import Error as DatabaseError
 from lxml import etree
 
 from common.errors import ProofdeskError
@@ -30,7 +31,7 @@ def opened(body: bytes, what: str, most: int = MAX_MARKUP_BYTES) -> Iterator[zip
             if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
                 raise Unreadable(f"The {what} is packed in a way that Office does not use. Save it again.")
             yield package
-    except (ProofdeskError, MemoryError):
+    except (ProofdeskError, MemoryError, DatabaseError):  # The last comes from reporting progress.
         raise
     except Exception as error:  # zipfile, lxml and the Office libraries share no base class.
         raise Unreadable(f"The {what} is damaged or nested too deeply. Save it again.") from error
