@@ -17,6 +17,7 @@ from editorial.accounts.people import roles_held
 from editorial.api import assignments, leaving, pieces
 from editorial.api.gate import REQUESTS_A_MINUTE, Caller, RateLimit, Token
 from editorial.api.replies import Person, Problem
+from editorial.fairness import api as fairness
 from editorial.filing.orders import MAX_SOURCES
 from editorial.publishing.exporting import NoDraft
 from editorial.revisions import Overtaken
@@ -64,6 +65,7 @@ api = _Api(
 api.add_router("", assignments.router)
 api.add_router("", pieces.router)
 api.add_router("", leaving.router)
+api.add_router("", fairness.router)
 
 
 @api.get("/me", response=Person, tags=["Account"])

@@ -11,6 +11,7 @@ from django.contrib.auth.models import User
 from common.english.tokens import runs_of
 from common.errors import ProofdeskError
 from editorial.access import Right, actor_name
+from editorial.fairness.standing import exposing_sentences
 from editorial.models import Piece, Revision
 from editorial.publishing.models import Release
 from editorial.revisions import changing, note_event, require_unchanged
@@ -35,6 +36,7 @@ def sensitive_sentences(piece: Piece, revision: Revision) -> list[Sensitive]:
         return []
     secret = revision.handoff_version.handoff.confidential_claim_ids()
     once_secret, runs = _once_cited_secrets(piece, revision), _secret_runs(piece.assignment, revision)
+    exposing = exposing_sentences(piece, revision)
     latest = {(row.sentence_id, row.text): row for row in piece.releases.select_related("by").order_by("pk")}
 
     def reason(sentence: Sentence) -> str:
@@ -42,6 +44,8 @@ def sensitive_sentences(piece: Piece, revision: Revision) -> list[Sensitive]:
             return "Repeats a confidential document’s words."
         if secret.intersection(sentence.claim_ids):
             return "Rests on a confidential source."
+        if sentence.id in exposing:
+            return "May rest on something that was not said on the record."
         if sentence.id in once_secret:
             return "Rested on a confidential source in an earlier revision."
         if piece.assignment.mode == Assignment.Mode.CHECK and not sentence.claim_ids:

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("editorial.views.urls")),
     path("", include("editorial.accounts.urls")),
     path("", include("editorial.publishing.urls")),
+    path("", include("editorial.fairness.views")),
     path("admin/", site.urls),
     path("api/", include("editorial.api.urls")),
     path("status/", status, name="status"),
