@@ -1,7 +1,7 @@
 """Writes a draft from the brief and the handoff, and from nothing else."""
 
 from common.brief import Brief
-from common.chat import Chat
+from common.chat import Chat, Filtered
 from common.local_models import Cache
 from research.handoff import Handoff
 from writing.dependents import add_claims, answer_sentence, patch_dependents
@@ -27,11 +27,19 @@ def write_draft(
     """
     evidence = Evidence(handoff, brief.subjects)
     briefing = Briefing(chat, brief, evidence) if chat else None
-    if briefing is None or not briefing.visible(evidence.usable):
+
+    def by_code(notes: list[str]) -> list[Draft]:
         blocks = compose(brief, evidence, cache)
-        notes = ["The model could be shown none of the evidence, so code worded the draft."] if chat else []
         return [lay_out(blocks, first_id, notes + desk_notes(blocks, brief, evidence, by_model=False))]
-    blocks, notes = draft_by_model(briefing, cache)
+
+    if briefing is None:
+        return by_code([])
+    if not briefing.visible(evidence.usable):
+        return by_code(["The model could be shown none of the evidence, so code worded the draft."])
+    try:
+        blocks, notes = draft_by_model(briefing, cache)
+    except Filtered as refusal:
+        return by_code([f"The model’s provider refused this material, so code worded the draft. {refusal}"])
     written = lay_out(blocks, first_id, notes + desk_notes(blocks, brief, evidence, by_model=True))
     repaired = repair(written, briefing, cache)
     return [written] if repaired == written else [written, repaired]

@@ -257,7 +257,9 @@ def test_a_round_repeats_its_prompts_exactly_and_fits_a_small_window(agent):
             kit,
             server,
         ):
-            assert research(kit, rounds=1).claims_about("Alder")
+            ws = research(kit, rounds=1)
+        assert ws.claims_about("Alder")
+        assert [item.read for item in handed_over(ws).coverage] == ["part", "whole"]
         runs.append(sorted(request.user for request in server.requests))
     assert runs[0] == runs[1]
 

@@ -148,7 +148,7 @@ def _outline(material):
 
 def _words(record):
     """The passage, which a record leaves out when its claim already quotes it."""
-    told = re.search(r"^[^“]*? says: ([^“].*)|“(.+)”", record["claim"])
+    told = re.search(r"^[^“]*: “(.+)”$|^[^“]*? says: (.+)|“(.+)”", record["claim"])
     return record["passages"][0].get("excerpt") or (told[told.lastindex] if told else record["claim"])
 
 

@@ -6,6 +6,7 @@ import pytest
 from common.errors import ProofdeskError
 from research.handoff import Conflict, Coverage, GapSearch, RejectedSource
 from tests.support import scripted_writer as scripts
+from tests.support.chat_server import Reply
 from tests.support.scripted_writer import competent, worded
 from tests.writing.gyms import BRIEF, citing, gyms, plenty, secret_record, text_of, with_records
 from writing.checks import check_draft
@@ -271,3 +272,9 @@ def test_style_notes_too_long_for_the_window_are_named_as_the_cause(model):
     chat, _ = model(competent, window=4096)
     with pytest.raises(ProofdeskError, match="style notes"):
         write_draft(BRIEF.model_copy(update={"style_notes": "Be brief. " * 3000}), gyms(), chat=chat)
+
+
+def test_if_a_content_filter_refuses_the_piece_code_words_it_and_says_why(model):
+    chat, _ = model(lambda request: Reply(status=400, error={"code": "content_filter"}))
+    [draft] = write_draft(BRIEF, gyms(), chat=chat)
+    assert draft.cited_claim_ids() and "content filter" in draft.notes[0]

@@ -144,7 +144,8 @@ def _ask(draft: Draft, failing: Sequence[_Failure], briefing: Briefing) -> dict[
 def _could_replace(lines: list[Line], sentence: Sentence) -> bool:
     """It must face the point that it replaces, and a headline or heading must stay one."""
     if sentence.role in ("headline", "heading"):
-        return len(lines) == 1 and len(lines[0].text.split()) <= len(sentence.text.split()) + _TITLE_GROWTH
+        longest = len(sentence.text.split()) + _TITLE_GROWTH
+        return len(lines) == 1 and MARKER not in lines[0].text and len(lines[0].text.split()) <= longest
     faces_the_point = any(line.claim_ids or MARKER in line.text for line in lines)
     return faces_the_point and len(lines) <= (_MOST_SENTENCES if sentence.role == "body" else 1)
 

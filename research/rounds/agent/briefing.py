@@ -117,7 +117,7 @@ def describe(page: Page) -> Briefing:
             "from": ", ".join(page.owners) or page.publisher or page.party,
             "dated": page.published,
             "superseded": page.superseded,
-            "not_readable": " ".join(page.unread)[:300],
+            "left_unread": " ".join(page.unread)[:300],
         }
     )
 

@@ -8,11 +8,12 @@ from research.evidence.records import Proposal
 from research.rounds.agent import prompts
 from research.rounds.agent.claims import take_gaps, take_reading
 from research.rounds.agent.shapes import ResearchReading
-from research.rounds.agent.sittings import Sitting, prompt_for
+from research.rounds.agent.sittings import Sitting, prompt_for, unread_pages
 from research.rounds.tools import Tools
 from research.workspace.state import CAPTURED, Page, Search
 
 _FILTERED = "The model provider’s content filter refused this document, so research could not read all of it."
+_SEARCHED = "The model was shown only the passages that its searches found."
 
 
 @dataclass
@@ -34,7 +35,7 @@ def read(tools: Tools, chat: Chat, sittings: list[Sitting], purpose: str = "read
     )
     for sitting, reply in replies:
         if isinstance(reply, Filtered) and sitting.pages:
-            _note_refusal(tools, sitting.pages[0], sitting.subjects[0])
+            _note_refusal(tools, sitting)
         elif isinstance(reply, BadReply):
             outcome.failures |= dict.fromkeys(sitting.subjects, reply)
         else:
@@ -83,15 +84,29 @@ def _note_reading(tools: Tools, page: Page, subject: str) -> None:
     ws = tools.ws
     if page.id not in (pages := ws.agent.read.setdefault(subject, [])) and page.bears_on(subject):
         pages.append(page.id)
+        for stored in (stored for stored in ws.pages if stored.id == page.id):
+            stored.unread = [part for part in stored.unread if part != _FILTERED]
         ws.record("tool", f"Read {page.name} through.", subject)
         query = f"All of {page.name}"
         ws.searches.append(Search(round=ws.current_round, subject=subject, query=query, service=CAPTURED))
 
 
-def _note_refusal(tools: Tools, refused: Page, subject: str) -> None:
+def note_coverage(tools: Tools) -> None:
+    """A gap means less where the model was not shown everything, so the handoff says where that was."""
     ws = tools.ws
-    page = next(page for page in ws.pages if page.id == refused.id)
-    if page.id not in ws.agent.refused:
+    searched = {page.id for subject in ws.rows for page in unread_pages(tools, subject)}
+    for page in ws.pages:
+        page.unread = [part for part in page.unread if part != _SEARCHED] + [_SEARCHED] * (
+            page.id in searched
+        )
+
+
+def _note_refusal(tools: Tools, sitting: Sitting) -> None:
+    ws, subject = tools.ws, sitting.subjects[0]
+    page = next(page for page in ws.pages if page.id == sitting.pages[0].id)
+    if sitting.errand:  # The editor's words may be the cause, so the page is not given up.
+        ws.notify(f"The model provider’s content filter refused a follow-up on {page.name}.")
+    elif page.id not in ws.agent.refused:
         ws.agent.refused.append(page.id)
         page.unread = list(dict.fromkeys([*page.unread, _FILTERED]))
         ws.record("note", f"{page.name}: {_FILTERED}", subject)

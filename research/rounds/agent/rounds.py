@@ -16,7 +16,7 @@ from research.rounds.agent import prompts
 from research.rounds.agent.briefing import Errand, fitted, open_claims, options, situation, visible_pages
 from research.rounds.agent.claims import apply_cap
 from research.rounds.agent.notes import AgentNotes
-from research.rounds.agent.reading import read
+from research.rounds.agent.reading import note_coverage, read
 from research.rounds.agent.shapes import ResearchFrame, ResearchStep
 from research.rounds.agent.sittings import Sitting, of_passages, share_out, unread_pages
 from research.rounds.agent.steps import Inquiry, search_pages, take_steps
@@ -131,6 +131,7 @@ class Pursuit:
         for subject in ws.rows:
             apply_cap(ws, subject)
         ws.agent.claims = {}
+        note_coverage(self.tools)
 
     def _unread(self, subject: str) -> list[Page]:
         if self.errand:
