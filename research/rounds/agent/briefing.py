@@ -140,8 +140,9 @@ def documents(sentences: Sequence[Quote]) -> list[Briefing]:
             if now != setting:
                 role = f"{passage.speaker}: {passage.role}" if passage.role else ""
                 is_known = passage.lead_in == quote.heading or passage.lead_in[-_LEAD_IN_END:] in recent
+                is_turn = passage.speaker and quote.heading.startswith(passage.speaker)
                 labels = {
-                    "heading": "" if quote.heading == heading else quote.heading,
+                    "heading": "" if quote.heading == heading or is_turn else quote.heading,
                     "speaker": passage.speaker,
                     "role": "" if role in roles else passage.role,
                     "scope": passage.scope,

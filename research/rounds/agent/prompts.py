@@ -41,7 +41,8 @@ claims and their sentences, so include what a story needs: figures, exceptions, 
 criticised, and words worth quoting.
 - `subject`: which of `subjects` it is about, or "" if there are none.
 - `sentence_ids`: the sentences that prove it, with any that limits it or says what "it" is. Code quotes
-  them. They may be of several passages, and may be those of a claim in `held`.
+  them. They may be of several passages, and may be those of a claim in `held`. Code adds the speaker, the
+  role and the question put, so cite only the speaker's own words.
 - `question_ids`: the questions that it answers, the main one first.
 - `claim`: one plain sentence that those sentences confirm, saying who says it. One speaker to a claim. Keep
   every hedge, bound, condition and scope. Add no fact, figure or judgement. Silence is not a claim.
