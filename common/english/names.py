@@ -47,7 +47,7 @@ def mentions_in(sentence: str) -> list[Mention]:
     for run in _RUN.finditer(sentence):
         start, parts = run.start(), run[0].split(" ")
         opens = not any(map(str.isalnum, sentence[:start]))
-        while parts and _is_no_part(parts[0]):
+        while parts and (_is_no_part(parts[0]) or (opens and _is_epithet(parts))):
             start, opens = start + len(parts.pop(0)) + 1, False
         while parts and _is_no_part(parts[-1]):
             parts.pop()
@@ -59,6 +59,11 @@ def mentions_in(sentence: str) -> list[Mention]:
                 start, title, name = found.pop().start, office, " ".join(parts[1:])
             found.append(Mention(start, end, name, title))
     return found
+
+
+def _is_epithet(parts: list[str]) -> bool:
+    """The "Controversial" of "Controversial Maine Gov. Paul Holm": only its place gives it a capital."""
+    return len(parts) > 2 and is_common(parts[0]) and parts[0].endswith(("ial", "ed", "ous", "ing", "en"))
 
 
 def _office(before: Mention, link: str, parts: list[str]) -> str:

@@ -8,7 +8,6 @@ from common.english.tokens import words
 from common.english.wording import indefinite, possessive
 from research.evidence.parties import parties_named, with_parties
 from research.evidence.quotes import Quote, as_source, publisher_of
-from research.evidence.repeats import says_the_same as says_the_same
 from research.handoff import Claim, Confidence, Source, Support
 from research.workspace.state import Answer, Withdrawal, Workspace
 

@@ -15,6 +15,7 @@ from research.documents import Capture, Document
 ENCYCLOPEDIA = "encyclopedia article"
 TRANSCRIPT = "transcript"
 NEWS = "news report"
+FILING = "filing"
 
 # Documents in which an organisation speaks for itself, and so for nobody that it happens to mention. The
 # first pattern is the kind's own name. The second is a hint, which counts only from "we" to "you".
@@ -52,9 +53,10 @@ _BY_ENDING = {
     for ending in endings.split()
 }
 _ADDRESSING = frozenset({"we", "our", "you", "your"})
+_REGISTRANT = re.compile(r"\b(\d?[^\W\d_][^\n:\d]{1,80}?)\s*\(Exact name of registrant", re.IGNORECASE)
 _SAMPLE = 200
 
-KINDS = [*_OWN_VOICE, *_OTHER, *dict.fromkeys(_BY_ENDING.values()), NEWS, "filing", "letter", "document"]
+KINDS = [*_OWN_VOICE, *_OTHER, *dict.fromkeys(_BY_ENDING.values()), NEWS, FILING, "letter", "document"]
 """Those offered to a reporter, who may also type another."""
 
 
@@ -71,6 +73,8 @@ def kind_of(capture: Capture, label: str = "") -> str:
         return ENCYCLOPEDIA
     if kind := _BY_ENDING.get(ending.lower()):
         return kind
+    if registrant_of(document):
+        return FILING
     if sum(bool(passage.speaker) for passage in sample) > len(sample) / 2:
         return TRANSCRIPT
     to_reader = addresses_reader(document)
@@ -82,6 +86,13 @@ def kind_of(capture: Capture, label: str = "") -> str:
         if kind := _own_kind(clue, to_reader) or _named_kind(clue):
             return kind
     return _own_kind(opening, to_reader) or ("web page" if is_web(capture.url) else "document")
+
+
+def registrant_of(document: Document) -> str:
+    """The company on the cover of a filing with the SEC, which stands above a printed instruction."""
+    cover = "\n".join(passage.text for passage in document.passages[:40])
+    found = _REGISTRANT.search(cover)
+    return found[1].strip() if found else ""
 
 
 def _own_kind(clue: str, to_reader: bool) -> str:

@@ -14,6 +14,7 @@ import tldextract
 from common.english.attribution import outside_quotations
 from common.english.lexicon import FUNCTION_WORDS
 from common.english.names import (
+    in_ordinary_case,
     labelled_with,
     looks_personal,
     names,
@@ -25,7 +26,7 @@ from common.english.names import (
 from common.english.tokens import is_common, words
 from common.urls import file_name, is_web
 from research.documents import Capture, Document, Passage
-from research.sources.kinds import TRANSCRIPT, addresses_reader, speaks_for_itself
+from research.sources.kinds import FILING, TRANSCRIPT, addresses_reader, registrant_of, speaks_for_itself
 from research.workspace.state import Page
 
 _split_host = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
@@ -61,6 +62,9 @@ class Ownership:
 
 def judge_ownership(capture: Capture, kind: str, subjects: list[str], label: str = "") -> Ownership:
     document = capture.document
+    if kind == FILING and (registrant := plain_name(in_ordinary_case(registrant_of(document)))):
+        owners = _most_specific([s for s in subjects if labelled_with(registrant, s)])
+        return Ownership(owners, [], "", registrant)
     party = party_of(document)
     text = "\n".join(f"{p.speaker} {p.locator} {p.full_text}" for p in document.passages) if subjects else ""
     mentioned = [subject for subject in subjects if _speaks_of(text, subject)]

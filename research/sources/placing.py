@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from common.english.names import labelled_with, times_named
 from research.documents import Document
-from research.sources.kinds import addresses_reader, speaks_for_itself
+from research.sources.kinds import FILING, addresses_reader, speaks_for_itself
 from research.workspace.state import Label, Page, Workspace
 
 _SHORT = 2_000
@@ -41,7 +41,11 @@ def place_supplied(ws: Workspace, document: Callable[[Page], Document]) -> None:
         return
     by_author: dict[str, list[Page]] = {}
     for page in loose:
-        if speaks_for_itself(page.source_type) or (page.party and addresses_reader(document(page))):
+        if (
+            speaks_for_itself(page.source_type)
+            or page.source_type == FILING
+            or (page.party and addresses_reader(document(page)))
+        ):
             by_author.setdefault(page.party.casefold() or page.id, []).append(page)
         elif len(ws.subjects) == 1:
             take_for(page, ws.subjects[0])

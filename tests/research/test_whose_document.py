@@ -145,3 +145,9 @@ def test_the_handoff_says_what_was_not_read():
         ("part", True),
         ("none", True),
     ]
+
+
+def test_a_filing_is_its_registrants():
+    cover = "FORM 8-K\n\nFile 1-3215\n\nHALDEN MILLS INC.\n\n(Exact name of registrant)"
+    [page] = opened({"8k.txt": cover}, ["Halden", "Tessel"]).ws.pages
+    assert (page.source_type, page.owners) == ("filing", ["Halden"])
