@@ -39,6 +39,7 @@ class Rule(NamedTuple):
 READ = Rule(get=STAFF, content=True)
 WORK = Rule(post=ITS_TEAM)
 EDIT = Rule(post=EDITORS)
+DAY = "2020-01-01T09:00"
 NOTE, SEEN = {"note": "Why."}, {"revision": 1}
 
 
@@ -86,6 +87,11 @@ RULES = {
     "leaving": READ,
     **each("release withhold new-draft", EDIT, "piece-{}"),
     **each("send-search discard-search", WORK, "piece-{}"),
+    **each("fairness legal", READ),
+    "fairness-mark": WORK,
+    "fairness-ask": Rule(ITS_TEAM, ITS_TEAM, status=302),
+    **each("fairness-reply own-reporting", Rule(ITS_TEAM, ITS_TEAM)),
+    **each("require lift opinion", EDIT, "legal-{}"),
     # The audit record
     "admin:login": Rule(ANYONE, ANYONE, status=302),
     **each("index editorial_approval_sentences common_auditevent_export", Rule(AUDITORS), "admin:{}"),
@@ -108,7 +114,17 @@ RULES = {
     **each("cancel_assignment resume_assignment recheck_sources resubmit_piece", WORK, "api:{}"),
     "api:decide_finding": WORK._replace(body={"action": "cut"}),
     **each("edit_sentence give_feedback", WORK._replace(body=SEEN | {"text": "Words."}), "api:{}"),
-    "api:read_leaving": READ,
+    **each("read_leaving read_fairness", READ, "api:{}"),
+    "api:mark_accusation": WORK._replace(body=SEEN | {"party": "Acme", "accuses": True}),
+    "api:record_request": WORK._replace(
+        body=SEEN | {"party": "Acme", "sent_to": "Acme", "how": "phone", "sent_at": DAY, "deadline": DAY}
+    ),
+    "api:record_reply": WORK._replace(body={"kind": "declined", "at": DAY}),
+    "api:back_with_record": WORK._replace(
+        body=SEEN | {"how": "seen", "when": DAY[:10], "terms": "on_the_record", "words": "Words."}
+    ),
+    "api:require_sign_off": EDIT._replace(body=NOTE),
+    "api:give_opinion": EDIT._replace(body=SEEN),
     "api:release_sentence": EDIT._replace(body=SEEN),
     "api:send_search": WORK._replace(body={"query": "Words"}),
     "api:discard_search": WORK,
@@ -145,6 +161,7 @@ def address(name, pattern, record, people):
         "decision_id": record.decision.pk,
         "person_id": people.reporter.pk,
         "link_id": record.invitation.pk,
+        "request_id": record.asked.pk,
         "token_id": 0,
         "search_id": 0,
         "number": 1,
