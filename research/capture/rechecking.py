@@ -49,9 +49,12 @@ def recheck_sources(
     same bytes as they are read today.
     """
     by_url: dict[str, list[Source]] = {}
-    for source in sources:
-        by_url.setdefault(source.url, []).append(source)
     results = {}
+    for source in sources:
+        if source.reporting:
+            results[source.source_id] = Result(source.source_id, "same", "A reporter’s record has no page.")
+        else:
+            by_url.setdefault(source.url, []).append(source)
     web = [url for url in by_url if is_web(url)]
     batches = [web[start : start + _PAGES_AT_ONCE] for start in range(0, len(web), _PAGES_AT_ONCE)]
     for batch in batches + [[url] for url in by_url if not is_web(url)]:  # A file may be very large.
