@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from research.reading import unshown
+from research.reading.blocks import fold
 from research.reading.formulas import mathml
 from research.reading.html.layout import BLOCKS, Element
 from research.reading.html.styles import Style, styles_of
@@ -67,6 +68,11 @@ def empty(elements: list[Element]) -> None:
         element.clear()
         element.tail = tail
         element.attrib.update({name: span for name, span in spans.items() if span})
+
+
+def writable(text: str) -> str:
+    """Less the control codes that the parser lets into a tree, but that may not be written to one."""
+    return "".join(filter(str.isprintable, fold(text)))
 
 
 def text_of(element: Element, most: int = 200) -> str:
@@ -165,7 +171,7 @@ def _write_out(root: Element) -> None:
                 written[element] = address
     empty(list(written))
     for element, text in written.items():
-        element.text = text
+        element.text = writable(text)
 
 
 def _fill_in_forms(root: Element) -> None:
@@ -183,10 +189,9 @@ def _fill_in_forms(root: Element) -> None:
             entry = "☐" if field.get("checked") is None else "☒"
         elif kind in ("text", "number", "date", "email", "tel", "url") and not field.get("onfocus"):
             entry = field.get("value", "")
-        if (entry.strip() and entry.isprintable()) or (entry.strip() and field.tag == "textarea"):
+        if entry.strip():
             empty([field])
             field.tag = "span"
-            with suppress(ValueError):
-                field.text = f" {entry} "
+            field.text = f" {writable(entry)} "
             if form is not None and entry != "☐":
                 form.set("data-filled", "yes")

@@ -6,9 +6,8 @@ from itertools import islice
 
 from lxml import etree
 
-from research.reading.blocks import fold
 from research.reading.corrections import is_correction
-from research.reading.html.appearance import empty, text_of
+from research.reading.html.appearance import empty, text_of, writable
 from research.reading.html.layout import BLOCKS, HEADINGS, POSTED, Element
 
 _ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar", "dialog", "alertdialog"}
@@ -73,7 +72,7 @@ def remove_furniture(root: Element) -> None:
     empty(list(doomed))
     for element, corrections in doomed.items():
         for text in corrections:
-            etree.SubElement(element, "p").text = fold(text).replace("\ufffe", "").replace("\uffff", "")
+            etree.SubElement(element, "p").text = writable(text)
 
 
 def _corrections_in(element: Element) -> list[str]:

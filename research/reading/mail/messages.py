@@ -83,7 +83,7 @@ def read_email(file: File) -> Reading:
         reading.published, reading.is_dated = sent and date(sent.year, sent.month, sent.day), True
         fields = [(name, _header(message, name)) for name in ("From", "To", "Cc", "Date", "Subject")]
         header = "; ".join(f"{name}: {value[:1_000]}" for name, value in fields if value)
-        reading.blocks.append(Block(header, "record", place="header"))
+        reading.blocks += [Block(header, "record", place="header")] * bool(header)
         for part in _texts(message):
             text = File(_payload(part), "", str(part["Content-Type"] or "")).text
             if part.get_content_subtype() == "html":
