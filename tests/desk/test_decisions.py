@@ -73,6 +73,8 @@ def test_a_reporter_can_mend_a_sentence_but_not_pass_it(overstated, reporter):
 def test_closing_an_unsupported_sentence_touches_no_other(overstated, editor, action):
     target = citing(overstated, "C-04")
     others = [sentence for sentence in sentences(overstated) if sentence != target]
+    if action == "cut":  # A heading goes with the last sentence under it.
+        others = [sentence for sentence in others if (sentence.role, sentence.text) != ("heading", "Corvid")]
     rule(overstated, "unsupported", action, editor, note="The company confirmed it.")
     assert "unsupported" not in kinds(overstated)
     assert [sentence for sentence in sentences(overstated) if sentence.id != target.id] == others
@@ -88,12 +90,12 @@ def test_an_edit_that_is_still_wrong_is_flagged_again(overstated, editor):
     assert "4 days" in finding(overstated, "unsupported").reason
 
 
-def test_research_replaces_a_sentence_that_its_passage_does_not_bear_out(overstated, editor):
+def test_research_offers_wording_for_a_person_s_sentence_that_its_passage_does_not_bear_out(overstated, editor):
     others = apart_from(overstated, "C-04")
     referral = rule(overstated, "unsupported", "research", editor).referral
     referral.refresh_from_db()
-    assert (referral.state, referral.before, "14 days" in referral.after) == ("back", OVERSTATED, True)
-    assert "unsupported" not in kinds(overstated)
+    assert (referral.state, referral.before, referral.after) == ("back", OVERSTATED, OVERSTATED)
+    assert "14 days" in now(overstated).current.draft.offers[0].text
     assert all(sentence in sentences(overstated) for sentence in others)
 
 
