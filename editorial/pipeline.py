@@ -17,6 +17,7 @@ from common import jobs
 from common.errors import ProofdeskError
 from common.models import Job
 from editorial.documents.stage import update_documents
+from editorial.fairness.stage import add_reporting
 from editorial.models import Piece
 from editorial.progress import DOING, Step
 from editorial.publishing import notifications
@@ -39,6 +40,7 @@ STAGES: dict[str, jobs.Stage] = {
     "capture": evidence.capture_source,
     "documents": update_documents,
     "rematch": new_wording.match_new_wording,
+    "reporting": add_reporting,
     "align": drafting.align,
     "revise": drafting.apply_feedback,
     "rewrite": drafting.write,

@@ -18,6 +18,7 @@ DOING = {
     "reverse": "Reading a reinstated source",
     "capture": "Reading an added file",
     "documents": "Updating the documents and parties",
+    "reporting": "Adding reporting to the evidence",
     "align": "Updating the affected sentences",
     "revise": "Acting on feedback",
     "recheck": "Rechecking the sources",

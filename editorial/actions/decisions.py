@@ -72,6 +72,8 @@ class _Effect:
 
 def choices(finding: Finding, handoff: Handoff, assignment: Assignment) -> list[Action]:
     """What can be done about a finding."""
+    if finding.party:
+        return [Action.EDIT] * (len(finding.sentence_ids) == 1) + [Action.CUT, Action.APPROVE]
     if finding.gap:
         near = [Action.CITE] * bool(nearest_passages(assignment, finding.gap))
         return [*near, Action.APPROVE, Action.EDIT, Action.CUT, Action.RESEARCH]

@@ -13,6 +13,7 @@ from editorial.access import Right, require
 from editorial.admin import desk, research
 from editorial.admin.base import admin_url
 from editorial.admin.events import EventAdmin
+from editorial.fairness.audit_pages import FAIRNESS_RECORDS
 from editorial.models import Approval, Check, Comment, Decision, Piece, Referral, Revision
 from editorial.views.responses import user_of
 from research.models import Assignment, DocumentLabel, HandoffVersion, Recheck, Snapshot
@@ -31,6 +32,7 @@ _RECORDS = (
     (Decision, desk.DecisionAdmin, "What people did about the findings, and why"),
     (Referral, desk.ReferralAdmin, "What was sent back to research, before and after"),
     (Comment, desk.CommentAdmin, "Remarks on sentences"),
+    *FAIRNESS_RECORDS,
     (Recheck, research.RecheckAdmin, "Later visits to the sources"),
     (Approval, desk.ApprovalAdmin, "Who approved which revision"),
     (AuditEvent, EventAdmin, "The hash-chained log of all this, and of changes to accounts"),

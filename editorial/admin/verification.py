@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 
 from common import audit
 from common.models import AuditEvent
+from editorial.fairness.verification import fairness_faults
 from editorial.models import Approval, Check, Comment, Decision, Referral, Revision
 from research.models import Blob, HandoffVersion, Snapshot
 
@@ -62,6 +63,7 @@ def _every_fault() -> Iterator[str]:
     yield from _revision_faults()
     yield from _decision_faults()
     yield from _approval_faults()
+    yield from fairness_faults()
     for vouched in _VOUCHED:
         yield from _word_faults(vouched)
     for sha256, body in Blob.objects.values_list("sha256", "body").iterator(chunk_size=1):

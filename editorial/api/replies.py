@@ -209,6 +209,8 @@ class Finding(_Reply):
     """It may be approved together with others."""
     gap: str
     """Set when the sentence says that the documents do not answer."""
+    party: str
+    """Set when this party has had no chance to reply. The sentences accuse them, and may well be sound."""
     nearest: list[NearPassage]
     """Of a gap: the unused passages that come nearest to filling it."""
     sentence_ids: list[str]

@@ -56,7 +56,9 @@ def labelled(finding: Finding, actions: list[str]) -> list[Choice]:
     """Taking a passage is left out: it is offered beside each passage."""
     choices = []
     for action in actions:
-        if action == "approve":
+        if action == "approve" and finding.party:
+            choices.append(replace(_OVERRULE, asks="Why can this run without their response?"))
+        elif action == "approve":
             choices += [_OVERRULE] if finding.kind == "unsupported" else [_BY_ACTION[action], _FOLLOW_UP]
         elif action in _BY_ACTION:
             choices.append(_BY_ACTION[action])

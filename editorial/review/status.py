@@ -8,6 +8,8 @@ from typing import NamedTuple
 from django.db.models import prefetch_related_objects
 from django.template.defaultfilters import pluralize
 
+from common.models import Job
+from editorial.fairness.standing import Fairness, legal_of
 from editorial.models import Check, Decision, Piece, Referral, Revision
 from writing.findings import Finding
 
@@ -89,7 +91,13 @@ class Review:
             return "The latest revision is still being checked."
         if self.piece.assignment.handoffs.filter(number__gt=self.revision.handoff_version.number).exists():
             return "New evidence has arrived, and the draft is being brought into line with it."
-        return ""
+        if (
+            self.piece.assignment.jobs()
+            .filter(stage="reporting", state__in=Job.ACTIVE + Job.STOPPED)
+            .exists()
+        ):
+            return "An answer or a reporter’s record has yet to be added to the evidence."
+        return legal_of(self.piece, self.revision).obstacle
 
 
 def review_of(piece: Piece, revision: Revision) -> Review:
@@ -105,6 +113,7 @@ def review_of(piece: Piece, revision: Revision) -> Review:
             if all(then.get(key) == now.get(key) for key in finding.sentence_ids)
             and (finding.kind == "unsupported" or all(key in claims for key in finding.claim_ids))
         ]
+    findings = Fairness(piece, revision).findings(findings)
     made = [Standing(*row) for row in piece.decisions.order_by("pk").values_list(*Standing._fields)]
     undone = {decision.undoes_id for decision in made}
     standing = [decision for decision in made if decision.pk not in undone]

@@ -95,6 +95,8 @@ def people(users: list[User | None]) -> str:
 
 @register.filter
 def finding_word(finding: Finding) -> str:
+    if finding.party:
+        return "No response"
     if finding.gap:
         return "No answer found"
     return _LEVEL_WORDS.get(finding.level or "") or _KIND_WORDS[finding.kind]

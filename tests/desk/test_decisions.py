@@ -90,7 +90,9 @@ def test_an_edit_that_is_still_wrong_is_flagged_again(overstated, editor):
     assert "4 days" in finding(overstated, "unsupported").reason
 
 
-def test_research_offers_wording_for_a_person_s_sentence_that_its_passage_does_not_bear_out(overstated, editor):
+def test_research_offers_wording_for_a_person_s_sentence_that_its_passage_does_not_bear_out(
+    overstated, editor
+):
     others = apart_from(overstated, "C-04")
     referral = rule(overstated, "unsupported", "research", editor).referral
     referral.refresh_from_db()

@@ -16,6 +16,7 @@ from research.documents import Document, Passage
 from research.handoff import Claim, Handoff, Source
 from research.workspace.state import Workspace
 from research.workspace.versions import store_handoff, store_workspace
+from tests.fairness.rows import fairness_rows
 from tests.support.desk import person
 from writing.draft import Draft, Sentence
 from writing.findings import Finding
@@ -85,6 +86,7 @@ def whole_record(people, word="parsnip", *, confidential=False):
     words = dict.fromkeys(("question", "note", "before", "after"), word)
     piece.referrals.create(kind="confirm", state=Referral.State.BACK, by=people.editor, **words)
     recheck = assignment.rechecks.create(results={"S-01": {"outcome": "same", "reason": f"Still {word}"}})
+    asked = fairness_rows(piece, people, word)
     approved = approval.approve(piece, recheck, seen=1, by=people.editor)
     assignment.jobs().update(state=Job.State.DONE)
     piece.notices.create(topic="research", text=f"Mind the {word}")
@@ -94,6 +96,7 @@ def whole_record(people, word="parsnip", *, confidential=False):
         call=call,
         snapshot=snapshot,
         decision=decision,
+        asked=asked,
         approval=approved,
     )
 
