@@ -9,6 +9,7 @@ from research.reading.pdf.extraction.shapes import Matrix, Rect
 from research.reading.raised_marks import without_note_marks
 from research.reading.table_headers import is_figure
 
+TICK_BOXES = ("☐", "☒", "☑")
 _NO_FIGURE = {"—", "–", "-", "--", "$—", "$–", "$-", "—%", "n/a", "na", "nm", "n.m.", "n.a.", "nil"}
 
 

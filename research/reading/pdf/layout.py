@@ -8,7 +8,7 @@ from statistics import median
 from research.handoff import Anchor, Box
 from research.reading.blocks import Block, ends_sentence, fold
 from research.reading.numbering import BULLET, opens_item
-from research.reading.pdf.geometry import Line, around, as_box
+from research.reading.pdf.geometry import TICK_BOXES, Line, around, as_box
 from research.reading.pdf.hyphens import LINE_END_HYPHEN, joined
 from research.reading.pdf.page import Item
 from research.reading.pdf.running_heads import without_running_heads
@@ -19,7 +19,6 @@ from research.reading.table_headers import unit_in
 from research.reading.tables import Table
 
 _HEADING_SCALE = 1.12
-_TICK_BOXES = ("☐", "☒", "☑")
 
 
 def blocks_of_pages(pages: dict[int, list[Item]]) -> list[Block]:
@@ -155,7 +154,7 @@ def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
     tolerance = 0.3 if line.machine_read else 0.1
     if abs(line.size - above.size) > tolerance * above.size or line.page > above.page + 1:
         return False
-    if line.machine_read != above.machine_read or line.text.startswith(_TICK_BOXES):
+    if line.machine_read != above.machine_read or line.text.startswith(TICK_BOXES):
         return False
     closed = ends_sentence(above.text) or above.text.endswith((":", ";", "; and", "; or"))
     was_full = above.right + line.first_width + 1.5 * line.size >= above.margin

@@ -79,6 +79,26 @@ def has_values(row: Row) -> bool:
     return bool(figures) and not (are_dates and len(figures) >= len(row.phrases) - 1 > 0)
 
 
+def nearest_column(phrase: Phrase, columns: list[Span]) -> int:
+    return max(range(len(columns)), key=lambda at: phrase.overlap(*columns[at]))
+
+
+def divided(phrase: Phrase, columns: list[Span], *, by_space_only: bool = False) -> list[Phrase]:
+    """Cells that stand so close as to seem one phrase part where the next column begins."""
+    if len(phrase.words) == 1 or sum(phrase.overlap(*column) > 0 for column in columns) < 2:
+        return [phrase]
+    groups = [[phrase.words[0]]]
+    for before, word in pairwise(phrase.words):
+        is_wide = word.left - before.right > 0.42 * word.size
+        for (_, end), (start, _) in pairwise(columns):
+            in_gutter = before.right < start + word.size and word.left > end - 1 and before.left < end
+            if in_gutter and (is_wide or (abs(word.left - start) < 0.5 and not by_space_only)):
+                groups.append([])
+                break
+        groups[-1].append(word)
+    return [Phrase(group) for group in groups]
+
+
 def count_header_lines(strips: list[Strip], rules: list[float]) -> int:
     """The lines above the first figures, as far as a rule, a change of type or their own words allow."""
     first = next((index for index, strip in enumerate(strips) if has_values(strip.row)), 0)

@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from research.reading.numbering import BULLET, opens_item
-from research.reading.pdf.geometry import Phrase, Row, Sheet
+from research.reading.pdf.geometry import TICK_BOXES, Phrase, Row, Sheet
 from research.reading.pdf.tables.cells import (
     PageTable,
     Span,
     Strip,
     count_header_lines,
+    divided,
     has_values,
     is_year,
+    nearest_column,
     records_of,
 )
+from research.reading.pdf.tables.headers import names_of_columns
 from research.reading.table_headers import unit_in
 
 _WIDEST_SPACE = 4.2
@@ -134,6 +137,8 @@ def _table(rows: list[Row], sheet: Sheet) -> PageTable | None:
         len(r.phrases) for r in celled
     ) in (2, 4):
         return None  # A form, whose lines each say what they are.
+    if any(word.text in TICK_BOXES for word in celled[0].words):
+        return None
     is_numeric = any(map(has_values, celled))
     if not is_numeric and sum(bool(BULLET.match(f"{label} a")) for label in labels) > len(labels) / 2:
         return None
@@ -145,7 +150,7 @@ def _table(rows: list[Row], sheet: Sheet) -> PageTable | None:
     columns = _with_empty_columns(columns, celled[:first_values])
     strips = [_strip(row, columns) for row in rows]
     count = count_header_lines(strips, [rule.top for rule in wide])
-    header = _header(rows[:count], columns, sheet)
+    header = names_of_columns(rows[:count], columns, sheet)
     records = records_of(strips[count:], columns, wide, sheet, ruled=not is_numeric and len(wide) > 1)
     return PageTable(columns, header, records, sheet.machine_read) if records else None
 
@@ -197,114 +202,8 @@ def _with_empty_columns(columns: list[Span], header: list[Row]) -> list[Span]:
 def _strip(row: Row, columns: list[Span]) -> Strip:
     cells: dict[int, list[Phrase]] = {}
     for whole in row.phrases:
-        for phrase in _divided(whole, columns):
+        for phrase in divided(whole, columns):
             met = [at for at, column in enumerate(columns) if phrase.overlap(*column) > 0]
-            nearest = met[0] if met and not phrase.is_figure else _nearest(phrase, columns)
+            nearest = met[0] if met and not phrase.is_figure else nearest_column(phrase, columns)
             cells.setdefault(nearest, []).append(phrase)
     return Strip(row, cells)
-
-
-def _nearest(phrase: Phrase, columns: list[Span]) -> int:
-    return max(range(len(columns)), key=lambda at: phrase.overlap(*columns[at]))
-
-
-def _divided(phrase: Phrase, columns: list[Span]) -> list[Phrase]:
-    """Cells that stand so close as to seem one phrase part where the next column begins."""
-    if len(phrase.words) == 1 or sum(phrase.overlap(*column) > 0 for column in columns) < 2:
-        return [phrase]
-    groups = [[phrase.words[0]]]
-    for before, word in pairwise(phrase.words):
-        is_wide = word.left - before.right > 0.42 * word.size
-        for (_, end), (start, _) in pairwise(columns):
-            in_gutter = before.right < start + word.size and word.left > end - 1 and before.left < end
-            if in_gutter and (is_wide or abs(word.left - start) < 0.5):
-                groups.append([])
-                break
-        groups[-1].append(word)
-    return [Phrase(group) for group in groups]
-
-
-def _header(rows: list[Row], columns: list[Span], sheet: Sheet) -> list[list[str]]:
-    names: list[list[str]] = [[] for _ in columns]
-    for row in reversed(rows):
-        phrases = [part for phrase in row.phrases for part in _divided(phrase, columns)]
-        is_lowest = not any(names[1:])
-        if (phrases[0].left < columns[0][1] and phrases[0].right < columns[1][0]) or (
-            is_lowest and len(phrases) == len(columns)
-        ):
-            names[0].insert(0, phrases.pop(0).text)
-        if is_lowest and len(phrases) == len(columns) - 1:
-            reaches = [[at] for at in range(1, len(columns))]
-        else:
-            reaches = _reaches(phrases, row, columns, names, sheet)
-        for phrase, reach in reversed(list(zip(phrases, reaches, strict=True))):
-            for at in reach:
-                names[at].insert(0, phrase.text)
-    return names
-
-
-def _reaches(
-    phrases: list[Phrase], row: Row, columns: list[Span], below: list[list[str]], sheet: Sheet
-) -> list[list[int]]:
-    """The columns that each label of one level names."""
-    others = range(1, len(columns))
-    middles = [(left + right) / 2 for left, right in columns]
-    names = [" ".join(below[at]) for at in others]
-    period = len(names) // max(len(phrases), 1)
-    if len(phrases) > 1 < period and names[0] and names == names[:period] * len(phrases):
-        return [list(others[at * period : (at + 1) * period]) for at in range(len(phrases))]
-    reaches = []
-    for phrase in phrases:
-        middle = (phrase.left + phrase.right) / 2
-        underlines = [
-            rule
-            for rule in sheet.across
-            if 0 < rule.top - row.y < 0.9 * row.size
-            and rule.left < middle < rule.right
-            and rule.left > middles[0]
-            and sum(other.overlap(rule.left, rule.right) > 0 for other in phrases) == 1
-        ]
-        ruled = [
-            at for at in others for rule in underlines[:1] if rule.left - 2 < middles[at] < rule.right + 2
-        ]
-        reaches.append(ruled or _centred_over(phrase, phrases, columns, names))
-    return reaches
-
-
-def _centred_over(phrase: Phrase, level: list[Phrase], columns: list[Span], names: list[str]) -> list[int]:
-    """The widest run of columns that a label is centred over, short of those that are nearer to another."""
-    own = [
-        at
-        for at in range(1, len(columns))
-        if max(level, key=lambda other: other.overlap(*columns[at])) is phrase
-    ]
-    met = [at for at in range(1, len(columns)) if phrase.overlap(*columns[at]) > 0]
-    size, middle = phrase.words[0].size, (phrase.left + phrase.right) / 2
-    if not any(names):
-        return met or [_nearest(phrase, columns)]
-    if all(is_year(names[at - 1][:4]) for at in own) and len({names[at - 1] for at in own}) == len(own) > 0:
-        return own
-    is_flush = (
-        len(met) == 1
-        and min(abs(phrase.right - columns[met[0]][1]), abs(phrase.left - columns[met[0]][0])) < 0.6 * size
-    )
-    if is_flush and names.count(names[met[0] - 1]) == 1:
-        return met
-    runs = [
-        list(range(first, last + 1))
-        for first in own
-        for last in own
-        if first <= last
-        and abs((columns[first][0] + columns[last][1]) / 2 - middle) < 1.5 * size
-        and len(set(names[first - 1 : last])) == last - first + 1
-    ]
-    run = max(runs, key=len, default=[])
-    # A label over one column is more often the first line of that column's own name.
-    if (
-        len(met) == 1
-        and len(run) > 1
-        and all(names.count(names[at - 1]) == 1 and not is_year(names[at - 1]) for at in run)
-        and len(phrase.words) == 1
-    ):
-        return met
-    return run or met or [_nearest(phrase, columns)]
