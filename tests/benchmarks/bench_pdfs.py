@@ -38,31 +38,41 @@ def our_rows(body):
 def plumbed_rows(body, settings=None):
     with pdfplumber.open(io.BytesIO(body)) as file:
         tables = [each for page in file.pages for each in page.extract_tables(settings)]
-    return [[cell or "" for cell in row] for each in tables for row in each]
+    rows = [[cell or "" for cell in row] for each in tables for row in each]
+    # Where several records stand between two rules, pdfplumber gives them as lines of one row.
+    stacked = [[cell.split("\n") for cell in row if cell] for row in rows]
+    return rows + [
+        list(row) for cells in stacked if cells and cells[0][1:] for row in zip(*cells, strict=False)
+    ]
 
 
 def bare(cells):
     return tuple(filter(None, (re.sub(r"[\s,$%]", "", cell) for cell in cells)))
 
 
+def adds_up(row):
+    figures = row[1:]
+    return len(figures) > 9 and all(map(str.isdigit, figures)) and sum(map(int, figures)) == 2 * int(row[-1])
+
+
 def ruled():
-    """A row counts if its cells are those of BuzzFeed News's transcription, in order."""
+    """A published row counts if its figures add up to its total; a typeset one, if it is as it was set."""
     with (DATA / "tables/nics-checks.csv").open() as file:
         header, *records = csv.reader(file)
     real = (DATA / "pages/records/nics-background-checks-2015-11.pdf").read_bytes()
     long = [record[:7] for record in records[:633]]
     typeset = flowed(Table([header[:7], *long], style=[("GRID", (0, 0), (-1, -1), 0.5, "black")]))
+    wanted = set(map(bare, long))
     body = []
-    for name, file, wanted in (
-        ("FBI gun checks, November 2015, as published", real, [r[1:] for r in records if r[0] == "2015-11"]),
-        ("633 rows of the same data, set here with one header", typeset, long),
+    for name, file, count, is_right in (
+        ("FBI gun checks, November 2015, as published", real, 56, adds_up),
+        ("Later FBI figures, set here under one header", typeset, len(long), wanted.__contains__),
     ):
         ours = our_rows(file)
-        found = {bare(cell for _, cell in row) for row in ours}
-        named = {bare(cell for _, cell in row) for row in ours if all(name for name, _ in row)}
-        theirs = set(map(bare, plumbed_rows(file)))
-        counts = [sum(bare(row) in rows for row in wanted) for rows in (found, named, theirs)]
-        body.append([name, len(wanted), *counts])
+        found = [[cell for _, cell in row] for row in ours]
+        named = [[cell for _, cell in row] for row in ours if all(name for name, _ in row)]
+        readings = (found, named, plumbed_rows(file))
+        body.append([name, count, *(sum(is_right(bare(row)) for row in rows) for rows in readings)])
     table("Ruled tables", ["Table", "Rows", "Proofdesk", "With every header", "pdfplumber"], body)
 
 

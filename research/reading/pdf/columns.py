@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median_low
 
 from research.reading.pdf.geometry import Phrase, Row, Sheet, Word
 from research.reading.pdf.words import rows_of
@@ -39,9 +40,10 @@ def _gutters(rows: list[Row], sheet: Sheet) -> Iterator[tuple[float, int, int]]:
     for edge, count in starts.most_common(_MOST_TRIED):
         if count < 2:
             break
-        x = edge - 2.5
+        x = edge - (5.5 if sheet.machine_read else 2.5)
         rules = [rule.top for rule in sheet.across if rule.left < x - 12 and x + 12 < rule.right]
         for start, end in _clear_runs(rows, x, rules):
+            end = start + _before_heading(rows[start:end], x)
             is_fenced = all(
                 any(0 < side * (row.y - y) < 2.5 * row.size for y in rules)
                 for side, row in ((1, rows[start]), (-1, rows[end - 1]))
@@ -62,6 +64,16 @@ def _clear_runs(rows: list[Row], x: float, rules: list[float]) -> Iterator[tuple
             start = index + is_crossed
     if len(rows) - start > 1:
         yield start, len(rows)
+
+
+def _before_heading(rows: list[Row], x: float) -> int:
+    """A heading below the end of both columns, and drawn after them, begins what follows them."""
+    last = max((at for at, row in enumerate(rows) if row.phrases[-1].left >= x), default=len(rows))
+    for at in range(last + 1, len(rows)):
+        row, ending = rows[at], rows[last]
+        if (row.bold or row.size > 1.1 * ending.size) and row.words[0].order > ending.words[-1].order:
+            return at
+    return len(rows)
 
 
 def _sides(rows: list[Row], x: float) -> tuple[list[Word], list[Word]]:
@@ -100,7 +112,7 @@ def _are_columns(rows: list[Row], x: float, sheet: Sheet) -> bool:
         or min(_run_on(left) / len(left), _run_on(right) / len(right)) < 0.2
     ):
         return False
-    return _shared_breaks(rows, x) < 2
+    return _shared_breaks(rows, x) < max(2, len(rows) / 8)
 
 
 def _prose_lines(side: list[list[Phrase]]) -> int:
@@ -117,7 +129,7 @@ def _run_on(side: list[list[Phrase]]) -> int:
 
 def _shared_breaks(rows: list[Row], x: float) -> int:
     """How often both sides begin afresh after a space, as the cells of a table do."""
-    pitch = min(below.y - above.y for above, below in pairwise(rows))
+    pitch = median_low(below.y - above.y for above, below in pairwise(rows))
     return sum(
         below.y - above.y > 1.3 * max(pitch, below.size)
         and below.left < x <= below.phrases[-1].left

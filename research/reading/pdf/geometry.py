@@ -64,6 +64,7 @@ class Row:
         self.words = [word for phrase in self.phrases for word in phrase.words]
         self.left, self.right = self.phrases[0].left, self.phrases[-1].right
         self.column = 0
+        self.is_celled = False
         typical = max(self.words, key=lambda word: len(word.text))
         self.y, self.size = typical.y, median_high([word.size for word in self.words])
 

@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+from common.english.tokens import is_common
+
 LINE_END_HYPHEN = "\ufffe"
 _COMPOUND_OPENINGS = {"non", "self", "third", "cross", "opt", "well", "then", "e"}
 
@@ -24,6 +26,8 @@ def _joint(line: str, below: str, vocabulary: set[str]) -> str:
     if tail in ("and", "or", "und", "oder"):
         return f"{line[:-1]}- "
     both_are_words = stem in vocabulary and len(stem) > 3 and len(tail) > 3 and tail in vocabulary
+    are_known = min(len(stem), len(tail)) > 3 and is_common(stem) and is_common(tail)
+    both_are_words = (both_are_words or are_known) and not is_common(stem + tail)
     is_compound = f"{stem}-{tail}" in vocabulary or stem in _COMPOUND_OPENINGS or both_are_words
     broke_a_word = stem.isalpha() and tail[:1].islower() and not is_compound
     return line[:-1] + ("" if broke_a_word else "-")

@@ -7,7 +7,7 @@ from statistics import median
 
 from research.handoff import Anchor, Box
 from research.reading.blocks import Block, ends_sentence, fold
-from research.reading.numbering import BULLET, opens_item
+from research.reading.numbering import BULLET, item_marker, opens_item
 from research.reading.pdf.geometry import TICK_BOXES, Line, around, as_box
 from research.reading.pdf.hyphens import LINE_END_HYPHEN, joined
 from research.reading.pdf.page import Item
@@ -162,6 +162,8 @@ def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
     drop = (line.y - above.y) / line.size
     if BULLET.match(line.text) or (opens_item(line.text) and (closed or not was_full or line.bold)):
         return False
+    if _is_next_item(paragraph[0], line):
+        return False
     if line.text[0].isupper() and opens_turn(line.text, above.text):
         return False
     if (above.has_gap or line.has_gap) and not line.text[0].islower():
@@ -182,6 +184,11 @@ def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
         return False
     is_indented = closed and len(paragraph) > 1 and line.left > above.left + 0.8 * line.size
     return was_full and not is_indented
+
+
+def _is_next_item(first: Line, line: Line) -> bool:
+    mine, theirs = item_marker(line.text), item_marker(first.text)
+    return bool(mine and theirs) and mine[-1] == theirs[-1] and abs(line.left - first.left) < line.size
 
 
 def _block(lines: list[Line], depth: int, heading_scales: list[float], vocabulary: set[str]) -> Block:

@@ -47,14 +47,17 @@ def _parts(pieces: list[list[Any]], sheet: Sheet) -> Iterator[Row | PageTable]:
     head, body, foot = _apart_from_margins(rows, sheet)
     waiting = sorted(((frame, table) for frame, table, _ in tables), key=lambda pair: pair[0].top)
     yield from head
-    for number, column in enumerate(in_columns(body, sheet), start=1):
+    columns = list(in_columns(body, sheet))
+    for number, column in enumerate(columns, start=1):
         for row in column:
             row.column = number
         left, right = min(row.left for row in column), max(row.right for row in column)
         start = 0
         for frame, table in list(waiting):
             end = next((at for at, row in enumerate(column) if row.y > frame.top), None)
-            is_last = end is None and frame.left > left - 40 and frame.right < right + 40
+            is_last = end is None and not any(
+                later[0].y < frame.top and later[0].left < frame.right for later in columns[number:]
+            )
             if frame.left < right and left - 1 < frame.right and (end is not None or is_last):
                 end = len(column) if end is None else end
                 yield from with_tables(column[start:end], sheet)

@@ -158,7 +158,10 @@ def _drawn(image: Image.Image, level: Any, size: float) -> tuple[list[Rect], lis
         ]
 
     boxes = shapes((grey < 70).astype(np.uint8), 1.5 * size, 0.7 * size)
-    rules = [r for r in shapes(ink, 4 * size, 0) + shapes(ink, 0, 1.6 * size) if min(r.width, r.height) < 5]
+    across = shapes(ink, 4 * size, 0)
+    # The stem of a large letter is no rule.
+    down = [r for r in shapes(ink, 0, 1.6 * size) if r.height > 5 * size or any(map(r.meets, across))]
+    rules = [rule for rule in across + down if min(rule.width, rule.height) < 5]
     return [rule for rule in rules if not any(rule.meets(box) for box in boxes)], boxes
 
 

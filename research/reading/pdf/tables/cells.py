@@ -89,7 +89,7 @@ def divided(phrase: Phrase, columns: list[Span], *, by_space_only: bool = False)
         return [phrase]
     groups = [[phrase.words[0]]]
     for before, word in pairwise(phrase.words):
-        is_wide = word.left - before.right > 0.42 * word.size
+        is_wide = word.left - before.right > (0.6 if by_space_only else 0.42) * word.size
         for (_, end), (start, _) in pairwise(columns):
             in_gutter = before.right < start + word.size and word.left > end - 1 and before.left < end
             if in_gutter and (is_wide or (abs(word.left - start) < 0.5 and not by_space_only)):

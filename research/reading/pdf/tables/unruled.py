@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from research.reading.blocks import ends_sentence
 from research.reading.numbering import BULLET, opens_item
 from research.reading.pdf.geometry import TICK_BOXES, Phrase, Row, Sheet
 from research.reading.pdf.tables.cells import (
@@ -22,13 +23,15 @@ from research.reading.table_headers import unit_in
 _WIDEST_SPACE = 4.2
 """Between the lines of one table, in ems."""
 _MOST_LONE_LINES = 12
+_CLEAR_GAP = 1.3
 
 
 def with_tables(rows: list[Row], sheet: Sheet) -> Iterator[Row | PageTable]:
     """The rows of one column, with a table in the place of those that make one."""
+    _mark_cells(rows)
     done = start = 0
     while start < len(rows):
-        if not _has_cells(rows[start]):
+        if not rows[start].is_celled:
             start += 1
             continue
         end = _end_of_table(rows, start)
@@ -42,7 +45,30 @@ def with_tables(rows: list[Row], sheet: Sheet) -> Iterator[Row | PageTable]:
     yield from rows[done:]
 
 
-def _has_cells(row: Row) -> bool:
+def _mark_cells(rows: list[Row]) -> None:
+    """A narrow space divides cells too, if the words after it line up with a cell of the next row."""
+    for row in rows:
+        row.is_celled = _has_cells(row, _CLEAR_GAP)
+    for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
+        edges = [{round(phrase.left) for phrase in each.phrases[1:]} for each in (above, row, below)]
+        if set.intersection(*edges) and all(_has_cells(each, 0) for each in (above, row, below)):
+            above.is_celled = row.is_celled = below.is_celled = True
+    for at, other in [*pairwise(range(len(rows))), *pairwise(reversed(range(len(rows))))]:
+        guide, row = rows[at], rows[other]
+        if guide.is_celled and not row.is_celled and abs(row.y - guide.y) < 2.2 * row.size:
+            edges_of_guide = [phrase.left for phrase in guide.phrases[1:] if not phrase.is_figure]
+            cuts = [
+                index
+                for index, (before, word) in enumerate(pairwise(row.words), start=1)
+                if word.left - before.right > 0.3 * row.size
+                and any(abs(word.left - x) < 0.2 for x in edges_of_guide)
+            ]
+            if cuts and len(cuts) == len(guide.phrases) - 1:
+                row.phrases = [Phrase(row.words[a:b]) for a, b in pairwise([0, *cuts, len(row.words)])]
+                row.is_celled = _has_cells(row, 0)
+
+
+def _has_cells(row: Row, gap: float) -> bool:
     """False for a list's marker or a speaker's, and for the loose spaces of justified type."""
     phrases = row.phrases
     if len(phrases) < 2:
@@ -56,7 +82,7 @@ def _has_cells(row: Row) -> bool:
     if is_marker and not has_values(Row(phrases[1:])):
         phrases = phrases[1:]
     return any(
-        after.left - before.right > 1.3 * row.size or (after.is_figure and before.is_figure)
+        after.left - before.right > gap * row.size or (after.is_figure and before.is_figure)
         for before, after in pairwise(phrases)
     )
 
@@ -69,7 +95,7 @@ def _end_of_table(rows: list[Row], start: int) -> int:
         if row.y - above.y > _WIDEST_SPACE * above.size or index - last > _MOST_LONE_LINES:
             break
         guide = rows[widest].phrases
-        if _has_cells(row):
+        if row.is_celled:
             is_valued = has_values(row)
             if valued and not is_valued and _is_new_header(row, above, guide):
                 while not has_values(rows[last]):
@@ -77,6 +103,8 @@ def _end_of_table(rows: list[Row], start: int) -> int:
                 return last + 1
             is_fuller = len(row.phrases) >= len(guide) or (is_valued and not valued)
             last, widest, valued = index, index if is_fuller else widest, valued or is_valued
+        elif _is_sentence_apart(row, above, guide):
+            break
         elif (valued and row.size > 1.2 * rows[last].size) or (
             row.left < guide[0].right and row.right > guide[1].left + row.size
         ):
@@ -85,6 +113,12 @@ def _end_of_table(rows: list[Row], start: int) -> int:
     while end < len(rows) and _hangs_from(rows[end], rows[end - 1], rows[widest]):
         end += 1
     return end
+
+
+def _is_sentence_apart(row: Row, above: Row, guide: list[Phrase]) -> bool:
+    text = row.phrases[-1].text
+    is_sentence = text[0].isupper() and ends_sentence(text) and text.rpartition(" ")[2].islower()
+    return is_sentence and row.left < guide[0].right and row.y - above.y > 1.6 * row.size
 
 
 def _is_new_header(row: Row, above: Row, guide: list[Phrase]) -> bool:
@@ -111,7 +145,9 @@ def _hangs_from(row: Row, above: Row, guide: Row) -> bool:
 
 def _start_of_header(rows: list[Row], limit: int, start: int, end: int) -> int:
     """Labels that span the columns stand alone on the lines above."""
-    guide = max(filter(_has_cells, rows[start:end]), key=lambda row: (has_values(row), len(row.phrases)))
+    guide = max(
+        (row for row in rows[start:end] if row.is_celled), key=lambda row: (has_values(row), len(row.phrases))
+    )
     edge = guide.phrases[1].left - min(6 * guide.size, (guide.phrases[1].left - guide.phrases[0].right) / 2)
     first = start
     while first > max(limit, start - 5):
@@ -124,7 +160,7 @@ def _start_of_header(rows: list[Row], limit: int, start: int, end: int) -> int:
 
 
 def _table(rows: list[Row], sheet: Sheet) -> PageTable | None:
-    celled = [row for row in rows if _has_cells(row)]
+    celled = [row for row in rows if row.is_celled]
     first_values = next((index for index, row in enumerate(celled) if has_values(row)), 0)
     body = celled[first_values:]
     if len(celled) < 2:
