@@ -103,10 +103,10 @@ def _end_of_table(rows: list[Row], start: int) -> int:
                 return last + 1
             is_fuller = len(row.phrases) >= len(guide) or (is_valued and not valued)
             last, widest, valued = index, index if is_fuller else widest, valued or is_valued
-        elif _is_sentence_apart(row, above, guide):
-            break
-        elif (valued and row.size > 1.2 * rows[last].size) or (
-            row.left < guide[0].right and row.right > guide[1].left + row.size
+        elif (
+            _is_sentence_apart(row, above, guide)
+            or (valued and row.size > 1.2 * rows[last].size)
+            or (row.left < guide[0].right and row.right > guide[1].left + row.size)
         ):
             break
     end = last + 1
