@@ -87,6 +87,11 @@ def read_pdf(file: File) -> Reading:
     return Reading(blocks, title="" if _FILE_NAME.search(title) else title, notices=notices, unread=unread)
 
 
+def holds_failed_redaction(notices: list[str]) -> bool:
+    """Whether the file that gave these notices still holds words that were meant to be removed."""
+    return any(_NOTICES["redacted"].format("") in notice for notice in notices)
+
+
 def _summary(reader: Extraction, file: File) -> dict[str, Any]:
     summary = reader.ask("summary") or {}
     if summary.get("error") == "password":
