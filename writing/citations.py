@@ -75,7 +75,7 @@ class Reference:
     def details(self) -> str:
         """What follows the name in a note."""
         place = f", {self.place.rstrip('.')}" if self.place else ""
-        dates = f" ({self.dates})" if self.dates else ""
+        dates = "" if not self.dates else f" ({self.dates})" if place else f", {self.dates}"
         excerpt = f": “{self.excerpt}”" if self.excerpt else "."
         return place + dates + excerpt + (f" {self.working}" if self.working else "")
 

@@ -8,6 +8,7 @@ from editorial.revisions import add_revision, fresh_piece, save_piece
 from editorial.stages.equipment import kit_for
 from editorial.stages.evidence import follow_evidence, hand_over, to_amend
 from research import engine
+from writing.checks import statements
 
 CAUSE = "Found passages for the new wording"
 
@@ -16,13 +17,16 @@ def match_new_wording(job: Job) -> Store:
     piece = fresh_piece(job.piece_id)
     assignment, asked = piece.assignment, payloads.Rematch.of(job).sentence_ids
     base = assignment.latest_workspace()
-    sentences = [s for s in piece.current.draft.sentences if s.id in asked] if piece.current else []
-    if base is None or not sentences:
+    if base is None or piece.current is None:
         return lambda: None
-    workspace, found = engine.evidence_for(
-        to_amend(assignment, base), [sentence.text for sentence in sentences], kit_for(job, assignment)
+    read = zip(
+        piece.current.draft.sentences, statements(piece.current.draft, base.workspace.subjects), strict=True
     )
-    matches = {(s.id, s.text): claim_ids for s, claim_ids in zip(sentences, found, strict=True)}
+    wanted = [(sentence, statement) for sentence, statement in read if sentence.id in asked]
+    workspace, found = engine.evidence_for(
+        to_amend(assignment, base), [statement for _, statement in wanted], kit_for(job, assignment)
+    )
+    matches = {(s.id, s.text): claim_ids for (s, _), claim_ids in zip(wanted, found, strict=True)}
 
     def store() -> None:
         version = hand_over(assignment, workspace, base, CAUSE, job)

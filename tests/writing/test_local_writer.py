@@ -35,7 +35,8 @@ def test_every_form_reports_every_claim_and_raises_no_false_alarm(form):
     draft = local_draft(form=form)
     assert all(citing(draft, claim.claim_id) for claim in gyms().claims)
     findings = check_draft(draft, gyms(), BRIEF.model_copy(update={"form": form}))
-    assert sorted(finding.kind for finding in findings) == ["conflict", "inference"]
+    assert sorted(finding.kind for finding in findings if not finding.gap) == ["conflict", "inference"]
+    assert [finding.gap for finding in findings if finding.gap] == gyms().coverage_gaps
 
 
 def test_the_forms_differ_in_shape():

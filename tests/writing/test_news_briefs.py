@@ -152,7 +152,7 @@ def test_an_altered_sentence_is_no_longer_code_s(old, new):
 
 def test_a_hearing_leads_with_the_answer_and_gives_each_role_once():
     handoff = handoff_of(
-        said("We told them in March.", speaker="Ines Corvo", **HEARING),
+        said("The board and I knew about the leak.", speaker="Ines Corvo", **HEARING),
         said("I first heard of it from a neighbour.", speaker="Tom Ashby", **HEARING),
         said("The letter went by post.", speaker="Ines Corvo", **HEARING),
         parties=[Party(party_id="P-1", name="Ines Corvo", role="the plant’s director")],
@@ -198,6 +198,23 @@ def test_statements_that_differ_in_one_word_or_in_their_scope_are_both_told():
         said("Sales grew by 16%.", scope="the Marine segment"),
     )
     assert len(written(handoff).cited_claim_ids()) == 4
+
+
+def test_a_remark_that_two_outlets_report_is_told_once():
+    remark = "“Nobody at the plant told us anything about the leak,”"
+    spoken = {"speaker": "Tom Ashby", "reported": True}
+    handoff = handoff_of(
+        said(f"{remark} Ashby told The Clarion.", **spoken, **BUGLE),
+        said(f"{remark} Mr Ashby said at a rally.", **spoken, **BUGLE | {"url": "https://clarion.example/"}),
+    )
+    assert written(handoff).cited_claim_ids() == ["C-01"]
+
+
+def test_the_lead_is_the_passage_that_answers_when_it_is_read_alone():
+    handoff = handoff_of(
+        said("That came up again in the spring."), said("The plant’s manager knew about the leak.")
+    )
+    assert written(handoff).sentences[1].claim_ids == ["C-02"]
 
 
 def test_two_documents_of_one_name_are_told_apart():

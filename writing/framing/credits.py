@@ -91,7 +91,8 @@ def credit_for(claim: Claim, source: Source, evidence: Evidence, company: Compan
         name = _untitled(claim, source, kind, publisher)
     if company == "namesake" and not day and not is_web(source.url) and file_name(source.url) not in name:
         name += f" ({file_name(source.url)})"
-    full = f"{name} dated {long_date(day)}" if day else name
+    is_dated = day and company != "namesake" and by_title and str(day.year) in title
+    full = f"{name} dated {long_date(day)}" if day and not is_dated else name
     again = {"alone": f"the {kind}", "distinct": name, "namesake": full}[company]
     return Credit(source.url, full, again, kind, speaker=speaker, role=role)
 
@@ -144,6 +145,8 @@ def _titled(title: str, kind: str, evidence: Evidence) -> tuple[str, str]:
     """The name, and the noun in it. "Audit of the harbour" names itself; "Mayor charged" does not."""
     opening = list(takewhile(lambda word: word not in FUNCTION_WORDS, words(title)))
     is_phrase = not title.isupper() and not set(title) & set(":|?—–")
+    if is_phrase and opening[:1] == ["form"]:
+        return f"the {title}", "filing"
     if is_phrase and opening and opening[-1] in _DOCUMENT_NOUNS:
         in_sentence_case = not title.istitle() or " " not in title
         lowered = title[0].lower() + title[1:] if len(opening) == 1 else run_on(title, evidence.usage)

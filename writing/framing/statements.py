@@ -10,7 +10,7 @@ from common.english.sentences import split_sentences
 from common.english.tokens import content_words, stems, words
 from common.english.wording import quoted
 from research.handoff import Claim, Source
-from writing.evidence import Evidence, is_standing
+from writing.evidence import Evidence, is_news, is_standing
 from writing.framing.credits import as_named
 
 CELL_BREAK = " | "
@@ -22,6 +22,7 @@ _FULL_ANSWER = 30
 _WHEN_AND_HOW = words(f"{' '.join(calendar.day_name)} statement interview reporters")
 _NO_QUOTING = re.compile(r"\b(?:do not|don.t|never|not to|no) (?:be )?quot|paraphrase only", re.IGNORECASE)
 _LIST_MARK = re.compile(r"^(?:[-•*|]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+")
+_DATELINE = re.compile(r"^[A-Z][A-Z. ]{3,30}(?:, [\w. ]{2,20})?(?: \(\w+\))? ?(?:[—―–]|--) ?(?=[A-Z“])")
 _LIST_TAIL = re.compile(r"[;,](?: and| or| and/or)?$")
 _QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]")
 
@@ -38,7 +39,7 @@ def quotation(claim: Claim, evidence: Evidence) -> str:
         return ""
     if CELL_BREAK in excerpt:
         return excerpt
-    item = _LIST_TAIL.sub("", unnumbered(excerpt))
+    item = _LIST_TAIL.sub("", unnumbered(_DATELINE.sub("", excerpt) if is_news(source) else excerpt))
     lead_in = _lead_in(source, excerpt, claimed)
     if not (lead_in or source.lead_in) and _introduces_it(claim.claim_text, excerpt):
         return ""
@@ -84,9 +85,13 @@ def column_headers(source: Source) -> list[str]:
     return [name.strip() for name in lead_in.rstrip(": ").split(CELL_BREAK)] if in_table and lead_in else []
 
 
+def inner_quotations(text: str) -> list[str]:
+    return [" ".join(found.split()) for found in _QUOTED.findall(text)]
+
+
 def own_words(source: Source) -> list[str]:
     """What a reported speaker is quoted as saying, if all else in the excerpt only says who spoke."""
-    spoken = [" ".join(found.split()) for found in _QUOTED.findall(source.excerpt)]
+    spoken = inner_quotations(source.excerpt)
     tag = _QUOTED.sub(" ", source.excerpt)
     known = {*words(f"{source.speaker} {source.speaker_role or ''}"), *TITLES, *_WHEN_AND_HOW}
     says_more = is_negated(tag) or not known.issuperset(content_words(SPEECH.sub(" ", tag)))

@@ -43,14 +43,18 @@ def compose(brief: Brief, evidence: Evidence, cache: Cache | None) -> list[Block
     essential |= {
         id(unit) for unit in {evidence.subject(unit[0]): unit for unit in reversed(ranked)}.values()
     }
-    if opening := lead(brief, ranked):
-        essential.add(id(opening))
+    # A comparison opens with its table, so that no subject is singled out, an FAQ with its first question.
+    leads = not is_comparison(evidence) and brief.form != "faq"
+    opening = lead(brief, _unoutlined(ranked, points), evidence, cache) if leads else None
+    essential |= {id(opening)} if opening else set()
     ranked.sort(key=lambda unit: id(unit) not in essential)
 
     comparison = Comparison(brief, evidence, cache)
 
     def piece(count: int) -> list[Block]:
-        return _piece(brief, evidence, with_responses(ranked[:count], ranked, evidence), points, comparison)
+        return _piece(
+            brief, evidence, with_responses(ranked[:count], ranked, evidence), opening, points, comparison
+        )
 
     most = min(len(ranked), len(essential) + brief.words // _SHORTEST_SENTENCE)
     counts = range(len(essential), most + 1)
@@ -73,17 +77,19 @@ def closing(brief: Brief, evidence: Evidence, told: Collection[str] | None = Non
 
 
 def _piece(
-    brief: Brief, evidence: Evidence, told: list[Unit], points: dict[str, list[Unit]], comparison: Comparison
+    brief: Brief,
+    evidence: Evidence,
+    told: list[Unit],
+    opening: Unit | None,
+    points: dict[str, list[Unit]],
+    comparison: Comparison,
 ) -> list[Block]:
-    """A comparison opens with its table, so that no subject is singled out; all else with the best answer."""
     keys = {claim.claim_id for unit in told for claim in unit}
     blocks = [[Line(headline_for(brief), role="headline")], *comparison.blocks(keys)]
     narrator, compares = Narrator(evidence), is_comparison(evidence)
-    outlined = {id(unit) for held in points.values() for unit in held}
-    if not compares and brief.form != "faq":
-        free = [unit for unit in told if id(unit) not in outlined]
-        placed = [opening] if (opening := lead(brief, free)) else []
-        dated = timeline(brief, free, evidence) if brief.form == "explainer" else []
+    if not compares:
+        placed = [opening] if opening else []
+        dated = timeline(brief, _unoutlined(told, points), evidence) if brief.form == "explainer" else []
         blocks += narrator.section(placed)
         entries = [(when, unit) for when, unit in dated if unit is not opening]
         blocks += [heading(TIMELINE_HEADING)] if entries else []
@@ -106,6 +112,11 @@ def _piece(
         for about_one in filter(None, voices.values()):
             blocks += narrator.section(paragraphs(about_one, evidence))
     return blocks + closing(brief, evidence, keys)
+
+
+def _unoutlined(units: list[Unit], points: dict[str, list[Unit]]) -> list[Unit]:
+    outlined = {id(unit) for held in points.values() for unit in held}
+    return [unit for unit in units if id(unit) not in outlined]
 
 
 def _sections(

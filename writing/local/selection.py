@@ -6,7 +6,7 @@ from common.english.lexicon import CONDITION, HEDGE, NEGATION
 from common.english.tokens import flat, stems
 from research.handoff import Claim
 from writing.evidence import Evidence
-from writing.framing.statements import quotation
+from writing.framing.statements import inner_quotations, quotation
 
 Unit = list[Claim]
 """One claim, or those that are reported together: a conflict's sides, an accusation and its response."""
@@ -88,6 +88,7 @@ def _distinct(evidence: Evidence) -> list[Claim]:
     One differing word can reverse a statement, so only words such as "all" and "any" may differ.
     """
     kept = []
+    remarks: set[tuple[str | None, str]] = set()
     said: dict[tuple[str, ...], list[tuple[str, list[str]]]] = {}
     for claim in evidence.usable:
         text, source = _words(claim, evidence), evidence.source(claim)
@@ -96,6 +97,11 @@ def _distinct(evidence: Evidence) -> list[Claim]:
         setting = (evidence.subject(claim), source.speaker, claim.scope or source.scope, source.lead_in)
         alike = said.setdefault((*(part or "" for part in setting), *qualifiers), [])
         repeats = any(words in other or gist == other_gist for other, other_gist in alike)
+        # Two outlets' reports of one remark differ only around it.
+        remark = flat(" ".join(inner_quotations(text))) if source.reported else ""
+        if len(remark.split()) > len(words.split()) / 2:
+            repeats = repeats or (source.speaker, remark) in remarks
+            remarks.add((source.speaker, remark))
         if not repeats or claim.claim_id in evidence.opponents or claim.responds_to:
             kept.append(claim)
             alike.append((words, gist))

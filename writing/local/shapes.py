@@ -4,13 +4,20 @@ from datetime import timedelta
 
 from common.brief import Brief
 from common.english.lexicon import phrases
+from common.english.wording import mentions
+from common.local_models import Cache, rank_pairs
+from research.handoff import Claim
 from writing.evidence import Evidence, is_news, is_standing
+from writing.framing.credits import credit_for
 from writing.framing.dates import When, document_date, stated_date
+from writing.framing.statements import quotation
 from writing.local.selection import Unit
 
+_LEADS_TRIED = 8
+_HEAD_START = 1.0
 _FEWEST_DATES = 3
 _ONE_EVENT = timedelta(days=30)
-_ASKS_FOR_A_SEQUENCE = phrases(r"when, timeline, chronolog\w+, history, sequence, over time, what happened")
+_ASKS_FOR_A_SEQUENCE = phrases(r"timeline, chronolog\w+, history, sequence, over time, what happened")
 
 
 def is_comparison(evidence: Evidence) -> bool:
@@ -31,7 +38,7 @@ def timeline(brief: Brief, told: list[Unit], evidence: Evidence) -> list[tuple[W
 
     Reports of one event on successive days are no sequence, so their own dates count only when far apart.
     """
-    asked = bool(_ASKS_FOR_A_SEQUENCE.search(brief.question))
+    asked = bool(_ASKS_FOR_A_SEQUENCE.search(brief.question)) or mentions(brief.question, "when")
     sources = [evidence.source(unit[0]) for unit in told]
     days = [when.day for source in sources if (when := document_date(source))]
     by_document = bool(days) and max(days) - min(days) > _ONE_EVENT
@@ -45,9 +52,26 @@ def timeline(brief: Brief, told: list[Unit], evidence: Evidence) -> list[tuple[W
     return sorted(dated, key=lambda pair: pair[0].day) if enough else []
 
 
-def lead(brief: Brief, told: list[Unit]) -> Unit | None:
-    """The best direct answer to the main question, with its other side or the response to it."""
-    direct = [unit for unit in told if any(c.support == "direct" or c.computation for c in unit)]
-    return min(
-        direct, key=lambda unit: all(c.topic not in (None, brief.question) for c in unit), default=None
-    )
+def lead(brief: Brief, ranked: list[Unit], evidence: Evidence, cache: Cache | None) -> Unit | None:
+    """The direct claim that best answers the question, with its other side or the response to it.
+
+    Research ranks a passage with its context. A lead has none, so the best few are ranked again without it.
+    """
+    if computed := next((unit for unit in ranked if unit[0].computation), None):
+        return computed
+    if brief.form == "explainer" and _ASKS_FOR_A_SEQUENCE.search(brief.question):
+        # The timeline is the answer, and no event may be missing from it.
+        dated = {id(unit) for _, unit in timeline(brief, ranked, evidence)}
+        ranked = [unit for unit in ranked if id(unit) not in dated]
+    direct = [unit for unit in ranked if any(claim.support == "direct" for claim in unit)][:_LEADS_TRIED]
+    if len(direct) < 2:
+        return next(iter(direct), None)
+    scores = rank_pairs([(brief.question, _as_read(unit[0], evidence)) for unit in direct], cache)
+    scores[0] += _HEAD_START
+    return direct[scores.index(max(scores))]
+
+
+def _as_read(claim: Claim, evidence: Evidence) -> str:
+    source = evidence.source(claim)
+    words = quotation(claim, evidence) or claim.claim_text
+    return f"{credit_for(claim, source, evidence).person} said: {words}" if source.speaker else words
