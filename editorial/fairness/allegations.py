@@ -2,19 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from common.english.accusations import Accusation, accusation, declines_comment, is_denial
+from common.english.accusations import WRONGDOING, Accusation, accusation, declines_comment, is_denial
 from common.english.attribution import outside_quotations
-from common.english.lexicon import CONDITION, phrases
+from common.english.lexicon import CONDITION, DETERMINERS, ROLES, SPEECH, phrases
 from common.english.names import fullest, looks_personal, mentions_in, names, same_name, surname
-from research.handoff import Claim, Handoff
+from common.english.sentences import split_sentences
+from research.handoff import Claim, Handoff, Source
 from writing.draft import Draft, Sentence
 
 _STANDS_FOR_A_NAME = phrases(r"he, she, his, her, the (?:company|firm)")
+_A_DOER = phrases(rf"he, she, the (?:company|firm|{'|'.join(sorted(ROLES))})")
 _NOT_YET_DONE = phrases(r"may, might, can, cannot, could, must, shall, should, will, would")
+_PASSIVE = phrases(r"is, are, was, were, been, being, be, stands?, faces?, allegedly")
+_INSIDE_A_PHRASE = re.compile(r"\w (?:of|for|to|about|with|against|from|on|in|at) ")
+_CLAUSE_START = re.compile(rf"[,;:“\"]|\b(?:that|and|but)\b|{SPEECH.pattern}", re.IGNORECASE)
+_MOST_WORDS_BETWEEN = 5
 _A_QUESTION = re.compile(r"\?[”\"’.]*$")
 
 
@@ -32,7 +38,7 @@ class Case:
     """One party's."""
 
     party: str
-    """Empty for the sentences that accuse somebody whom they do not name."""
+    """Empty for the sentences that seem to accuse, where it is not plain whom."""
     sentences: list[Sentence] = field(default_factory=list)
     told: list[Sentence] = field(default_factory=list)
     """The sentences that give their answer."""
@@ -49,6 +55,8 @@ def wording_of(text: str) -> Wording:
         before = text.partition(charge.words)[0]
         if _NOT_YET_DONE.search(before) or CONDITION.search(before):
             charge = None
+    if charge:
+        charge = replace(charge, accused=tuple(x for x in charge.accused if _is_doer(text, x, charge)))
     found = tuple(mention.name for mention in mentions_in(text))
     return Wording(charge, is_denial(text), declines_comment(text), found)
 
@@ -95,7 +103,8 @@ def detected(draft: Draft, handoff: Handoff) -> list[tuple[str, Sentence]]:
             for source in sources[claim.claim_id]
             if charge is None or charge.words in source.excerpt
         ]
-        for name in _accused(draft, sentence, cited):
+        by_evidence = [name for claim in cited for name in _accused_by(claim, sources[claim.claim_id])]
+        for name in _accused(draft, sentence, list(dict.fromkeys(by_evidence))):
             # What a party says of itself needs no reply from it.
             if not (name and voices and all(same_name(name, voice) for voice in voices)):
                 found.append((name and _as_known(name, known, handoff), sentence))
@@ -124,22 +133,57 @@ def cases(draft: Draft, handoff: Handoff, items: list[tuple[str, Sentence]]) -> 
     return sorted(found, key=lambda case: not case.party)
 
 
-def _accused(draft: Draft, sentence: Sentence, cited: list[Claim]) -> list[str]:
+def _is_doer(text: str, name: str, charge: Accusation) -> bool:
+    """A finding names a party, so being the nearest name is not enough. The rest are left to the reporter."""
+    before, _, after = text.partition(charge.words)
+    is_deed = bool(WRONGDOING.fullmatch(charge.words))
+    if is_named(" ".join(after.split()[: _MOST_WORDS_BETWEEN + 1]), name) and not is_named(before, name):
+        return not is_deed or " by " in after
+    opening, found, between = re.sub(r", [^,]+,", "", before).rpartition(surname(name))
+    if not found or len(between.split()) > _MOST_WORDS_BETWEEN or re.search(r"[,;:.!“\"] ", between[1:]):
+        return False
+    if not (is_deed or _PASSIVE.search(between) or after.startswith((" of ", " with ", " over "))):
+        return False  # It is they who accuse.
+    if between.startswith(("’s", "'s")):
+        return looks_personal(name)
+    # In "the founder of Halden was arrested", Halden is not the subject.
+    clause = _CLAUSE_START.split(opening)[-1].strip()
+    if not _INSIDE_A_PHRASE.search(f"{clause} "):
+        return True
+    return looks_personal(name) and clause.split()[0].lower() not in DETERMINERS
+
+
+def _accused(draft: Draft, sentence: Sentence, by_evidence: list[str]) -> list[str]:
     wording = wording_of(sentence.text)
     if wording.charge and wording.charge.accused:
         return list(wording.charge.accused)
-    by_evidence = list(dict.fromkeys(name for claim in cited for name in claim.accuses))
     if not wording.charge:
         needs_none = wording.denies or wording.declines or accusation(sentence.text)
         return [] if needs_none else [name for name in by_evidence if is_named(sentence.text, name)]
-    if by_evidence:
-        return by_evidence
-    if _STANDS_FOR_A_NAME.search(sentence.text.partition(wording.charge.words)[0]):
+    before_it = " ".join(sentence.text.partition(wording.charge.words)[0].split()[-_MOST_WORDS_BETWEEN:])
+    if _A_DOER.search(before_it):
+        if len(by_evidence) == 1:
+            return by_evidence
         for earlier in reversed(draft.sentences[: draft.sentences.index(sentence)][-3:]):
             before = wording_of(earlier.text)
             if meant := (before.charge and before.charge.accused) or before.names:
                 return [meant[0] if len(meant) == 1 else ""]
     return [""]
+
+
+def _accused_by(claim: Claim, sources: list[Source]) -> list[str]:
+    """Research's word is taken, unless the passage names the party in some other part than the doer's."""
+    if not claim.accuses:
+        return []
+    parts = [
+        (part, wording_of(part).charge) for source in sources for part in split_sentences(source.excerpt)
+    ]
+
+    def is_bystander(name: str) -> bool:
+        naming = [charge for part, charge in parts if is_named(part, name) and accusation(part)]
+        return bool(naming) and not any(c and any(same_name(name, x) for x in c.accused) for c in naming)
+
+    return [name for name in claim.accuses if not is_bystander(name)]
 
 
 def _as_known(name: str, known: list[str], handoff: Handoff) -> str:

@@ -27,7 +27,7 @@ class _Shape(BaseModel):
 
 class AccusedParty(_Shape):
     party: str
-    """Empty for the sentences that accuse somebody whom they do not name."""
+    """Empty for the sentences that seem to accuse, where it is not plain whom."""
     sentence_ids: list[str]
     not_put: list[str]
     """The sentences that no request has put to them."""

@@ -31,6 +31,7 @@ def fairness_notices(piece: Piece, revision: Revision) -> dict[str, Any]:
     return {
         "piece": piece,
         "awaited": standing.awaited(),
+        "unplaced": [sentence for case in standing.cases if not case.party for sentence in case.sentences],
         "dismissed": standing.dismissed,
         "legal": legal_of(piece, revision),
     }
