@@ -19,7 +19,9 @@ from editorial.publishing.releases import draft_for_export
 from editorial.review.status import review_of
 from editorial.review.timeline import decision_records
 from editorial.revisions import note_event
+from editorial.showing.pictures import pictures_for
 from research.models import Assignment, HandoffVersion
+from research.reading.pdf.document import holds_failed_redaction
 from writing.draft import Draft
 from writing.exports import Stamp, commented_docx, export, fact_check_file
 from writing.exports.withholding import Withholding
@@ -93,8 +95,9 @@ def export_workspace(assignment: Assignment, *, by: User | None) -> Download:
         for sha256 in sorted(
             set(assignment.snapshots.filter(confidential=False).values_list("blob", flat=True))
         ):
-            blob = assignment.snapshots.filter(blob=sha256).earliest("pk").blob
-            archive.writestr(f"raw/{sha256}.bin", bytes(blob.body))
+            snapshot = assignment.snapshots.filter(blob=sha256).earliest("pk")
+            if not holds_failed_redaction(snapshot.document.notices):
+                archive.writestr(f"raw/{sha256}.bin", bytes(snapshot.blob.body))
     audit.record("workspace.exported", actor_name(by), assignment_id=assignment.pk)
     return Download(f"workspace-{assignment.pk}.zip", MEDIA_TYPES["zip"], buffer.getvalue())
 
@@ -165,10 +168,14 @@ def _fact_check_file(piece: Piece, revision: Revision, draft: Draft, stamp: Stam
     snapshots = {}
     for source in {(s.url, s.snapshot_hash): s for s in handoff.sources if not s.confidential}.values():
         snapshot = piece.assignment.snapshot_of(source)
-        if snapshot and not snapshot.confidential:
+        if snapshot and not snapshot.confidential and not holds_failed_redaction(snapshot.document.notices):
             text = "\n\n".join(f"[{p.locator}]\n{p.full_text}" for p in snapshot.document.passages)
             snapshots[snapshot.blob_id] = (file_name(snapshot.url) or "page", bytes(snapshot.blob.body), text)
     check = Check.objects.filter(revision=revision).first()
+    by_claim = handoff.sources_by_claim()
+    cited = {
+        s.source_id: s for each in draft.sentences for key in each.claim_ids for s in by_claim.get(key, [])
+    }
     return fact_check_file(
         draft,
         handoff,
@@ -176,4 +183,5 @@ def _fact_check_file(piece: Piece, revision: Revision, draft: Draft, stamp: Stam
         findings=check.findings if check else [],
         decisions=decision_records(piece),
         approval=stamp,
+        pictures=pictures_for(piece.assignment, cited.values()),
     )

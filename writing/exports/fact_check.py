@@ -43,7 +43,8 @@ Captured web pages have ".txt" added to their names, so that they open as text a
 cannot run. They remain their publishers' copyright.
 
 A confidential source appears only under the name that the reporter chose. Its document and passages
-are left out, and the records that could quote it say [withheld].
+are left out, and the records that could quote it say [withheld]. A PDF that still holds words
+under a failed redaction is left out too, and its pictures do not show them.
 
 Sources
 {sources}

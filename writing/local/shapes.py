@@ -14,7 +14,6 @@ from writing.framing.statements import quotation
 from writing.local.selection import Unit
 
 _LEADS_TRIED = 8
-_HEAD_START = 1.0
 _FEWEST_DATES = 3
 _ONE_EVENT = timedelta(days=30)
 _ASKS_FOR_A_SEQUENCE = phrases(r"timeline, chronolog\w+, history, sequence, over time, what happened")
@@ -67,7 +66,6 @@ def lead(brief: Brief, ranked: list[Unit], evidence: Evidence, cache: Cache | No
     if len(direct) < 2:
         return next(iter(direct), None)
     scores = rank_pairs([(brief.question, _as_read(unit[0], evidence)) for unit in direct], cache)
-    scores[0] += _HEAD_START
     return direct[scores.index(max(scores))]
 
 
