@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 _PER_MESSAGE = 8
 # A few ASCII letters, or any other character; a single space rides with the word after it.
@@ -11,6 +12,7 @@ _ENGLISH = re.compile(r"\b(?:the|of|and|that|with|you|your|our|for|this|from|may
 _GREEK_OR_CYRILLIC = re.compile("[\u0386-\u045f]")
 
 
+@lru_cache(maxsize=64)  # A prompt is measured several times on its way out.
 def estimate_tokens(text: str) -> int:
     """Beyond ASCII, a token for each byte, the worst case; a little less for Greek and Cyrillic."""
     extra_bytes = len(text.encode(errors="replace")) - len(text)
