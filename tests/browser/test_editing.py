@@ -128,7 +128,7 @@ def test_a_returned_piece_waits_for_its_reporter_who_mends_it_and_sends_it_back(
     page.keyboard.press("Enter")
     expect(page.locator(".card")).to_have_count(0)
     page.get_by_role("button", name="Send back to review").click()
-    expect(page.locator(".all-clear")).to_contain_text("waits for an editor")
+    expect(page.locator(".state.review")).to_be_visible()
 
 
 def test_a_reporter_has_their_own_draft_checked(page, worker, reporter):

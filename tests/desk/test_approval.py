@@ -30,7 +30,7 @@ from tests.desk.story import (
     rule,
     seen,
 )
-from tests.support.desk import person, ready_piece, settle
+from tests.support.desk import pass_checks, person, ready_piece, settle
 
 
 def stamped(piece):
@@ -56,7 +56,7 @@ def test_approval_needs_every_finding_closed_and_the_revision_checked(piece, edi
     cut_sentence(piece, "s3", seen=1, by=editor)
     with pytest.raises(ProofdeskError, match="still being checked"):
         request_approval(piece, seen=2, by=editor)
-    settle(piece)
+    pass_checks(piece)
     with pytest.raises(Overtaken, match="You saw revision 1"):
         request_approval(piece, seen=1, by=editor)
     send_back(piece, "C-01", "Find a newer page.", keep=True, by=editor)
@@ -151,9 +151,10 @@ def test_the_stamp_goes_as_soon_as_the_change_is_stored(story, site, editor):
 
 def test_a_change_to_a_record_that_is_not_cited_leaves_the_approval(story, site, editor):
     clear(story, editor)
-    for sentence in story.current.draft.sentences:
-        if "C-04" in sentence.claim_ids:
-            cut_sentence(story, sentence.id, seen=1, by=editor)
+    while citing := [
+        sentence for sentence in now(story).current.draft.sentences if "C-04" in sentence.claim_ids
+    ]:
+        cut_sentence(story, citing[-1].id, seen=seen(story), by=editor)
     approved = approve(settle(story), editor).current
     change_corvid(site)
     piece = recheck(story, editor)
