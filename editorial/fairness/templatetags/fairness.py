@@ -26,8 +26,8 @@ def open_to(record: Record, user: User) -> bool:
 
 
 @register.inclusion_tag("fairness/_notices.html")
-def fairness_notices(piece: Piece, revision: Revision) -> dict[str, Any]:
-    standing = Fairness(piece, revision)
+def fairness_notices(piece: Piece, revision: Revision, standing: Fairness | None = None) -> dict[str, Any]:
+    standing = standing or Fairness(piece, revision)
     return {
         "piece": piece,
         "awaited": standing.awaited(),
