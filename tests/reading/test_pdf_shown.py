@@ -273,3 +273,13 @@ def test_line_numbers_go_to_the_locator_and_a_numbered_list_keeps_its_own():
     assert answer.locator.endswith("page 1, lines 9–10")
     assert (answer.anchor.line, answer.anchor.last_line) == (9, 10)
     assert passage_with("Corve", document).full_text == "Rank | Town | Leaks: 3 | Corve | 879"
+
+
+def test_clipped_words_do_not_mix_with_those_shown_in_their_place():
+    def page(canvas):
+        canvas.saveState()
+        clipped(canvas)
+        canvas.restoreState()
+        write(canvas, "The plant is safe to use.", y=650)
+
+    assert text_of(read(drawn(page))) == "The plant is safe to use."

@@ -129,3 +129,16 @@ def test_a_sideways_table_on_an_upright_page_with_dots_and_loose_currency_signs(
                 canvas.drawRightString(x, y, figure)
 
     assert rows_of(drawn(page))[1].endswith("2031 | 2030: Loss | $(320) | $(15)")
+
+
+def test_labels_that_stand_on_end_name_their_columns():
+    def page(canvas):
+        write(canvas, "School")
+        for y, cells in ((680, ("Elm Road", "14", "3")), (664, ("Oak Lane", "9", "12"))):
+            for x, cell in zip((72, 200, 240), cells, strict=True):
+                write(canvas, cell, x=x, y=y)
+        canvas.rotate(90)
+        write(canvas, "Staff", x=700, y=-210)
+        write(canvas, "Posts unfilled", x=700, y=-250)
+
+    assert rows_of(drawn(page))[1] == "School | Staff | Posts unfilled: Oak Lane | 9 | 12"

@@ -77,6 +77,8 @@ def read_pdf(file: File) -> Reading:
         unread += [CUT_NOTICE] * (pages.characters >= MAX_CHARACTERS)
     if summary["attachments"]:
         unread.append("The files that are attached to the PDF were not read. Save them, and supply each.")
+    if summary.get("dynamic_form"):
+        unread.append("The PDF is a form that only Adobe Reader can show. Print it to a new PDF from there.")
     if pages.comments:
         notices.append(_about_comments(pages.comments))
     if any(_RIGHT_TO_LEFT.search(block.text) for block in blocks):

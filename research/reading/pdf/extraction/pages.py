@@ -1,7 +1,8 @@
 """One page of a PDF as a report: the words that it shows, its rules, and what was left out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -11,7 +12,7 @@ from .annotations import annotations_of
 from .characters import Characters
 from .drawings import Drawings, drawings_of
 from .garbling import doubtful_fonts
-from .shapes import QUARTER_TURNS, Matrix, Piece, Rect, followed_by
+from .shapes import QUARTER_TURNS, Matrix, Piece, Rect, Style, followed_by
 from .visibility import Shades, Shown, shown_on
 
 _STAMP = 250
@@ -71,7 +72,7 @@ def report_of(page: Page) -> dict[str, Any]:
 def sheets_of(page: Page, pieces: list[Piece]) -> list[dict[str, Any]]:
     """The pieces, in a sheet for each way that text runs, each turned so that its text is upright."""
     by_way = defaultdict(list)
-    for piece in pieces:
+    for piece in _with_labels_upright(pieces):
         by_way[piece.style.turns].append(piece.fields())
     return [
         {
@@ -83,6 +84,29 @@ def sheets_of(page: Page, pieces: list[Piece]) -> list[dict[str, Any]]:
         }
         for turns, words in sorted(by_way.items(), key=lambda pair: -len(pair[1]))
     ]
+
+
+def _with_labels_upright(pieces: list[Piece]) -> list[Piece]:
+    """Short labels that stand on end, side by side on one level, head a table's narrow columns."""
+    ways = Counter(piece.style.turns for piece in pieces)
+    if len(ways) != 2:
+        return pieces
+    (usual, _), (other, _) = ways.most_common()
+    lines = defaultdict(list)
+    for piece in pieces:
+        if piece.style.turns == other:
+            lines[round(piece.style.baseline)].append(piece)
+    labels = []
+    for line in lines.values():
+        size, rects = line[0].style.size, [piece.rect.turned(-usual) for piece in line]
+        if len(line) > 6 or any(after.left - before.right > size for before, after in pairwise(line)):
+            return pieces
+        style = Style(size, max(rect.bottom for rect in rects), usual, bold=line[0].style.bold)
+        labels.append(Piece(" ".join(piece.text for piece in line), rects[0].left, rects[0].right, style))
+    feet = [label.style.baseline for label in labels]
+    if len(labels) < 2 or (usual - other) % 2 == 0 or max(feet) - min(feet) > 2 * labels[0].style.size:
+        return pieces
+    return [piece for piece in pieces if piece.style.turns == usual] + labels
 
 
 def is_scan(page: Page) -> bool:

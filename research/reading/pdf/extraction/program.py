@@ -13,6 +13,9 @@ from pypdfium2 import raw
 from .pages import is_scan, open_page, report_of
 from .shapes import Rect
 
+_MOST_WORDS = 60_000
+"""On one page."""
+
 
 def main(kind: str, length: str, memory: str) -> None:
     with suppress(ImportError, ValueError, OSError):  # Windows and macOS have no such limit.
@@ -46,6 +49,7 @@ class _Pdf:
             "pages": len(self.document),
             "title": self.document.get_metadata_value("Title"),
             "attachments": self.document.count_attachments(),
+            "dynamic_form": self.document.get_formtype() == raw.FORMTYPE_XFA_FULL,
         }
 
     def read(self, number: int) -> dict[str, Any] | None:
@@ -53,7 +57,7 @@ class _Pdf:
             page = open_page(self.document, number)
         except pdfium.PdfiumError:
             return None
-        report = report_of(page)
+        report = report_of(page) if len(page.shown.pieces) <= _MOST_WORDS else None
         page.handle.close()
         return report
 

@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import sub
 
 import pypdfium2 as pdfium
@@ -124,6 +124,7 @@ def _unseen(
     fates: dict[int, str] = {}
     # Words in one place may hide one another's absence, so those under a patch are tried apart from the rest.
     suspects: dict[float, list[Piece]] = defaultdict(list)
+    overprinted = _overprinted(pieces)
     for piece in pieces:
         style, rect = piece.style, piece.rect
         indices = range(piece.start, piece.end)
@@ -136,6 +137,8 @@ def _unseen(
                 fates.update(dict.fromkeys(indices, "redacted" if glance.is_dark(rect) else "hidden"))
         elif layers := _layers_over(piece, rect, patches, characters, drawings):
             suspects[min(layers, 3)].append(piece)
+        elif piece.start in overprinted:
+            suspects[overprinted[piece.start]].append(piece)
         elif style.faint or (
             glance.is_blank(rect) and _is_lost(piece, characters.rect_of(piece.start), glance)
         ):
@@ -145,6 +148,19 @@ def _unseen(
         for group in suspects.values():
             fates.update(_without_effect(page, characters, group, whole))
     return fates
+
+
+def _overprinted(pieces: list[Piece]) -> dict[int, int]:
+    """Different words in one place, as on a layer that is switched off: -1 for the earlier, -2 the later."""
+    placed = sorted(
+        (round(piece.style.baseline / 3), piece.left, index) for index, piece in enumerate(pieces)
+    )
+    found = {}
+    for (level, _, first), (other_level, left, second) in pairwise(placed):
+        a, b = pieces[first], pieces[second]
+        if level == other_level and min(a.right, b.right) - left > 0.7 * a.style.size and a.text != b.text:
+            found[min(a.start, b.start)], found[max(a.start, b.start)] = -1, -2
+    return found
 
 
 def _is_lost(piece: Piece, first: Rect, glance: Shades) -> bool:
