@@ -75,19 +75,19 @@ def _with_true_limitations(before: Draft, draft: Draft, evidence: Evidence) -> D
 
 
 def _with_true_cells(before: Draft, draft: Draft, evidence: Evidence) -> Draft:
-    """An emptied cell never denies evidence that stands, and none leans on a limitation that has gone."""
+    """An emptied cell never denies evidence that stands, and none leans on prose that has gone."""
     earlier, told = before.by_id(), draft.told_claim_ids()
     untold = before.told_claim_ids() - told
     for cell in [sentence for sentence in draft.sentences if sentence.role == "cell"]:
         was = earlier.get(cell.id, cell)
-        if cell.text == NOT_ESTABLISHED != was.text and (claims := claims_for(cell, draft, evidence)):
+        cited = evidence.known(cell.claim_ids)
+        is_emptied = cell.text == NOT_ESTABLISHED != was.text
+        leans = cited and (cell.text.endswith(IN_PART) or cell.text == pointer_cell(cited, evidence))
+        claims = claims_for(cell, draft, evidence)
+        if (is_emptied and claims) or (leans and untold.issuperset(cell.claim_ids)):
             reported = [claim for claim in claims if claim.claim_id in told][:1]
             text = pointer_cell(reported, evidence) if reported else NOT_REPORTED
-            if text == was.text:  # The editor has cut the pointer itself.
+            if is_emptied and text == was.text:  # The editor has cut the pointer itself.
                 text, reported = NOT_REPORTED, []
             draft = edit(draft, cell.id, text, [claim.claim_id for claim in reported])
-        elif cell.text.endswith(IN_PART) and untold.intersection(cell.claim_ids):
-            claims = evidence.known(cell.claim_ids)[:1]
-            if claims:
-                draft = edit(draft, cell.id, pointer_cell(claims, evidence), [claims[0].claim_id])
     return draft

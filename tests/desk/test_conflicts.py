@@ -18,9 +18,14 @@ HANDOFF = handoff_of(
 )
 
 
+def conflicts_in(draft):
+    """A subject without evidence raises a finding of its own."""
+    return [finding for finding in check_draft(draft, HANDOFF, BRIEF) if not finding.gap]
+
+
 def drafted():
     draft = write_draft(BRIEF, HANDOFF, chat=None)[-1]
-    [finding] = check_draft(draft, HANDOFF, BRIEF)
+    [finding] = conflicts_in(draft)
     return draft, finding
 
 
@@ -33,11 +38,11 @@ def test_the_chosen_side_keeps_its_limit():
     draft, finding = drafted()
     chosen, key = reporting(["C-02"], finding, draft, HANDOFF)
     assert "C-01" not in chosen.cited_claim_ids()
-    assert [found.key for found in check_draft(chosen, HANDOFF, BRIEF)] == [key]
+    assert [found.key for found in conflicts_in(chosen)] == [key]
 
 
 def test_neither_the_limit_nor_the_table_reports_a_side_that_was_cut():
     draft, _ = drafted()
     [side] = [sentence for sentence in draft.sentences if "club closes" in sentence.text]
-    [finding] = check_draft(patches.cut(draft, [side.id]), HANDOFF, BRIEF)
+    [finding] = conflicts_in(patches.cut(draft, [side.id]))
     assert "leaves out C-02" in finding.reason

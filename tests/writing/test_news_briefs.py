@@ -217,6 +217,13 @@ def test_the_lead_is_the_passage_that_answers_when_it_is_read_alone():
     assert written(handoff).sentences[1].claim_ids == ["C-02"]
 
 
+@pytest.mark.parametrize(("verb", "is_quoted"), [("agreed to take", False), ("refused to take", True)])
+def test_a_long_lead_in_comes_with_a_whole_sentence_only_if_it_governs_it(verb, is_quoted):
+    lead_in = f"At its meeting in the town hall last spring, the board {verb} the following steps:"
+    item = "The harbour will replace the old pipe and will test the water in the basin every week."
+    assert (verb in texts(written(handoff_of(said(item, lead_in=lead_in))))[0]) == is_quoted
+
+
 def test_two_documents_of_one_name_are_told_apart():
     memos = [
         said(

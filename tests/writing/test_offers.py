@@ -102,7 +102,8 @@ def test_a_cut_leaves_no_empty_heading_no_orphaned_limitation_and_no_dangling_bu
     draft = without(DRAFT, [citing(DRAFT, key)[0].id for key in ("C-05", "C-09", "C-10")], OLD)
     assert "Cobalt" not in [sentence.text for sentence in draft.sentences if sentence.role == "heading"]
     assert citing(draft, "C-07")[0].text.startswith("Birch’s")
-    assert citing(draft, "C-09", "cell")[0].text == "Partly addressed in the refund policy"
+    assert draft.by_id()[citing(DRAFT, "C-09", "cell")[0].id].text == "Not reported here"
+    assert "C-09" not in draft.cited_claim_ids()
 
 
 def test_a_cut_cell_does_not_deny_the_evidence_beside_it():

@@ -5,10 +5,10 @@ import re
 
 from rapidfuzz import fuzz, utils
 
-from common.english.lexicon import CONDITION, HEDGE, SPEECH, TITLES, is_negated
+from common.english.lexicon import CONDITION, DENIAL, HEDGE, SPEECH, TITLES, is_negated
 from common.english.sentences import split_sentences
 from common.english.tokens import content_words, stems, words
-from common.english.wording import quoted
+from common.english.wording import quoted, stopped
 from research.handoff import Claim, Source
 from writing.evidence import Evidence, is_news, is_standing
 from writing.framing.credits import as_named
@@ -18,6 +18,7 @@ CELL_BREAK = " | "
 _SAME_WORDS = 88
 _LONGEST_LEAD_IN = 40
 _LONGEST_NAME = 8
+_SHORT_ITEM = 12
 _FULL_ANSWER = 30
 _WHEN_AND_HOW = words(f"{' '.join(calendar.day_name)} statement interview reporters")
 _NO_QUOTING = re.compile(r"\b(?:do not|don.t|never|not to|no) (?:be )?quot|paraphrase only", re.IGNORECASE)
@@ -58,23 +59,25 @@ def question_answered(source: Source) -> str:
     """The question above the passage, as it opens a sentence. In speech it is another person's words."""
     lead_in = " ".join((source.lead_in or "").split())
     if not source.speaker or is_standing(source):
-        return f"under the question {quoted(split_sentences(lead_in)[-1])}" if lead_in.endswith("?") else ""
+        question = split_sentences(lead_in)[-1] if lead_in.endswith("?") else ""
+        is_needed = question and not _stands_alone(source.excerpt, question)
+        return f"under the question {quoted(question)}" if is_needed else ""
     if not lead_in or lead_in.endswith(":"):
         return ""
     asker, colon, question = lead_in.partition(": ")
     if not colon or len(asker.split()) > _LONGEST_NAME:
         asker, question = "", lead_in
     question = split_sentences(question)[-1]
-    if _stands_alone(source.excerpt, question):
+    if _stands_alone(source.excerpt, question, or_is_long=True):
         return ""
     asked = quoted(question)
     return f"asked {f'by {as_named(asker)}, ' if len(asker) > 1 else ''}{asked}"
 
 
-def _stands_alone(answer: str, question: str) -> bool:
-    """Whether it is long or repeats the question, and does not open by pointing back at it."""
+def _stands_alone(answer: str, question: str, *, or_is_long: bool = False) -> bool:
+    """Whether it repeats the question, and does not open by pointing back at it."""
     said, asked = words(answer), set(stems(question))
-    is_full = len(said) > _FULL_ANSWER or len(asked & set(stems(answer))) > len(asked) / 2
+    is_full = (or_is_long and len(said) > _FULL_ANSWER) or len(asked & set(stems(answer))) > len(asked) / 2
     return is_full and bool(said) and said[0] not in ("yes", "no", "it", "that", "they")
 
 
@@ -119,16 +122,24 @@ def _lead_in(source: Source, excerpt: str, claimed: str) -> str:
     if recorded and (is_another_s or recorded.endswith("?") or CELL_BREAK in recorded):
         return ""
     if recorded:
-        return f"{_last_sentence(recorded)} …"
+        lead_in = _last_sentence(recorded)
+        is_whole = excerpt[0].isupper() and stopped(excerpt) == excerpt and len(excerpt.split()) > _SHORT_ITEM
+        # A long introduction to a list of whole sentences is needed only if it turns or limits them.
+        is_spare = is_whole and len(lead_in.split()) > _SHORT_ITEM and not _governs(lead_in)
+        return "" if is_spare else f"{lead_in} …"
     before, found, _ = " ".join((source.context or "").split()).partition(excerpt)
     introduction, colon, between = before.rpartition(":")
     if not (found and colon) or introduction.endswith(("http", "https")):
         return ""
     lead_in = _last_sentence(f"{introduction}:")
     is_claimed = utils.default_process(lead_in)[-30:] in claimed
-    qualifies = is_negated(lead_in) or CONDITION.search(lead_in) or HEDGE.search(lead_in)
+    qualifies = _governs(lead_in) or HEDGE.search(lead_in)
     needed = excerpt[0].islower() or is_claimed or (qualifies and not between.strip())
     return f"{lead_in}{' …' if between.strip() else ''}" if needed else ""
+
+
+def _governs(lead_in: str) -> bool:
+    return is_negated(lead_in) or any(kind.search(lead_in) for kind in (CONDITION, DENIAL, SPEECH))
 
 
 def _last_sentence(introduction: str) -> str:

@@ -10,7 +10,7 @@ from research.handoff import Claim
 from writing.evidence import Evidence, is_news, is_standing
 from writing.framing.credits import credit_for
 from writing.framing.dates import When, document_date, stated_date
-from writing.framing.statements import quotation
+from writing.framing.statements import CELL_BREAK, quotation
 from writing.local.selection import Unit
 
 _LEADS_TRIED = 8
@@ -44,7 +44,7 @@ def timeline(brief: Brief, told: list[Unit], evidence: Evidence) -> list[tuple[W
     dated = [
         (when, unit)
         for unit, source in zip(told, sources, strict=True)
-        if not unit[0].computation and unit[0].support != "inference"
+        if not unit[0].computation and unit[0].support != "inference" and CELL_BREAK not in source.excerpt
         if (when := stated_date(source) or (document_date(source) if by_document else None))
     ]
     enough = len({when for when, _ in dated}) >= _FEWEST_DATES and (asked or len(dated) > 0.7 * len(told))
@@ -62,7 +62,14 @@ def lead(brief: Brief, ranked: list[Unit], evidence: Evidence, cache: Cache | No
         # The timeline is the answer, and no event may be missing from it.
         dated = {id(unit) for _, unit in timeline(brief, ranked, evidence)}
         ranked = [unit for unit in ranked if id(unit) not in dated]
-    direct = [unit for unit in ranked if any(claim.support == "direct" for claim in unit)][:_LEADS_TRIED]
+    direct = [unit for unit in ranked if any(claim.support == "direct" for claim in unit)]
+    # Of a question in two parts, the second often makes no sense before the first is answered.
+    first = {
+        None,
+        brief.question,
+        *[topic for topic in evidence.handoff.topics if topic != brief.question][:1],
+    }
+    direct = ([unit for unit in direct if any(c.topic in first for c in unit)] or direct)[:_LEADS_TRIED]
     if len(direct) < 2:
         return next(iter(direct), None)
     scores = rank_pairs([(brief.question, _as_read(unit[0], evidence)) for unit in direct], cache)
