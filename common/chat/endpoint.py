@@ -109,13 +109,12 @@ class Endpoint:
         options = self._options(cap)
         shared = assumed if lessons.shares_window or self.server.kind == "llama-server" else 0
         with self.pacer.turn(prompt + cap, settings.PROOFDESK_TOKENS_A_MINUTE, shared):
-            outcome = self._send(
+            sent = self._send(
                 lambda client: client.chat.completions.with_raw_response.create(
                     model=self.model, messages=messages, response_format=response_format, **options
                 )
             )
-            if not isinstance(outcome, Rejection):
-                outcome = self._completion(outcome, messages)
+            outcome = sent if isinstance(sent, Rejection) else self._completion(sent, messages)
             if isinstance(outcome, Rejection):
                 self._learn_from(outcome, options, prompt, cap)
                 if outcome.is_overrun:
@@ -187,7 +186,8 @@ class Endpoint:
             # Gateways report an upstream failure with status 200.
             if (error := reply.get("error") or choice.get("error")) or choice.get("finish_reason") == "error":
                 code = error.get("code") if isinstance(error, dict) else None
-                return self._rejection(code if code in range(400, 600) else 502, error, {})
+                status = code if isinstance(code, int) and 400 <= code < 600 else 502
+                return self._rejection(status, error, {})
             message, usage = choice.get("message") or {}, reply.get("usage") or {}
             text = message.get("content") or ""
             if isinstance(text, list):

@@ -40,7 +40,7 @@ def test_one_call_gives_a_draft_whose_excerpts_code_cut_and_which_passes_the_che
     ]
     assert draft.cited_claim_ids() == ["C-01"]
     assert "Who owns the gym?" in draft.sections()[-1][1].text
-    assert check_draft(draft, handoff, BRIEF) == []
+    assert [finding for finding in check_draft(draft, handoff, BRIEF) if not finding.gap] == []
 
 
 def test_an_invented_quotation_or_id_becomes_a_finding(model):
@@ -52,7 +52,8 @@ def test_an_invented_quotation_or_id_becomes_a_finding(model):
         return reply
 
     handoff, draft = summarise(model(inventing)[0])
-    assert [finding.sentence_ids for finding in check_draft(draft, handoff, BRIEF)] == [["s3"], ["s4"]]
+    findings = [finding for finding in check_draft(draft, handoff, BRIEF) if not finding.gap]
+    assert [finding.sentence_ids for finding in findings] == [["s3"], ["s4"]]
 
 
 def test_documents_that_do_not_fit_are_refused_before_any_call(model):

@@ -30,6 +30,8 @@ class Briefing:
         self.assignment = assignment(brief)
         self.evidence = evidence
         self.withheld = set(evidence.confidential) if chat.remote else set()
+        unseen = any(item.confidential for item in evidence.handoff.coverage)
+        self.keeps_secrets = chat.remote and (unseen or bool(self.withheld))
 
     def may_see(self, sentence: Sentence) -> bool:
         return self.withheld.isdisjoint(sentence.claim_ids)
@@ -70,17 +72,16 @@ class Briefing:
     def background(self) -> Material:
         """Who the parties are, and which documents were not read whole.
 
-        A party may be known only from a confidential document, so each must be named by a record shown.
+        A role may be known only from a confidential document, so beside one a remote model gets no parties.
         """
         evidence, handoff = self.evidence, self.evidence.handoff
         claims = [claim for claim in evidence.usable if claim.claim_id not in evidence.confidential]
         about = {key for claim in claims for key in claim.about}
         speakers = {source.speaker for claim in claims for source in evidence.sources[claim.claim_id]}
-        secret = self.chat.remote and any(item.confidential for item in [*handoff.sources, *handoff.coverage])
         parties = [
             _filled({"name": party.name, "role": party.role, "also_called": party.aliases[:4]})
             for party in handoff.parties
-            if not secret
+            if not self.keeps_secrets
             and (party.role or party.aliases)
             and (party.party_id in about or party.name in speakers)
         ]

@@ -32,9 +32,8 @@ class PieceWriter:
             if (claims := briefing.visible(held))
         ]
         # Code's closing may speak of confidential documents, which the recorded gaps never do.
-        handoff = self.evidence.handoff
-        secret = briefing.chat.remote and any(s.confidential for s in [*handoff.sources, *handoff.coverage])
-        self.closing = handoff.coverage_gaps if secret else [line.text for block in closing for line in block]
+        printed = [line.text for block in closing for line in block]
+        self.closing = self.evidence.handoff.coverage_gaps if briefing.keeps_secrets else printed
         self.served: set[int | None] = set()
         """The numbers of the outline's points that the piece has a section for."""
 
