@@ -45,6 +45,11 @@ class Case:
     held: list[Claim] = field(default_factory=list)
     """Their answers in the sources."""
 
+    @property
+    def place(self) -> Sentence | None:
+        """The sentence after which more of their answer belongs."""
+        return next((s for s in reversed(self.sentences + self.told) if s.role == "body"), None)
+
 
 @lru_cache(maxsize=8192)
 def wording_of(text: str) -> Wording:

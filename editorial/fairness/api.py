@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from common.errors import ProofdeskError
 from editorial.access import Right, display_name, load_piece, require
 from editorial.api.gate import Caller
-from editorial.fairness import legal, letters, records, replies
+from editorial.fairness import citing, legal, letters, records, replies
 from editorial.fairness.models import Record, Request
 from editorial.fairness.standing import Fairness, legal_of
 from editorial.fairness.terms import may_know_name, may_read_words
@@ -96,6 +96,13 @@ class ReporterRecord(_Shape):
     words: str | None
 
 
+class NewCitation(_Shape):
+    revision: int
+    claim_id: str
+    after: bool = False
+    """Report it in a new sentence after this one, which stays as it is."""
+
+
 class NewRequirement(_Shape):
     required: bool = True
     """False lifts it, and needs a note."""
@@ -157,6 +164,14 @@ def back_with_record(request: Caller, piece_id: int, sentence_id: str, body: New
     account = records.Account(**body.model_dump(exclude={"revision"}))
     records.back_with_record(piece, sentence_id, account, seen=body.revision, by=by)
     return Status(202, _fairness(piece, by))
+
+
+@router.post("/pieces/{int:piece_id}/sentences/{slug:sentence_id}/cite", response=FairnessOfPiece)
+def cite_reporting(request: Caller, piece_id: int, sentence_id: str, body: NewCitation) -> FairnessOfPiece:
+    """Cites an answer or a reporter's record that is in the evidence already."""
+    piece, by = load_piece(request.auth, piece_id), request.auth
+    citing.cite_reporting(piece, sentence_id, body.claim_id, after=body.after, seen=body.revision, by=by)
+    return _fairness(piece, by)
 
 
 @router.post("/pieces/{int:piece_id}/legal", response=FairnessOfPiece)

@@ -14,8 +14,9 @@ from common.english.names import same_name
 from common.english.wording import mentions
 from editorial.fairness import allegations, no_comment, terms
 from editorial.fairness.allegations import Case, party_meant, wording_of
-from editorial.fairness.models import LegalStep, Mark, Outcome, Record, Request
+from editorial.fairness.models import LegalStep, Mark, Record, Request
 from editorial.models import Piece, Revision
+from research.handoff import Claim
 from writing.draft import Sentence
 from writing.findings import Finding
 
@@ -83,6 +84,15 @@ class Fairness:
         asked = [row for case in self.cases for row in self.requests_to(case.party)]
         return [row for row in asked if row.outcome is None and row.deadline > timezone.now()]
 
+    def untold_answers(self, case: Case) -> list[Claim]:
+        cited = self.draft.cited_claim_ids()
+        return [claim for claim in self._answer_claims(case.party) if claim.claim_id not in cited]
+
+    def rests_on_requests(self, sentence: Sentence) -> bool:
+        """Whether the record of requests is all its evidence, whatever passage it was matched with."""
+        parties = self.asked_in(sentence)
+        return bool(parties) and no_comment.says_only_that(sentence.text, " ".join(parties))
+
     def asked_in(self, sentence: Sentence) -> list[str]:
         """The parties of whom it says that we asked, and had no comment."""
         if not wording_of(sentence.text).declines:
@@ -105,10 +115,9 @@ class Fairness:
         """`checked`, less what the record of requests settles, with the findings of fairness."""
         found, settled = list(self._unanswered()), set()
         for sentence in self.draft.sentences:
-            parties = self.asked_in(sentence)
-            if parties and no_comment.says_only_that(sentence.text, " ".join(parties)):
-                settled.add(sentence.id)
-            for party in parties:
+            for party in self.asked_in(sentence):
+                if self.rests_on_requests(sentence):
+                    settled.add(sentence.id)
                 if fault := no_comment.fault_in(
                     sentence.text, party, self.requests_to(party), timezone.now()
                 ):
@@ -143,20 +152,21 @@ class Fairness:
                     else f"The piece accuses {party}, and no response or request for comment is on record."
                 )
                 yield _finding(sentences, reason, level="unconfirmed", accuses=[party], party=party)
-            elif answers := self._answers_left_out(case, requests):
-                reason = (
-                    f"{party} answered on {no_comment.moment(answers[-1].at)}, and the piece leaves it out."
-                )
+            elif self._leaves_out_answer(case):
+                reason = f"{party} answered the request for comment, and the piece leaves the answer out."
                 yield _finding(case.sentences, reason, level="unconfirmed", accuses=[party], party=party)
 
-    def _answers_left_out(self, case: Case, requests: list[Request]) -> list[Outcome]:
+    def _answer_claims(self, party: str) -> list[Claim]:
+        addresses = {
+            terms.address_of(reply) for row in self.requests_to(party) for reply in row.outcomes.all()
+        }
+        passages = {source.source_id for source in self.handoff.sources if source.url in addresses}
+        return [claim for claim in self.handoff.claims if not passages.isdisjoint(claim.source_ids)]
+
+    def _leaves_out_answer(self, case: Case) -> bool:
         """An answer to a cited record is left to the checks, which raise a conflict."""
-        answers = [o for row in requests for o in row.outcomes.all() if o.kind == Outcome.Kind.ANSWERED]
-        addresses, sources = {terms.address_of(answer) for answer in answers}, self.handoff.sources_by_claim()
-        claims = [claim for claim in self.handoff.claims if sources[claim.claim_id][0].url in addresses]
-        cited = set(self.draft.cited_claim_ids())
-        is_handled = any(cited.intersection([claim.claim_id, *claim.responds_to]) for claim in claims)
-        return answers if claims and not is_handled else []
+        claims, cited = self._answer_claims(case.party), set(self.draft.cited_claim_ids())
+        return bool(claims) and all(cited.isdisjoint([c.claim_id, *c.responds_to]) for c in claims)
 
     def _breaches(self, unsupported: set[str]) -> Iterator[tuple[Sentence, str, bool]]:
         if self.piece.assignment.confidential or any(source.reporting for source in self.handoff.sources):

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from common.english.names import same_name
 from common.errors import ProofdeskError
 from editorial.access import Right, load_piece, require
-from editorial.fairness import legal, letters, records, replies
+from editorial.fairness import citing, legal, letters, records, replies
 from editorial.fairness.forms import OutcomeForm, RecordForm, RequestForm
 from editorial.fairness.models import Outcome, Record, Request
 from editorial.fairness.standing import Fairness, legal_of
@@ -35,6 +35,7 @@ def fairness(request: HttpRequest, pk: int) -> HttpResponse:
         {
             "case": case,
             "not_put": standing.not_put(case),
+            "untold": standing.untold_answers(case),
             "asked": standing.requests_to(case.party),
             "requests": [row for row in standing.requests if same_name(row.party, case.party)],
         }
@@ -138,7 +139,22 @@ def own_reporting(request: HttpRequest, pk: int, sentence_id: str) -> HttpRespon
         return done
     if form.is_bound:  # The page now shows the sentence as it stands.
         form.data = {**request.POST.dict(), "seen": revision.number}
-    return _page(request, piece, "own_reporting", form=form, sentence=sentence)
+    held = [c for c in citing.reported_claims(revision) if sentence and c.claim_id not in sentence.claim_ids]
+    return _page(request, piece, "own_reporting", form=form, sentence=sentence, held=held)
+
+
+@action
+def cite(request: HttpRequest, pk: int) -> str:
+    piece, _ = _drafted(request, pk, Right.WORK)
+    sentence, claim, seen = (
+        request.POST.get("sentence", ""),
+        request.POST.get("claim", ""),
+        number(request, "seen"),
+    )
+    citing.cite_reporting(
+        piece, sentence, claim, after="after" in request.POST, seen=seen, by=user_of(request)
+    )
+    return "The piece now cites it, and is being checked."
 
 
 @require_safe
@@ -205,6 +221,7 @@ def _page(request: HttpRequest, piece: Piece, name: str, **context: object) -> H
 urlpatterns: list[URLPattern] = [
     path("pieces/<int:pk>/fairness/", fairness, name="fairness"),
     path("pieces/<int:pk>/fairness/mark/", mark, name="fairness-mark"),
+    path("pieces/<int:pk>/fairness/cite/", cite, name="fairness-cite"),
     path("pieces/<int:pk>/fairness/ask/", ask, name="fairness-ask"),
     path("pieces/<int:pk>/fairness/requests/<int:request_id>/", reply, name="fairness-reply"),
     path("pieces/<int:pk>/draft/<slug:sentence_id>/reporting/", own_reporting, name="own-reporting"),

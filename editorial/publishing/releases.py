@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from common.english.tokens import runs_of
 from common.errors import ProofdeskError
 from editorial.access import Right, actor_name
-from editorial.fairness.standing import exposing_sentences
+from editorial.fairness.standing import Fairness, exposing_sentences
 from editorial.models import Piece, Revision
 from editorial.publishing.models import Release
 from editorial.revisions import changing, note_event, require_unchanged
@@ -73,11 +73,19 @@ def unmarked(piece: Piece, revision: Revision) -> list[Sentence]:
 def draft_for_export(piece: Piece, revision: Revision) -> Draft:
     """The draft with a mark in the place of each sentence that may not leave."""
     held = {sentence.id for sentence in unreleased(piece, revision)}
-    sentences = [
-        sentence.model_copy(update={"text": UNRELEASED, "question": ""}) if sentence.id in held else sentence
-        for sentence in revision.draft.sentences
-    ]
-    return revision.draft.model_copy(update={"sentences": sentences})
+    fairness = Fairness(piece, revision)
+
+    def leaving(sentence: Sentence) -> Sentence:
+        if sentence.id in held:
+            return sentence.model_copy(update={"text": UNRELEASED, "question": ""})
+        # No document says that somebody did not answer us, so none is credited with it.
+        return (
+            sentence.model_copy(update={"claim_ids": []})
+            if fairness.rests_on_requests(sentence)
+            else sentence
+        )
+
+    return revision.draft.model_copy(update={"sentences": list(map(leaving, revision.draft.sentences))})
 
 
 def require_released(piece: Piece, revision: Revision) -> None:

@@ -18,7 +18,6 @@ def unanswered(draft):
 def sets():
     for name in ("summedits", "summedits_dialogue"):
         yield f"{name}, faithful", [row["summary"] for row in rows(f"prose/{name}.jsonl") if row["faithful"]]
-    yield "Sentences on policies", [row["claim"] for row in rows("prose/drafted.jsonl")]
     yield "BASIL political news", ["\n\n".join(row["paragraphs"]) for row in rows("news/basil.jsonl")]
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from common.errors import ProofdeskError
 from editorial.actions import approval, decisions, edits
 from editorial.admin.verification import faults
-from editorial.fairness import legal, replies
+from editorial.fairness import citing, legal, replies
 from editorial.fairness.models import Request
 from editorial.publishing.exporting import export_piece
 from editorial.revisions import Overtaken, fresh_piece
@@ -61,7 +61,9 @@ def test_the_record_bears_out_silence_until_an_answer_comes(reporter, editor):
     piece = filed(reporter, ACCUSATION, SILENCE)
     assert {key for finding in open_findings(piece) for key in finding.sentence_ids} == {"s1", "s2"}
     asked = ask(piece, reporter)
-    piece = answer(approved(piece, editor), asked, reporter)
+    piece = approved(piece, editor)
+    assert f"{SILENCE}\n" in export_piece(piece, "md", by=editor).body.decode()
+    piece = answer(piece, asked, reporter)
 
     assert piece.state == "correction"
     [wrong] = open_findings(piece, "unsupported")
@@ -72,6 +74,26 @@ def test_the_record_bears_out_silence_until_an_answer_comes(reporter, editor):
     text = export_piece(approved(settle(piece), editor), "md", by=editor).body.decode()
     assert "I deny that I misused any money" in text and "reply to a request for comment" in text
     assert "Dear Ana" not in text and "record:" not in text
+
+
+def test_a_reporter_words_the_answer_and_cites_it(reporter):
+    piece = filed(reporter, ACCUSATION, "Dana Pike said that every payment was approved by the council.")
+    piece = answer(piece, ask(piece, reporter), reporter)
+    [claim] = [claim for claim in citing.reported_claims(piece.current) if claim.responds_to]
+    citing.cite_reporting(piece, "s2", claim.claim_id, seen=piece.current.number, by=reporter)
+    piece = settle(piece)
+    assert piece.current.draft.by_id()["s2"].claim_ids == [claim.claim_id]
+    assert not open_findings(piece, "unsupported")
+
+
+def test_an_answer_to_an_item_added_by_hand_cannot_be_left_out(reporter):
+    piece = filed(reporter, BACKGROUND, "That leaves one question.")
+    replies.mark(piece, "s2", "Dana Pike", accuses=True, seen=1, by=reporter)
+    piece = answer(piece, ask(piece, reporter), reporter)
+    assert any("leaves" in finding.reason and "out" in finding.reason for finding in open_findings(piece))
+    claim = citing.reported_claims(piece.current)[-1]
+    citing.cite_reporting(piece, "s2", claim.claim_id, after=True, seen=piece.current.number, by=reporter)
+    assert not [finding for finding in open_findings(settle(piece)) if finding.accuses]
 
 
 def test_a_point_added_after_the_request_must_be_put_too(reporter):
