@@ -3,7 +3,7 @@
 import json
 import re
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urldefrag, urljoin
 
 from lxml import etree
@@ -128,7 +128,8 @@ def links_of(root: Element, base: str) -> list[Link]:
         href = anchor.get("href", "").strip()
         if href and not href.startswith("#") and is_web(url := _absolute(base, href)) and not texts.get(url):
             texts[url] = fold(
-                " ".join(map(str, anchor.xpath(_SHOWN_TEXT)))[:400] or anchor.get("aria-label", "")
+                " ".join(map(str, cast(list[str], anchor.xpath(_SHOWN_TEXT))))[:400]
+                or anchor.get("aria-label", "")
             )[:200]
             if len(texts) == _MAX_LINKS:
                 break

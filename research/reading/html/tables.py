@@ -33,8 +33,10 @@ def rows_of(table: Element, text_of: Callable[[Element], str]) -> Iterator[Row]:
 
 def has_row_labels(table: Element) -> bool:
     """Whether the header runs down the side: "Name | Ann", "Post | Clerk"."""
-    first = next(table.iter("tr"), ())
-    return len(first) > 1 and first[0].tag == "th" and first[-1].tag == "td" and _group(first) != "thead"  # type: ignore[arg-type]
+    first = next(table.iter("tr"), None)
+    if first is None or len(first) < 2:
+        return False
+    return first[0].tag == "th" and first[-1].tag == "td" and _group(first) != "thead"
 
 
 def small_number(value: str | None, default: int) -> int:

@@ -64,7 +64,7 @@ def _opened(body: bytes) -> Iterator[EmailMessage]:
             yield as_email(body)
         else:
             text = body.removeprefix(b"\xef\xbb\xbf").lstrip()
-            yield cast(EmailMessage, message_from_bytes(text, policy=policy.default))
+            yield message_from_bytes(text, policy=policy.default)
     except (ProofdeskError, MemoryError):
         raise
     except Exception as error:  # The parsers' failures share no base class.
