@@ -1,4 +1,4 @@
-"""Finds the claims of a handoff that disagree: contradictions, different figures and exceptions."""
+"""Finds the claims of a handoff that give different answers to one question, whoever gives them."""
 
 from research.conflicts.finder import find_conflicts
 

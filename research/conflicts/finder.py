@@ -1,27 +1,29 @@
-"""Pairs each statement with its nearest neighbours, and has the model confirm what the rules suspect."""
+"""Compares the answers to each question, and each statement with its nearest neighbours."""
 
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from common.local_models import Cache, embed, entail
-from research.conflicts.rules import suspect
-from research.conflicts.scope import Scope, read_scope
-from research.conflicts.statements import Statement, read_statements
-from research.conflicts.suspicions import DISTANT, RESTATEMENT, Likeness, Suspicion
-from research.conflicts.vocabulary import stem
+from common.local_models import Cache, entail
+from research.conflicts.answers import different_answers
+from research.conflicts.denials import contradictions, exceptions
+from research.conflicts.figures import if_made_equal, rival_figures
+from research.conflicts.scope import each_of_themselves, namesakes, other_names, other_periods, same_matter
+from research.conflicts.statements import Statement, Suspicion, is_heading, read_statements
+from research.evidence.meanings import Meanings
 from research.handoff import Conflict, Handoff
 
-NEIGHBOURS = 12
+NEIGHBOURS = 6
 """The most statements that one is compared with, by rule."""
-SUSPICIONS = 8
+SUSPICIONS = 6
 """The most suspicions about one statement that go to the model, so that its work grows linearly."""
 
-_SYNONYM = 0.6
+_RELATED, _SAME_MEASURE, _RESTATEMENT = 0.3, 0.45, 0.65
 _QUOTE_LENGTH = 170
 _REASONS = {
+    "answers": "The sources give different answers: {} against {}.",
     "figures": "The figures differ: {} against {}.",
     "exception": "One passage makes an exception to the other: {}, yet {}.",
     "contradiction": "The passages contradict each other: {} against {}.",
@@ -33,60 +35,53 @@ def find_conflicts(handoff: Handoff, *, cache: Cache | None = None) -> list[Conf
     statements = read_statements(handoff)
     if len(statements) < 2:
         return []
-    scopes = {statement: read_scope(statement, handoff.subjects) for statement in statements}
-    vectors = dict(zip(statements, embed([statement.text for statement in statements]), strict=True))
-    pairs = sorted(_neighbours(scopes, vectors), key=lambda pair: -pair[2])
-    alike = _synonyms(sorted({word for a, b, _ in pairs for word in a.things | b.things}))
-
-    suspicions = []
+    vectors = dict(zip(statements, Meanings(cache).of([s.text for s in statements]), strict=True))
+    suspicions = list(different_answers(handoff, statements, cache))
     asked: Counter[Statement] = Counter()
-    for a, b, similarity in pairs:
-        for suspicion in suspect(a, b, (scopes[a], scopes[b]), Likeness(similarity, alike))[
-            : SUSPICIONS // 2
-        ]:
+    for a, b, similarity in sorted(_neighbours(vectors), key=lambda pair: -pair[2]):
+        for suspicion in _suspect(a, b, similarity):
             if max(asked[a], asked[b]) < SUSPICIONS:
                 asked.update((a, b))
                 suspicions.append(suspicion)
-
     raised = _distinct(_confirmed(suspicions, cache), vectors)
     return [Conflict(claim_ids=_claim_ids(suspicion), reason=_reason(suspicion)) for suspicion in raised]
 
 
-def _neighbours(
-    scopes: dict[Statement, Scope], vectors: dict[Statement, np.ndarray]
-) -> Iterator[tuple[Statement, Statement, float]]:
-    statements, matrix = list(scopes), np.stack(list(vectors.values()))
-    subjects = np.array([scope.subject for scope in scopes.values()])
+def _suspect(a: Statement, b: Statement, similarity: float) -> Iterator[Suspicion]:
+    """The ways in which two statements may disagree, whatever was asked."""
+    if each_of_themselves(a, b) or other_names(a, b) or namesakes(a, b):
+        return
+    rivals = rival_figures(a, b)
+    if periods := other_periods(a.text, b.text):
+        # Another date is another matter, unless it is the very point: "opened in 1962".
+        if not rivals and a.voice != b.voice and similarity >= _RESTATEMENT:
+            yield from if_made_equal(a, b, periods)
+        return
+    yield from exceptions(a, b, similarity)
+    if rivals and similarity >= _SAME_MEASURE:
+        yield from if_made_equal(a, b, rivals)
+    if not (a.figures and b.figures) or {f.words for f in a.figures} == {f.words for f in b.figures}:
+        yield from contradictions(a, b, similarity)
+
+
+def _neighbours(vectors: dict[Statement, np.ndarray]) -> Iterator[tuple[Statement, Statement, float]]:
+    statements = [statement for statement in vectors if not is_heading(statement.text)]
+    matrix = np.array([vectors[statement] for statement in statements])
+    subjects = np.array([statement.claim.subject or "" for statement in statements])
     seen = set()
     for index, a in enumerate(statements):
         similarities = matrix @ vectors[a]
-        if scopes[a].subject:
-            similarities[(subjects != scopes[a].subject) & (subjects != "")] = 0
         found = 0
-        for other in np.argsort(-similarities, kind="stable")[: 10 * NEIGHBOURS]:
+        # Its own subject's statements come first, however many like it the other subjects have.
+        for other in np.argsort(-similarities - (subjects == subjects[index]), kind="stable")[
+            : 10 * NEIGHBOURS
+        ]:
             b = statements[other]
-            if found == NEIGHBOURS or similarities[other] < DISTANT:
-                break
-            if _independent(a, b) and scopes[a].same_party(scopes[b]):
+            if found < NEIGHBOURS and similarities[other] >= _RELATED and same_matter(a, b):
                 found += 1
                 if (key := (min(index, other), max(index, other))) not in seen:
                     seen.add(key)
-                    yield a, b, float(similarities[other])
-
-
-def _independent(a: Statement, b: Statement) -> bool:
-    """Not so an inference and its premises, or two sentences of one passage."""
-    return a.text != b.text and set(a.claim.source_ids).isdisjoint(b.claim.source_ids)
-
-
-def _synonyms(words: list[str]) -> Callable[[str, str], bool]:
-    vectors = dict(zip(words, embed(words), strict=True))
-
-    def alike(a: str, b: str) -> bool:
-        known = a in vectors and b in vectors
-        return stem(a) == stem(b) or (known and float(vectors[a] @ vectors[b]) >= _SYNONYM)
-
-    return alike
+                    yield statements[key[0]], statements[key[1]], float(similarities[other])
 
 
 def _confirmed(suspicions: list[Suspicion], cache: Cache | None) -> list[Suspicion]:
@@ -105,21 +100,24 @@ def _distinct(suspicions: list[Suspicion], vectors: dict[Statement, np.ndarray])
     """Each disagreement once: three rival figures are two conflicts, and a restated exception is one."""
     raised: list[Suspicion] = []
     disputes: defaultdict[str, list[Suspicion]] = defaultdict(list)
-    by_point: defaultdict[tuple[str | None, str], list[Suspicion]] = defaultdict(list)
+    by_subject: defaultdict[str | None, list[Suspicion]] = defaultdict(list)
     for new in suspicions:
         first, second = (disputes[claim_id] for claim_id in _claim_ids(new))
-        same_claims = any(old in second for old in first)
-        both_in_dispute = all(any(old.kind == new.kind for old in side) for side in (first, second))
-        on_this_point = by_point[new.first.claim.subject, new.point]
-        if not (same_claims or both_in_dispute or any(_restates(new, old, vectors) for old in on_this_point)):
-            for record in (raised, first, second, on_this_point):
+        earlier = by_subject[new.first.claim.subject]
+        if not (first and second) and not any(_restates(new, old, vectors) for old in earlier):
+            for record in (raised, first, second, earlier):
                 record.append(new)
     return raised
 
 
 def _restates(new: Suspicion, old: Suspicion, vectors: dict[Statement, np.ndarray]) -> bool:
-    sides = ((new.first, old.first), (new.second, old.second))
-    return all(vectors[a] @ vectors[b] >= RESTATEMENT for a, b in sides)
+    return any(
+        all(vectors[a] @ vectors[b] >= _RESTATEMENT and not rival_figures(a, b) for a, b in sides)
+        for sides in (
+            ((new.first, old.first), (new.second, old.second)),
+            ((new.first, old.second), (new.second, old.first)),
+        )
+    )
 
 
 def _claim_ids(suspicion: Suspicion) -> list[str]:
@@ -127,15 +125,11 @@ def _claim_ids(suspicion: Suspicion) -> list[str]:
 
 
 def _reason(suspicion: Suspicion) -> str:
-    first, second = (
-        _quote(statement, words)
-        for statement, words in zip((suspicion.first, suspicion.second), suspicion.quotes, strict=True)
-    )
-    return _REASONS[suspicion.kind].format(first, second)
+    return _REASONS[suspicion.kind].format(_quote(suspicion.first), _quote(suspicion.second))
 
 
-def _quote(statement: Statement, words: str) -> str:
+def _quote(statement: Statement) -> str:
     """A reason travels to writers and exports, where a confidential passage must not."""
     if statement.source.confidential:
         return "something confidential"
-    return f"“{textwrap.shorten(words, _QUOTE_LENGTH, placeholder='…').rstrip('.')}”"
+    return f"“{textwrap.shorten(statement.text, _QUOTE_LENGTH, placeholder='…').rstrip('.')}”"

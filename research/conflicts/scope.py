@@ -1,163 +1,134 @@
-"""Whether two statements speak of the same party, plan, place and period. If not, they cannot disagree."""
+"""Whether two statements speak of the same party, part, place and period. If not, they cannot disagree."""
 
 import re
-from dataclasses import dataclass
 
-from common.urls import is_web, original_page_key
-from research.conflicts.clauses import words
-from research.conflicts.statements import Statement, is_first_person
-from research.conflicts.vocabulary import FILLER, MONTH, UMBRELLAS
+from common.english.lexicon import CALENDAR, FUNCTION_WORDS, SPEECH, phrases, word_set
+from common.english.names import looks_personal, mentions_in, plain_name, same_name
+from common.english.tokens import WORD, words
+from research.conflicts.statements import Statement
+from research.reading.scope import scope_under
+from research.sources.kinds import speaks_for_itself
+from research.sources.ownership import site_name
 
-_LEGAL_FORMS = {"the", "inc", "ltd", "llc", "plc", "corp", "co", "gmbh", "limited", "com"}
-_SITE_SECTIONS = {
-    "help",
-    "support",
-    "docs",
-    "legal",
-    "privacy",
-    "policies",
-    "blog",
-    "about",
-    "trust",
-    "en",
-    "co",
-}
-_DOCUMENT_WORDS = {
-    "privacy",
-    "policy",
-    "terms",
-    "service",
-    "services",
-    "agreement",
-    "content",
-    "data",
-    "customer",
-}
-_OWN_DOCUMENT = re.compile(r"polic|terms|agreement|help|faq", re.IGNORECASE)
-_REPORTING = re.compile(r"news|study|paper|journal|review", re.IGNORECASE)
-
-_CAPITALISED = r"[A-Z][\w&-]{0,40}"
-_NAME = re.compile(
-    rf"(?<=[\w,] ){_CAPITALISED}|^{_CAPITALISED}(?=['’]s | [A-Z]| (?:says|said|states|will|may|does|never|"
-    r"(?!was|is|has)[a-z]{3,20}s)\b)"
-)
-_PLACE = re.compile(
-    rf"\b(?:[Ii]n|[Aa]cross|[Aa]round|[Aa]t|(?:residents?|citizens?) of) (?:the )?"
-    rf"({_CAPITALISED}(?: {_CAPITALISED})?)|"
-    rf"\b({_CAPITALISED}) (?:residents|citizens)|\b(EU|EEA|UK|US|U\.S\.)(?!\w)"
-)
-_SAME_PLACE = {
-    "european union": "eu",
-    "europe": "eu",
-    "eea": "eu",
-    "european economic": "eu",
-    "united states": "us",
-    "u.s.": "us",
-    "usa": "us",
-    "united kingdom": "uk",
-    "britain": "uk",
-}
-_TIERS = (
-    r"free|paid|trial|basic|standard|starter|plus|pro|premium|business|enterprise|team|personal|individual|family|"
-    r"student|consumer|education|monthly|annual|yearly|economy|domestic|international"
-)
-_PLAN = re.compile(
-    rf"\b((?i:{_TIERS})|(?<=\w ){_CAPITALISED})(?= (?i:plans?|tiers?|editions?|fares?)\b)|"
-    rf"\b((?i:{_TIERS}))(?=[ -](?i:accounts?|users?|customers?|subscri\w+|members\w*|workspaces?|versions?))"
-)
+_FIRST_PERSON = word_set("i my we our us")
+_READER = word_set("you your")
+_MONTH = f"(?-i:{'|'.join(sorted(word.title() for word in CALENDAR if not word.endswith('day')))})"
+_WHICH_ONE = re.compile(r"\bthe ([a-z]+) ([a-z]+)\b")
 _PERIODS = (
-    re.compile(r"\b(?:1[6-9]|20)\d\d\b(?! [a-z]+s\b)"),
-    MONTH,
-    re.compile(r"\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|\bweek(?:day|end)"),
-    re.compile(r"\b(?:first|second|third|fourth)[ -](?:quarter|half)\b|\bQ[1-4]\b", re.IGNORECASE),
-    re.compile(r"\b(?:last|this|next) (?:year|month|week|season)\b", re.IGNORECASE),
-    re.compile(r"\b(?:spring|summer|autumn|winter)\b", re.IGNORECASE),
+    phrases(r"(?:1[6-9]|20)\d\d(?! [a-z]+s\b)"),
+    phrases(_MONTH),
+    phrases(rf"(?:{_MONTH})\.? \d\d?, \d\d?(?:st|nd|rd|th)? (?:{_MONTH}), \d{{4}}-\d\d(?:-\d\d)?"),
+    phrases(r"\w{3,6}(?<!to|er|li)day, weekends?"),
+    phrases(r"(?:first|second|third|fourth)[ -](?:quarter|half), Q[1-4], full[ -]year"),
+    phrases(r"(?:last|this|next) (?:year|month|week|quarter|season), spring, summer, autumn, winter"),
 )
 
 
-@dataclass(frozen=True)
-class Scope:
-    subject: str
-    """Empty where the claim names none."""
-    publisher: str
-    """The first word of its name, as "Acme" also publishes as "Acme Support"."""
-    site: str
-    speaks_for_itself: bool
-    names: frozenset[str]
-    mentions: frozenset[str]
-    plans: frozenset[str]
-    settings: tuple[frozenset[str], ...]
-    """The places, then each kind of period."""
-
-    def same_party(self, other: "Scope") -> bool:
-        if self.subject and other.subject:
-            return self.subject == other.subject
-        named_alike = bool(self.names & other.mentions or other.names & self.mentions)
-        if self.names and other.names and not named_alike:
-            return False
-        if named_alike or not (self.speaks_for_itself and other.speaks_for_itself):
-            return True
-        if self.publisher and other.publisher:
-            return self.publisher == other.publisher
-        return self.site == other.site or not (self.site and other.site)
-
-    def other_plan(self, other: "Scope") -> bool:
-        return _apart(self.plans, other.plans)
-
-    def other_setting(self, other: "Scope") -> bool:
-        return any(map(_apart, self.settings, other.settings))
+def same_matter(a: Statement, b: Statement) -> bool:
+    """As far as can be told without reading them."""
+    if not set(a.claim.source_ids).isdisjoint(b.claim.source_ids) or a.text == b.text:
+        return False
+    one_document = a.voice[0] == b.voice[0]
+    if one_document and (a.is_row or b.is_row):
+        return False
+    scopes = _scope(a), _scope(b)
+    return not (scopes[0] != scopes[1] and (all(scopes) or a.voice == b.voice)) and _same_party(a, b)
 
 
-def read_scope(statement: Statement, subjects: list[str]) -> Scope:
-    claim, source, text = statement.claim, statement.source, statement.text
-    mentions = frozenset(words(f"{claim.claim_text} {text} {claim.subject or ''}"))
-    named = [subject for subject in subjects if mentions.issuperset(words(subject))]
-    subject = claim.subject or (named[0] if len(named) == 1 else "")
-    publisher, site = _plain_name(source.speaker or source.publisher or ""), _site(source.url)
-    owner = set(words(f"{publisher} {site}"))
-    reported = _REPORTING.search(source.source_type)
-    itself = not reported and bool(is_first_person(text) or _OWN_DOCUMENT.search(source.source_type))
-    names = {name.lower() for name in _NAME.findall(claim.claim_text) if not MONTH.match(name)}
-    if reported:
-        names -= owner
-    places = {"".join(groups).lower() for groups in _PLACE.findall(text) if not MONTH.match("".join(groups))}
-    return Scope(
-        subject=_plain_name(subject),
-        publisher=publisher.partition(" ")[0],
-        site=site,
-        speaks_for_itself=itself,
-        names=frozenset(names.union(words(subject)) - FILLER - _DOCUMENT_WORDS),
-        mentions=mentions | owner if itself else mentions,
-        plans=_plans(text) or _products(text, subject) or _plans(claim.claim_text) or _plans(source.locator),
-        settings=(
-            frozenset(_SAME_PLACE.get(place, place) for place in places),
-            *(
-                frozenset(found.lower().replace("-", " ") for found in period.findall(text))
-                for period in _PERIODS
-            ),
-        ),
+def are_witnesses(a: Statement, b: Statement) -> bool:
+    """Two people, each heard in their own words."""
+    speakers = [statement.source.speaker or "" for statement in (a, b)]
+    own = all(same_name(s.claim.subject or name, name) for s, name in zip((a, b), speakers, strict=True))
+    return own and all(map(looks_personal, speakers)) and not same_name(*speakers)
+
+
+def each_of_themselves(a: Statement, b: Statement) -> bool:
+    """Two speakers who both say "we" or "I"."""
+    return a.voice[1] != b.voice[1] and all(_FIRST_PERSON.intersection(words(s.text)) for s in (a, b))
+
+
+def other_periods(one: str, other: str) -> list[tuple[str, str]]:
+    """The periods of one kind that each names and the other does not, in pairs."""
+    pairs = []
+    for period in _PERIODS:
+        these, those = (
+            {found.lower().replace("-", " "): found for found in period.findall(t)} for t in (one, other)
+        )
+        if (own := these.keys() - those) and (theirs := those.keys() - these):
+            pairs.append((these[min(own)], those[min(theirs)]))
+    return pairs
+
+
+def names_period(text: str) -> bool:
+    return any(period.search(text) for period in _PERIODS)
+
+
+def other_names(a: Statement, b: Statement) -> bool:
+    """Whether each names a place, plan or body that the other does not. Who says it is no matter."""
+    return all(_names(one) - set(words(other.text)) for one, other in ((a, b), (b, a)))
+
+
+def namesakes(a: Statement, b: Statement) -> bool:
+    """Whether they speak of two things of a kind: "the farm bill" and "the housing bill"."""
+    return any(
+        head == other_head and head not in FUNCTION_WORDS and which not in b.text and other not in a.text
+        for which, head in _WHICH_ONE.findall(a.text)
+        for other, other_head in _WHICH_ONE.findall(b.text)
     )
 
 
-def _plans(text: str) -> frozenset[str]:
-    return frozenset("".join(groups).lower() for groups in _PLAN.findall(text))
+def other_places(a: Statement, b: Statement) -> bool:
+    these, those = (
+        {m.name for m in mentions_in(s.text) if words(s.text[: m.start])[-1:] in (["in"], ["at"], ["across"])}
+        for s in (a, b)
+    )
+    return any(name not in b.text for name in these) and any(name not in a.text for name in those)
 
 
-def _products(text: str, subject: str) -> frozenset[str]:
-    """The "Lite" of "Acme Lite"."""
-    found = re.findall(rf"\b{re.escape(subject)} ({_CAPITALISED})", text) if subject else []
-    return frozenset(word.lower() for word in found) - _DOCUMENT_WORDS - _LEGAL_FORMS - UMBRELLAS
+def _names(statement: Statement) -> set[str]:
+    text, source = statement.text, statement.source
+    own = set(words(f"{statement.claim.subject or ''} {source.speaker or ''} {source.publisher or ''}"))
+    named = [
+        mention.name
+        for mention in mentions_in(text)
+        if not (
+            SPEECH.match(text, mention.end + 1)
+            or SPEECH.search(text[max(mention.start - 8, 0) : mention.start])
+        )
+    ]
+    return set() if text.isupper() else set(words(" ".join(named))) - own - FUNCTION_WORDS
 
 
-def _apart(first: frozenset[str], second: frozenset[str]) -> bool:
-    return bool(first - second and second - first)
+def _scope(statement: Statement) -> str:
+    return (
+        statement.source.scope or statement.claim.scope or scope_under(statement.source.locator)
+    ).casefold()
 
 
-def _plain_name(name: str) -> str:
-    return " ".join(word for word in re.findall(r"\w+", name.casefold()) if word not in _LEGAL_FORMS)
+def _same_party(a: Statement, b: Statement) -> bool:
+    if a.claim.subject and b.claim.subject:
+        return same_name(plain_name(a.claim.subject), plain_name(b.claim.subject)) or are_witnesses(a, b)
+    if not all(map(_gives_own_rules, (a, b))):
+        return True
+    for first, second in zip(_authors(a), _authors(b), strict=True):
+        if first and second:
+            return words(first)[:1] == words(second)[:1]
+    return True
 
 
-def _site(url: str) -> str:
-    """The same for www.acme.com and help.acme.co.uk."""
-    labels = original_page_key(url).partition("/")[0].split(".")[:-1] if is_web(url) else []
-    return " ".join(label for label in labels if label not in _SITE_SECTIONS)
+def _gives_own_rules(statement: Statement) -> bool:
+    used = set(words(statement.text))
+    addresses = not statement.source.speaker and bool(used & (_FIRST_PERSON | _READER))
+    return addresses or speaks_for_itself(statement.source.source_type)
+
+
+def _authors(statement: Statement) -> list[str]:
+    """Whose "we" it is, by each sign in turn. "Acme" also publishes as "Acme Support"."""
+    claim, source = statement.claim, statement.source
+    opening = "".join(WORD.findall(claim.claim_text)[:1])
+    named = (
+        opening if source.excerpt not in claim.claim_text and opening.lower() not in FUNCTION_WORDS else ""
+    )
+    # The same for www.acme.com and help.acme.co.uk.
+    site = "".join([label for label in site_name(source.url).split(".")[:-1] if len(label) > 2][-1:])
+    return [claim.subject or named, source.publisher or "", site]

@@ -1,32 +1,24 @@
 """Reads a handoff's passages as statements, a sentence each."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
-from common.english.quantities import Quantity
+from common.english.lexicon import FUNCTION_WORDS, SPEECH
+from common.english.quantities import Quantity, find_quantities
 from common.english.sentences import split_sentences
-from research.conflicts.clauses import Clause, Words, read_clauses, things, words
+from common.english.tokens import words
 from research.handoff import Claim, Handoff, Source
 
 # A claim is narrow, so its passage is seldom more than two sentences. What lies past these is not compared.
 MAX_SENTENCES = 12
 MAX_SENTENCE_LENGTH = 1500
 
-_VERBS = {
-    "is",
-    "are",
-    "was",
-    "were",
-    "has",
-    "have",
-    "had",
-    "do",
-    "does",
-    "will",
-    "may",
-    "can",
-    "not",
-    "never",
-}
+_DATELINE = re.compile(r"^[A-Z][a-z]{2,8}\.? \d\d?, \d{4} (?:[—–-]|\.\.\.) ")
+_ATTRIBUTION = re.compile(rf", (?:according to [^,]{{3,60}}|(?:[\w'’]+ ){{1,4}}{SPEECH.pattern})\.$")
+
+Kind = Literal["answers", "figures", "exception", "contradiction"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,43 +26,66 @@ class Statement:
     claim: Claim
     source: Source
     text: str
-    clauses: tuple[Clause, ...]
-    things: Words
-    """The words that say what it is about, conditions included."""
 
-    @property
-    def voiced(self) -> str:
-        """For the model, which cannot know who "we" or "the company" is."""
-        subject = self.claim.subject
-        return f"{subject}: {self.text}" if subject and subject not in self.text else self.text
-
-    @property
+    @cached_property
     def figures(self) -> list[Quantity]:
-        return [figure for clause in self.clauses for figure in clause.figures]
+        return [figure for figure in find_quantities(self.text) if not is_year(figure)]
+
+    @property
+    def said(self) -> str:
+        """Less who said it, which the other statement could never imply."""
+        return _ATTRIBUTION.sub(".", self.text)
+
+    @property
+    def is_row(self) -> bool:
+        return bool(self.source.anchor and self.source.anchor.row is not None) or " | " in self.source.excerpt
+
+    @property
+    def voice(self) -> tuple[str, str]:
+        """Its document, by snapshot since one address may be read at two dates, and its speaker."""
+        return self.source.snapshot_hash or self.source.url, self.source.speaker or ""
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A question for the entailment model, and the least score that counts as yes."""
+
+    premise: str
+    hypothesis: str
+    verdict: Literal["entailed", "contradicted"]
+    threshold: float
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    """A reason to think that two statements disagree."""
+
+    kind: Kind
+    first: Statement
+    """For an exception, the absolute."""
+    second: Statement
+    probes: tuple[Probe, ...] = ()
+    """All must be confirmed."""
 
 
 def read_statements(handoff: Handoff) -> list[Statement]:
     """Of the claims that still stand. A passage that several claims cite is read once, for the plainest."""
     stale, sources = handoff.stale_claim_ids(), handoff.sources_by_claim()
-    claims = [claim for claim in handoff.claims if claim.claim_id not in stale]
-    statements: dict[tuple[str | None, str, str], Statement] = {}
+    claims = [claim for claim in handoff.claims if claim.claim_id not in stale and not claim.computation]
+    statements: dict[tuple[str | None, ...], Statement] = {}
     for claim in sorted(claims, key=lambda claim: (claim.support == "inference", len(claim.source_ids))):
         for source in sources[claim.claim_id]:
-            for sentence in split_sentences(" ".join(_passage(claim, source).split()))[:MAX_SENTENCES]:
-                text = sentence[:MAX_SENTENCE_LENGTH]
-                if (key := (claim.subject, source.url, text)) not in statements and not _is_heading(text):
-                    statements[key] = _statement(claim, source, text)
+            for sentence in split_sentences(" ".join(passage_of(claim, source).split()))[:MAX_SENTENCES]:
+                text = _DATELINE.sub("", sentence[:MAX_SENTENCE_LENGTH]) or sentence
+                if not text.endswith("?"):
+                    key = claim.subject, source.url, source.speaker, source.scope, text
+                    statements.setdefault(key, Statement(claim, source, text))
     return list(statements.values())
 
 
-def is_first_person(text: str) -> bool:
-    """Whether a party speaks for itself, to "you", as in terms or a help page."""
-    return not {"we", "our", "you", "your"}.isdisjoint(words(text))
-
-
-def _passage(claim: Claim, source: Source) -> str:
+def passage_of(claim: Claim, source: Source) -> str:
     """A list item follows its lead-in ("We never:"). Of another language, only the claim can be read."""
-    if source.language not in (None, "", "en"):
+    if source.language not in (None, "", "en") and source.excerpt not in claim.claim_text:
         return claim.claim_text
     before, found, _ = (source.context or "").partition(source.excerpt)
     if found and before.rstrip().endswith(":"):
@@ -78,14 +93,16 @@ def _passage(claim: Claim, source: Source) -> str:
     return source.excerpt
 
 
-def _is_heading(text: str) -> bool:
-    """Title Case With No Helping Verb states nothing. A clause shouted in capitals does."""
-    long_words = [word for word in text.split() if len(word) > 3 and word.isalpha()]
-    return len(long_words) > 1 and all(map(str.istitle, long_words)) and _VERBS.isdisjoint(words(text))
+def is_year(figure: Quantity) -> bool:
+    return (
+        not figure.unit
+        and figure.words[-4:].isdigit()
+        and 1000 <= figure.value <= 2100
+        and not figure.noun.endswith("s")
+    )
 
 
-def _statement(claim: Claim, source: Source, text: str) -> Statement:
-    own_name = frozenset(words(claim.subject or source.publisher or ""))
-    clauses = read_clauses(text, own_name)
-    about = things(" ".join(clause.text for clause in clauses), own_name)
-    return Statement(claim, source, text, clauses, about)
+def is_heading(text: str) -> bool:
+    """Title Case With No Full Stop states nothing. A clause shouted in capitals does."""
+    long_words = [word for word in text.split() if word.isalpha() and word.lower() not in FUNCTION_WORDS]
+    return len(words(text)) < 3 or (all(map(str.istitle, long_words)) and not text.endswith("."))

@@ -78,6 +78,11 @@ def set_scopes(passages: list[Passage]) -> None:
             passage.scope = _worded(_for(passage.text, opening), passage.scope)
 
 
+def scope_under(locator: str) -> str:
+    """What a passage's headings alone set."""
+    return _worded(_under([part for part in locator.split(" › ") if not _is_position(part)]))
+
+
 def scope_at(passage: Passage, start: int) -> str:
     """What holds for the sentence that begins at an offset: a long turn may go through several segments."""
     if not start or not _may_set_scope(passage.text[: start + 200]):

@@ -24,7 +24,8 @@ _KIND_OF_SUBJECT = re.compile(
 _FRAME_ENDS = re.compile(r"\b(?:about|regarding|on|of) ")
 _SAYS_NOTHING = re.compile(r" as of (?:the )?20\d\d\b| (?:of|for|to|by|at) they\b|\bthe (?=their )")
 _POINTED = re.compile(
-    r"^(?:when|who|whom|where)\b|\bhow (?:long|much|many|soon|often|old|far)\b|\bwhat (?:year|date|time)\b",
+    r"^(?:\w+ (?=who))?(?:when|whos?|whom|whose|where)\b"
+    r"|\bhow (?:long|much|many|soon|often|old|far)\b|\bwhat (?:year|date|time)\b",
     re.I,
 )
 _ASKS_FOR_RESPONSE = phrases(
@@ -57,6 +58,12 @@ class Question:
     @property
     def asks_whether(self) -> bool:
         return bool(re.match(rf"(?:{_HELPING}) ", self.text, re.IGNORECASE))
+
+    @property
+    def has_short_answer(self) -> bool:
+        """A few words may answer it, as they cannot a "why", a "how" or a "what was said"."""
+        explains = self.text.lower().startswith(("why", "how"))
+        return self.is_pointed or not (self.is_open or self.asks_whether or explains or self.text[-1:] != "?")
 
     @property
     def is_pointed(self) -> bool:

@@ -151,11 +151,12 @@ def test_a_handoff_with_nothing_to_compare_has_no_conflict(passages):
 
 
 def test_the_model_is_asked_a_bounded_number_of_questions_a_claim_and_each_once():
-    handoff = handoff_of(*(f"The march drew {count},000 people." for count in range(10, 40)))
+    handoff = handoff_of(*(f"The march drew {count},000 people." for count in range(10, 22)))
     cache = CountingCache()
     found = find_conflicts(handoff, cache=cache)
-    assert 0 < len(cache) <= SUSPICIONS * len(handoff.claims)
+    verdicts = [key for key, value in cache.items() if not isinstance(value, str)]
+    assert 0 < len(verdicts) <= SUSPICIONS * len(handoff.claims)
     assert 0 < len(found) < len(handoff.claims)
 
-    cache.update(dict.fromkeys(cache, (0, 1, 0)))
+    cache.update(dict.fromkeys(verdicts, (0, 1, 0)))
     assert find_conflicts(handoff, cache=cache) == []

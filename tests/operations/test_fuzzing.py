@@ -17,7 +17,7 @@ from common import urls
 from common.errors import ProofdeskError
 from editorial.filing import pasted
 from editorial.site import environment
-from research.conflicts.scope import read_scope
+from research.conflicts.scope import other_names, other_periods
 from research.conflicts.statements import read_statements
 from research.rounds.questions import derive_topics, parse_question
 from research.validation import InvalidHandoff, parse_handoff
@@ -126,7 +126,7 @@ def test_any_passage_is_read_for_conflicts(excerpt):
     sources = [handoff.sources[0].model_copy(update={"excerpt": excerpt})]
     claims = [handoff.claims[0].model_copy(update={"support": "direct"})]
     for statement in read_statements(handoff.model_copy(update={"sources": sources, "claims": claims})):
-        assert read_scope(statement, ["Acme"]) is not None
+        assert not other_names(statement, statement) and not other_periods(statement.text, statement.text)
 
 
 @pytest.mark.parametrize("read", [pasted.lines, pasted.questions, pasted.names, pasted.addresses])
