@@ -24,7 +24,7 @@ UNREAD = -11.0
 
 _WINDOWS = 32
 _BEST_WINDOWS = 5
-_MANY_SUBJECTS = 4
+_MANY_SUBJECTS = 3
 _HEADINGS = 300
 _SHORTLIST = 60
 _EXAMPLES = 12
@@ -80,6 +80,8 @@ class Match:
     typical: float = 0
     """How like it is to the other subjects' best sentences, where there are several."""
     occasion: float = 0
+    margin: float | None = None
+    """The answer model's, where it read the whole paragraph and pointed at this sentence."""
 
 
 @dataclass
@@ -153,7 +155,7 @@ class Ranker:
         search.read = search.best(words + around / 2 + 2 * search.heading, _SHORTLIST)
         if 2 * sum(bool(index.quotes[row].passage.speaker) for row in search.read) > len(search.read):
             search.weights = _IN_SPEECH
-        elif among >= _MANY_SUBJECTS:
+        elif among >= _MANY_SUBJECTS or (question.circumstance and index.quotes[rows[0]].page.owners):
             search.weights = _IN_COMPARISON
         if search.weights.setting:
             search.read = list(dict.fromkeys(self._discussed(index, search, among) + search.read))

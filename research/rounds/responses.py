@@ -34,6 +34,8 @@ def add_responses(tools: Tools) -> None:
         responses = sorted(
             responses_of(tools, name), key=lambda q: (not is_denial(q.text), q.page.url not in urls)
         )
+        # That somebody would not comment to one outlet is no answer to what another prints.
+        responses = [quote for quote in responses if is_denial(quote.text) or quote.page.url in urls]
         if responses:
             response = _claim_of(ws, responses[0], name, claims[0])
             answered = [claim.claim_id for claim in claims if claim.claim_id != response.claim_id]
@@ -45,7 +47,7 @@ def add_responses(tools: Tools) -> None:
 def responses_of(tools: Tools, name: str) -> list[Quote]:
     """The sentences in which somebody denies, disputes or declines to comment. Denials come first."""
     found = []
-    for page in tools.ws.usable_pages():
+    for page in tools.pages_in_use():
         quotes = tools.searchable(page, name)
         if not (name in page.owners or any(_names(f"{q.speaker} {q.text}", name) for q in quotes)):
             continue

@@ -195,13 +195,16 @@ class Tools(PageKeeper):
             self._rows[key] = sentences_of(page, shortened, self.ws.subjects)
         return self._rows[key]
 
+    def pages_in_use(self) -> list[Page]:
+        vanished = {source.url for source in self.ws.sources if source.access_status == "unavailable"}
+        return [page for page in self.ws.usable_pages() if page.url not in vanished]
+
     def statements(self, subject: str, *, confidential: bool, query: str = "") -> list[Quote]:
         """The sentences that may be cited for a subject."""
-        vanished = {source.url for source in self.ws.sources if source.access_status == "unavailable"}
         return [
             quote
-            for page in self.ws.usable_pages()
-            if page.bears_on(subject) and (confidential or not page.confidential) and page.url not in vanished
+            for page in self.pages_in_use()
+            if page.bears_on(subject) and (confidential or not page.confidential)
             for quote in self.searchable(page, query)
             if (not subject or subject in quote.subjects)
             and self._states_something(quote)

@@ -57,6 +57,9 @@ def judge(tools: Tools, subject: str, topic: str, match: Match) -> Verdict:
     if elsewhere or _is_about_another(tools, index, quote, subject):
         return Verdict(answers=False, bears_on_it=False, limitation=MAY_NOT_ANSWER)
 
+    if match.margin is not None and match.margin >= 0:
+        return Verdict(answers=True, bears_on_it=True, names_the_thing=True)
+
     text = as_read(completed(quote))
     around = f"{text} {index.text_around(quote)}" if quote.passage.speaker else text
     focus, key = index.focus(question), index.key(question)
@@ -78,6 +81,7 @@ def judge(tools: Tools, subject: str, topic: str, match: Match) -> Verdict:
     says_as_others_do = match.likeness >= 0.38 and match.typical >= 0.42
     bears_on_it = (
         strength >= _POSSIBLE / 2
+        or (match.margin is not None and (has_key or question.is_pointed))
         or (names_it and has_key and (match.likeness >= 0.3 or strength >= _POSSIBLE))
         or (match.occasion >= _NEAR_OCCASION and (says_as_others_do or match.likeness >= 0.42))
         or (bool(question.circumstance) and match.likeness >= 0.38 and match.typical >= 0.5)

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from common.english.lexicon import phrases
 from research.evidence.quotes import MAX_EXCERPT, Quote, completed, dangles
 from research.evidence.ranking import Match
 from research.evidence.records import Proposal, was_withdrawn
 from research.evidence.repeats import says_the_same
 from research.reading.scope import scope_at
 from research.rounds.local.contrary import find_exception
+from research.rounds.local.each_document import with_each_answer
 from research.rounds.local.grading import MAY_NOT_ANSWER, Verdict, judge, margins, proposed, query_for
 from research.rounds.questions import asks_for_response
 from research.rounds.responses import responses_of, speaks_for
@@ -31,6 +33,10 @@ _SAME_DOCUMENT = 0.6
 _READ_FOR_ANSWERS = 8
 _JUDGED = 12
 _A_TOPIC_IN_COMPARISONS = 4
+_ANNOUNCES = phrases(r"(?:two|three|four|five|several) (?:\w+ ){0,2}\w+s")
+_COUNTS_OFF = phrases(
+    "first(?:ly)?, second(?:ly)?, third(?:ly)?, fourth, one is, another, the other, finally"
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,10 @@ def find_matches(
         ranked = tools.search_documents(subjects, query, topic, confidential=True, only=only)
         for subject, matches in ranked.items():
             matches = _answers_first(tools, subject, query, matches)
+            pages = [page for page in only or tools.pages_in_use() if page.bears_on(subject)]
+            matches = with_each_answer(
+                tools, subject, query, [m for m in matches if not _is_blank_form(m.quote)], pages
+            )
             if subject and not only and asks_for_response(topic):
                 matches = _responses_first(tools, subject, matches)
             found[subject][topic] = matches
@@ -106,13 +116,22 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
 
 def worth_citing(tools: Tools, subject: str, topic: str, matches: list[Match]) -> list[Candidate]:
     """Those that bear on the question nearly as well as the best does, answers first."""
-    near = [m for m in _varied(subject, matches) if m.score >= matches[0].score - _BEHIND_THE_BEST]
+    firsts = {match.quote.page.id: match for match in reversed(matches)}.values()
+    near = [
+        match
+        for match in _varied(subject, matches)
+        if match.score >= matches[0].score - _BEHIND_THE_BEST
+        or match.margin is not None
+        or (match.logit >= 0 and match in firsts)
+    ]
+    # Each document's own answer comes before anybody's second.
+    near[1:] = sorted(near[1:], key=lambda match: (match.margin or 0) <= 0)
     judged = (Candidate(topic, match, judge(tools, subject, topic, match)) for match in near[:_JUDGED])
     kept = [candidate for candidate in judged if candidate.verdict.bears_on_it]
     answers = [candidate for candidate in kept if candidate.verdict.answers]
     if (answers and tools.question(topic, subject).is_pointed) or len(answers) >= _A_TOPIC_IN_COMPARISONS:
-        return answers
-    mentions = [c for c in kept if not c.verdict.answers and not dangles(c.match.quote)]
+        return answers + [c for c in kept if c.match.margin is not None and c not in answers]
+    mentions = [c for c in kept if not c.verdict.answers and (c.match.margin or not dangles(c.match.quote))]
     # Of passages that fall short, the best that at least names the thing is not crowded out.
     naming = [c for c in mentions if c.verdict.names_the_thing][:2]
     best = [c for c in mentions if c not in naming]
@@ -136,10 +155,10 @@ def _answers_first(tools: Tools, subject: str, query: str, matches: list[Match])
 def _responses_first(tools: Tools, subject: str, matches: list[Match]) -> list[Match]:
     """A denial seldom shares a word with the question that asks for it."""
     responses = responses_of(tools, subject)[:3]
-    if not responses:
-        return matches
-    top = matches[0].score if matches else 0
     own = [m for m in matches if m.quote not in responses and speaks_for(m.quote, subject)]
+    if not responses:
+        return [m for m in matches if m in own or not (own and m.quote.speaker)]
+    top = own[0].score if own else 0
     return [Match(quote, top) for quote in responses] + own
 
 
@@ -161,8 +180,22 @@ def _varied(subject: str, matches: list[Match]) -> Iterator[Match]:
 
 
 def _excerpt(ws: Workspace, subject: str, quote: Quote) -> Quote:
-    whole = completed(quote)
+    whole = _with_its_items(completed(quote))
     return quote if was_withdrawn(ws, whole, subject) else whole
+
+
+def _with_its_items(quote: Quote) -> Quote:
+    """ "There are three causes" goes on for as long as it counts them off."""
+    if not _ANNOUNCES.search(quote.text):
+        return quote
+    following = range(quote.last + 1, min(quote.last + 8, len(quote.spans)))
+    items = [i for i in following if _COUNTS_OFF.search(quote.sentence(i)[:40])]
+    longer = [quote.covering(quote.first, last) for last in items]
+    return next((excerpt for excerpt in reversed(longer) if len(excerpt.text) <= 1.5 * MAX_EXCERPT), quote)
+
+
+def _is_blank_form(quote: Quote) -> bool:
+    return "____" in quote.text
 
 
 def _repeats(one: Quote, other: Quote) -> bool:

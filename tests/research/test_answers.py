@@ -1,0 +1,83 @@
+"""What research takes as an answer, and what it says of the rest."""
+
+from research.engine import Kit
+from research.evidence import ranking
+from tests.research.gyms import ALDER, CEDAR, claim_with, handed_over, research, store_with
+
+
+def asked(scores, question, subjects=(), **documents):
+    return research(Kit(store_with(**documents), cache=scores), subjects, question=question)
+
+
+def test_an_answer_in_other_words_is_direct_and_a_mention_is_left_out(scores):
+    text = "We retain audio for 30 days.\n\nYou can share recordings with your team."
+    ws = asked(scores, "How long are recordings kept?", terms=text)
+    assert [(claim.support, "30 days" in claim.claim_text) for claim in ws.claims] == [("direct", True)]
+    assert ws.gaps == []
+
+
+def test_a_gap_offers_its_nearest_unused_passages(scores):
+    ws = research(Kit(store_with(one=ALDER, three=CEDAR), cache=scores), ["Alder", "Cedar"])
+    [gap] = ws.gaps
+    assert {(miss.gap, miss.url) for miss in ws.near_misses} == {(gap.gap, "upload://files/three.md")}
+
+
+def test_a_corrected_memo_is_kept_and_disputes_the_first(scores):
+    memo = "The pumps were inspected by the county in the usual way.\n\nThe spill released {} litres of oil."
+    ws = asked(scores, "How much oil was released?", memo=memo.format(400), corrected=memo.format("9,000"))
+    assert handed_over(ws).rejected_sources == []
+    [conflict] = ws.conflicts
+    assert "400" in conflict.reason and "9,000" in conflict.reason
+
+
+def test_two_outlets_that_name_different_people_conflict(scores):
+    ws = asked(
+        scores,
+        "Who ordered the evacuation?",
+        herald="The evacuation was ordered by Ida Lusk shortly after noon.",
+        post="Shortly after noon, Omar Voss gave the order to clear the town.",
+    )
+    assert len(ws.conflicts) == 1
+
+
+def test_a_reprint_is_no_second_source_but_another_account_is(scores):
+    wire = "The fire at the harbour warehouse killed twelve people on Monday night."
+    question = "How many people died in the fire?"
+    reprinted = asked(scores, question, wire=wire, reprint=f"{wire}\n\nThe road has since reopened.")
+    assert [claim.independent_sources for claim in reprinted.claims] == [1]
+    other = "Twelve people died on Monday night in a fire at the warehouse by the harbour."
+    confirmed = asked(scores, question, wire=wire, own=other)
+    assert [claim.independent_sources for claim in confirmed.claims] == [2, 2]
+    assert confirmed.conflicts == []
+
+
+def test_an_accusation_brings_the_denial_that_nobody_asked_for(scores):
+    report = (
+        "Prosecutors accuse Dana Pike of spending $61,000 of campaign funds on holidays.\n\n"
+        "Omar Voss denied that he had tipped them off.\n\nPike called the case baseless."
+    )
+    ws = asked(scores, "How much of the campaign funds went on holidays?", report=report)
+    accusation = claim_with(ws, "$61,000")
+    assert accusation.accuses == ["Dana Pike"]
+    assert [c.claim_id for c in ws.claims if c.responds_to] == [claim_with(ws, "baseless").claim_id]
+    assert claim_with(ws, "baseless").responds_to == [accusation.claim_id]
+
+
+def test_answers_that_found_no_room_are_counted(scores):
+    payments = "\n\n".join(f"On June {n}, the city paid Brindle Marine ${n},300." for n in range(1, 31))
+    handoff = handed_over(asked(scores, "How much did the city pay Brindle Marine?", minutes=payments))
+    [further] = handoff.further_matches
+    assert (further.shown, further.shown + further.more) == (len(handoff.claims), 30)
+    assert handoff.conflicts == []
+
+
+def test_few_rows_of_a_long_table_reach_a_model(scores, monkeypatch):
+    read = set()
+    as_read = ranking.as_read
+    monkeypatch.setattr(ranking, "as_read", lambda quote: read.add(quote.passage.id) or as_read(quote))
+    rows = "".join(f"Supplier {n},Paving,{n}\n" for n in range(8000))
+    store = store_with()
+    store.upload("payments.csv", f"vendor,service,amount paid\n{rows}Brindle Marine,Dredging,48210\n")
+    ws = research(Kit(store, cache=scores), [], question="How much was paid for dredging?")
+    assert any("48210" in source.excerpt for source in ws.sources)
+    assert len(read) <= 200
