@@ -16,6 +16,7 @@ from research import engine
 from research.search import configured_search
 from research.validation import validate_handoff
 from tests.benchmarks.harness import DATA, rows, table
+from tests.benchmarks.plain_search import PlainSearch
 from tests.support import scripted_researcher
 from tests.support.chat_server import ChatServer
 from tests.support.memory_store import MemoryCache, MemoryStore
@@ -53,7 +54,9 @@ def main():
         "Answered, partly, cells",
     ]
     table(
-        "Supplied documents (the first run has a cold cache)", ["Assignment", *measures, "Seconds"], results
+        "Supplied documents (the first run has a cold cache)",
+        ["Assignment", *measures, "CPU seconds", "Plain: key passages"],
+        results,
     )
 
     with ExitStack() as stack:
@@ -77,13 +80,31 @@ def supplied(assignment, manifest, cache):
     }
     store = MemoryStore()
     urls = [store.upload(name, (POLICIES / manifest[name]["file"]).read_bytes()) for name in newest.values()]
-    began = time.perf_counter()
+    began = time.process_time()
     ws = finish(
         engine.start(brief(assignment), supplied=urls, web=False, rounds=3),
         engine.Kit(store, cache=cache),
     )
-    seconds = f"{time.perf_counter() - began:.1f}"
-    return [assignment["name"], *score(ws, assignment, manifest, store), seconds]
+    seconds = f"{time.process_time() - began:.1f}"
+    return [
+        assignment["name"],
+        *score(ws, assignment, manifest, store),
+        seconds,
+        plainly(ws, assignment, store),
+    ]
+
+
+def plainly(ws, assignment, store):
+    """The key passages in each subject's best four paragraphs."""
+    best = []
+    for subject in ws.subjects:
+        documents = [store.document(page.snapshot_hash) for page in ws.pages if subject in page.owners]
+        if texts := [passage.text for document in documents for passage in document.passages]:
+            best += [texts[place] for place in PlainSearch(texts).best(assignment["question"], 4)]
+    text, keys = " ".join(best), assignment["keys"]
+    return (
+        f"{sum(key['words'] in text or key.get('or', key['words']) in text for key in keys)} of {len(keys)}"
+    )
 
 
 def searched(assignment, manifest, cache):
