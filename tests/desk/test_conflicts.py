@@ -14,6 +14,7 @@ HANDOFF = handoff_of(
         record(3, "Birch", REFUNDS, "We refund prepaid fees within 30 days."),
     ],
     subjects=["Anvil", "Birch"],
+    topics=[REFUNDS],
     conflicts=[Conflict(claim_ids=["C-01", "C-02"], reason="One makes an exception to the other.")],
 )
 
