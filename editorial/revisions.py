@@ -19,6 +19,7 @@ from editorial.review.status import review_of
 from editorial.sentence_index import index_revision
 from research.models import Assignment, HandoffVersion
 from writing.draft import Draft
+from writing.findings import Finding
 
 
 class Overtaken(ProofdeskError):
@@ -37,7 +38,14 @@ def fresh_piece(piece_id: int | None) -> Piece:
 
 @contextmanager
 def changing(piece: Piece, by: User | None, right: Right) -> Iterator[tuple[Piece, Revision]]:
-    """Check the right, then yield the piece and its revision as they stand under the lock."""
+    """Check the right, yield the piece and its revision as they stand under the lock, and save the piece."""
+    with locked(piece, by, right) as (piece, revision):
+        yield piece, revision
+        save_piece(piece)
+
+
+@contextmanager
+def locked(piece: Piece, by: User | None, right: Right) -> Iterator[tuple[Piece, Revision]]:
     require(by, right, piece.assignment)
     with transaction.atomic():
         lock(piece.assignment_id)
@@ -45,7 +53,6 @@ def changing(piece: Piece, by: User | None, right: Right) -> Iterator[tuple[Piec
         if piece.current is None:
             raise ProofdeskError("The piece has no draft yet.")
         yield piece, piece.current
-        save_piece(piece)
 
 
 def require_alive(piece: Piece) -> None:
@@ -113,9 +120,11 @@ def add_revision(
     return revision
 
 
-def save_piece(piece: Piece) -> None:
-    if piece.current:
-        piece.open_counts = Counter(finding.kind for finding in review_of(piece, piece.current).findings)
+def save_piece(piece: Piece, still_open: list[Finding] | None = None) -> None:
+    """A caller that knows which findings are `still_open` saves their being worked out again."""
+    if still_open is None:
+        still_open = review_of(piece, piece.current).findings if piece.current else []
+    piece.open_counts = Counter(finding.kind for finding in still_open)
     piece.updated_at = timezone.now()
     piece.save()
 

@@ -18,7 +18,15 @@ from editorial.models import Decision, Piece, Referral, Revision
 from editorial.review.near_misses import nearest_passages
 from editorial.review.status import Review, review_of
 from editorial.review.verified_passages import sighted
-from editorial.revisions import Overtaken, add_revision, changing, note_decision, require_alive
+from editorial.revisions import (
+    Overtaken,
+    add_revision,
+    changing,
+    locked,
+    note_decision,
+    require_alive,
+    save_piece,
+)
 from research.handoff import Handoff
 from research.models import Assignment
 from writing import patches
@@ -106,9 +114,10 @@ def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decisi
     if ruling.action not in RIGHTS:
         raise ProofdeskError(f"“{ruling.action}” is not a decision. Choose from: {', '.join(RIGHTS)}.")
     action = Action(ruling.action)
-    with changing(piece, by, RIGHTS[action]) as (piece, revision):
+    with locked(piece, by, RIGHTS[action]) as (piece, revision):
         require_alive(piece)
-        finding = _open_finding(review_of(piece, revision), key)
+        review = review_of(piece, revision)
+        finding = _open_finding(review, key)
         if action not in choices(finding, revision.handoff_version.handoff, piece.assignment):
             raise ProofdeskError(f"“{action}” is not one of the choices for this finding.")
         note = check_text("The note", ruling.note)
@@ -132,6 +141,8 @@ def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decisi
         note_decision(decision, kind=finding.kind, sentences=finding.sentence_ids, claims=finding.claim_ids)
         if effect.referral:
             refer(piece, revision, decision=decision, by=by, **{"note": note, **effect.referral})
+        unchanged = piece.current == revision
+        save_piece(piece, [f for f in review.findings if f.key != effect.settles] if unchanged else None)
         return decision
 
 

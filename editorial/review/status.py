@@ -38,6 +38,7 @@ class Review:
     """Not yet settled, the most harmful first. While the checks run, those on untouched sentences stay."""
     decisions: list[Standing]
     """Those not undone, oldest first."""
+    fairness: Fairness
 
     @cached_property
     def _sent(self) -> list[Referral]:
@@ -113,7 +114,8 @@ def review_of(piece: Piece, revision: Revision) -> Review:
             if all(then.get(key) == now.get(key) for key in finding.sentence_ids)
             and (finding.kind == "unsupported" or all(key in claims for key in finding.claim_ids))
         ]
-    findings = Fairness(piece, revision).findings(findings)
+    fairness = Fairness(piece, revision)
+    findings = fairness.findings(findings)
     made = [Standing(*row) for row in piece.decisions.order_by("pk").values_list(*Standing._fields)]
     undone = {decision.undoes_id for decision in made}
     standing = [decision for decision in made if decision.pk not in undone]
@@ -126,7 +128,7 @@ def review_of(piece: Piece, revision: Revision) -> Review:
             min((place.get(key, 0) for key in finding.sentence_ids), default=0),
         ),
     )
-    return Review(piece, revision, checked, findings, standing)
+    return Review(piece, revision, checked, findings, standing, fairness)
 
 
 def _latest_check(piece: Piece, revision: Revision) -> Check | None:

@@ -31,12 +31,11 @@ _VERDICTS = (Decision.Action.RETURN, Decision.Action.SPIKE, Decision.Action.RESU
 
 @require_safe
 def review(request: HttpRequest, pk: int) -> HttpResponse:
-    return _review_screen(request, pk)
+    return _review_screen(request, load_piece(user_of(request), pk))
 
 
-def _review_screen(request: HttpRequest, pk: int) -> HttpResponse:
+def _review_screen(request: HttpRequest, piece: Piece) -> HttpResponse:
     user = user_of(request)
-    piece = load_piece(user, pk)
     return live_page(
         request,
         piece.assignment,
@@ -109,8 +108,8 @@ def decide(request: HttpRequest, pk: int, key: str) -> str | HttpResponse:
     require(by, Right.READ, piece.assignment)
     require(by, Right.WORK, piece.assignment)
     ruling = decisions.Ruling(*(request.POST.get(field.name, "") for field in fields(decisions.Ruling)))
-    decisions.decide(piece, key, ruling, by=by)
-    return _review_screen(request, pk) if "HX-Request" in request.headers else ""
+    decision = decisions.decide(piece, key, ruling, by=by)
+    return _review_screen(request, decision.piece) if "HX-Request" in request.headers else ""
 
 
 @action
