@@ -195,6 +195,7 @@ class NearPassage(_Reply):
     locator: str
     speaker: str
     text: str
+    confidential: bool
 
 
 class Finding(_Reply):
@@ -251,6 +252,7 @@ class Findings(_Reply):
                         text=n.passage.full_text,
                         locator=n.passage.locator,
                         speaker=n.passage.speaker,
+                        confidential=n.confidential,
                     )
                     for n in (nearest_passages(piece.assignment, finding.gap) if finding.gap else [])
                 ],

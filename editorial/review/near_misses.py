@@ -16,6 +16,7 @@ class Nearby:
     url: str
     title: str
     passage: Passage
+    confidential: bool
 
     @property
     def id(self) -> str:
@@ -43,7 +44,8 @@ def _by_gap(version_id: int, created_at: object) -> dict[str, list[Nearby]]:
             passages = {passage.id: passage for passage in snapshot.document.passages}
             for rank, miss in misses:
                 if (passage := passages.get(miss.passage_id)) and (sha256, passage.full_text) not in used:
-                    found.append((rank, miss.gap, Nearby(snapshot.pk, url, snapshot.document.title, passage)))
+                    nearby = Nearby(snapshot.pk, url, snapshot.document.title, passage, snapshot.confidential)
+                    found.append((rank, miss.gap, nearby))
     by_gap = defaultdict(list)
     for _, gap, nearby in sorted(found, key=lambda entry: entry[0]):
         by_gap[gap].append(nearby)

@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db.models import Model, Q
 
 from editorial.access import display_name
+from editorial.fairness.history import fairness_steps
 from editorial.models import Approval, Comment, Decision, Piece, Referral
 
 
@@ -38,7 +39,7 @@ class Entry:
 
     @property
     def admin_page(self) -> str:
-        return f"admin:editorial_{self.kind}_change"
+        return f"admin:{self.record._meta.app_label}_{self.kind}_change"
 
 
 def timeline_of(piece: Piece, after: datetime | None = None) -> list[Entry]:
@@ -49,6 +50,10 @@ def timeline_of(piece: Piece, after: datetime | None = None) -> list[Entry]:
         *map(of_referral, piece.referrals.filter(recent, decision=None).select_related("by")),
         *map(_of_comment, piece.comments.filter(recent).select_related("by")),
         *map(_of_approval, approvals.defer("revision__draft_json")),
+        *(
+            Entry(row, row.created_at, row.by, what, note, sentence_ids=sentence_ids)
+            for row, what, note, sentence_ids in fairness_steps(piece, recent)
+        ),
     ]
     return sorted(entries, key=lambda entry: entry.at)
 
