@@ -1,6 +1,7 @@
 """Showing a source on its page, in its table and in its recording."""
 
 import io
+import zipfile
 
 import pytest
 from django.template.loader import render_to_string
@@ -11,6 +12,8 @@ from reportlab.platypus import PageBreak, Paragraph
 from common.brief import Brief
 from editorial.actions.assignments import file_assignment
 from editorial.filing.orders import Attachment, Order
+from editorial.publishing.exporting import export_piece
+from editorial.revisions import add_revision
 from editorial.showing.pictures import pictures_for
 from research.capture.store import DatabaseStore
 from research.handoff import Anchor, Box, Claim, Handoff, Source
@@ -19,6 +22,7 @@ from research.workspace.versions import store_handoff
 from tests.reading.drawn import OPENING, flowed
 from tests.reading.files import passage_with
 from tests.reading.test_pdf_shown import COVERS, with_name_under
+from writing.draft import Draft, Sentence
 
 STYLE = getSampleStyleSheet()["Normal"]
 CITED = "The pump failed twice."
@@ -119,3 +123,16 @@ def test_words_in_a_scan_are_placed_by_their_share_of_its_lines():
     lines = [Box(page=1, left=0.1, top=top, right=0.9, bottom=top + 0.02) for top in (0.1, 0.2)]
     [part] = narrowed(lines, 0.75, 1)
     assert (part.top, part.left, part.right) == pytest.approx((0.2, 0.5, 0.9), abs=0.02)
+
+
+def test_the_fact_check_file_has_the_picture_and_not_a_file_with_a_failed_redaction(reporter):
+    assignment, _ = citing(reporter, "memo.pdf", with_name_under(COVERS["black box"]), "a fitter, who rang.")
+    piece = assignment.pieces.get()
+    sentences = [
+        Sentence(id="s1", text="Who rang", role="headline", block="b1"),
+        Sentence(id="s2", text="A fitter rang.", claim_ids=["C-01"], block="b2"),
+    ]
+    version = assignment.latest_handoff()
+    add_revision(piece, Draft(sentences=sentences, next_id=3), "First draft", handoff_version=version)
+    names = zipfile.ZipFile(io.BytesIO(export_piece(piece, "zip", by=reporter).body)).namelist()
+    assert [name for name in names if name.endswith((".png", ".pdf"))] == ["pictures/S-01.png"]

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,15 +58,20 @@ def read_pdf(file: File) -> Reading:
     with (
         Extraction(file.body, memory=memory, seconds=_SECONDS_A_PAGE) as reader,
         Extraction(file.body, memory=RECOGNITION_MEMORY, seconds=_SECONDS_TO_RECOGNISE) as recogniser,
+        ThreadPoolExecutor(1) as ahead,
     ):
         summary = _summary(reader, file)
         pages = _Pages()
+        coming = ahead.submit(reader.ask, "read", number=1)
         while pages.count < summary["pages"] and pages.characters < MAX_CHARACTERS:
             if reader.crashes + recogniser.crashes >= _MAX_CRASHES:
                 break
             pages.count += 1
             file.progress.report(f"page {pages.count:,} of {summary['pages']:,}")
-            _read_page(pages, reader, recogniser, file)
+            report = coming.result()
+            if pages.count < summary["pages"]:  # The next page is extracted while this one is laid out.
+                coming = ahead.submit(reader.ask, "read", number=pages.count + 1)
+            _add_page(pages, report, recogniser, file)
     blocks = blocks_of_pages(pages.items)
     if not blocks and pages.noted["wordless"]:
         raise Unreadable("The file is a scan or picture in which no text could be recognised.")
@@ -108,9 +114,8 @@ def _summary(reader: Extraction, file: File) -> dict[str, Any]:
     return summary
 
 
-def _read_page(pages: _Pages, reader: Extraction, recogniser: Extraction, file: File) -> None:
+def _add_page(pages: _Pages, report: dict[str, Any] | None, recogniser: Extraction, file: File) -> None:
     number = pages.count
-    report = reader.ask("read", number=number)
     if report is None:
         pages.noted["failed"].append(number)
         return

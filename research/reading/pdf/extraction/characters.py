@@ -3,7 +3,6 @@
 import ctypes
 import math
 import re
-import sys
 from array import array
 from collections.abc import Iterator
 from itertools import repeat
@@ -43,14 +42,15 @@ class Characters:
         self.left, _, _, self.top = page.get_bbox()
         self._address, count = address_of(self.page.raw), self.page.count_chars()
         codes = map(_unicode, repeat(self._address), range(count))
-        self.letters = [chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes]
+        self._text = "".join([chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes])
+        self.letters = list(self._text)
         """What each character shows. A hyphen at the end of a line is U+0002."""
-        self._text = "".join(self.letters)
         boxes = array("f", bytes(16 * count))
         first = boxes.buffer_info()[0]
         sum(map(_loose_box, repeat(self._address), range(count), range(first, first + 16 * count, 16)))
         self._lefts, self._tops, self._rights, self._bottoms = (boxes[side::4].tolist() for side in range(4))
         self._styles: dict[int, Style] = {}
+        self._alike: dict[tuple[float, float, int, int], Style] = {}
         self._fonts: dict[int, tuple[str, bool]] = {}
         self._matrix, self._x, self._y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
         self._colour = [ctypes.c_uint() for _ in range(4)]
@@ -91,13 +91,14 @@ class Characters:
 
     def _is_even(self, start: int, end: int, size: float) -> bool:
         """Whether the characters stand side by side at one height, as those of most words do."""
+        if end - start == 1:
+            return True
         tops, bottoms = self._tops[start:end], self._bottoms[start:end]
         widths = sum(self._rights[start:end]) - sum(self._lefts[start:end])
-        return (
-            max(bottoms) - min(bottoms) < 0.08 * size
-            and max(tops) - min(tops) < 0.08 * size
-            and -0.3 * widths <= self._rights[end - 1] - self._lefts[start] - widths < 0.4 * size
+        is_level = bottoms.count(bottoms[0]) == end - start or (
+            max(bottoms) - min(bottoms) < 0.08 * size and max(tops) - min(tops) < 0.08 * size
         )
+        return is_level and -0.3 * widths <= self._rights[end - 1] - self._lefts[start] - widths < 0.4 * size
 
     def _split(self, start: int, end: int) -> Iterator[Piece]:
         style, last = self._style(start), None
@@ -123,6 +124,15 @@ class Characters:
         drawn_by = self.object_of(index)
         if drawn_by in self._styles:
             return self._styles[drawn_by]
+        # Some files draw each letter apart. Upright letters of one font at one height are set alike.
+        key = (self._tops[index], self._bottoms[index], _font(drawn_by), _mode(drawn_by))
+        style = self._alike.get(key) or self._measure(drawn_by, index)
+        if not style.turns and not style.slanted and not style.faint:
+            self._alike[key] = style
+        self._styles[drawn_by] = style
+        return style
+
+    def _measure(self, drawn_by: int, index: int) -> Style:
         page, matrix = self.page.raw, self._matrix
         raw.FPDFText_GetMatrix(page, index, matrix)
         raw.FPDFText_GetCharOrigin(page, index, self._x, self._y)
@@ -138,7 +148,7 @@ class Characters:
         x, y = self._x.value - self.left, self.top - self._y.value
         font, bold = self._font(drawn_by, index)
         mode = _mode(drawn_by)
-        style = self._styles[drawn_by] = Style(
+        return Style(
             size=max(round(size, 1), 0.1),
             baseline=(y, -x, -y, x)[turns],
             turns=turns,
@@ -149,7 +159,6 @@ class Characters:
             faint=(255 - shade) * alpha.value < 30 * 255,
             inkless=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
         )
-        return style
 
     def _font(self, drawn_by: int, index: int) -> tuple[str, bool]:
         font = _font(drawn_by)

@@ -2,7 +2,7 @@
 
 import ctypes
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -48,17 +48,17 @@ def flattening(page: pdfium.PdfPage) -> Matrix:
 
 def drawings_of(page: pdfium.PdfPage) -> Drawings:
     drawings, address = Drawings(), address_of(page.raw)
-    objects = [_page_object(address, index) for index in range(raw.FPDFPage_CountObjects(page))]
+    objects = list(map(_page_object, repeat(address), range(raw.FPDFPage_CountObjects(page))))
     _gather(objects, flattening(page), drawings, 0)
     return drawings
 
 
 def _gather(objects: list[int], matrix: Matrix, drawings: Drawings, depth: int) -> None:
     sides = [ctypes.c_float() for _ in range(4)]
-    for address in objects:
-        kind = _type(address)
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            drawings.order[address] = len(drawings.order)
+    order, text = drawings.order, raw.FPDF_PAGEOBJ_TEXT
+    for address, kind in zip(objects, map(_type, objects), strict=True):
+        if kind == text:
+            order[address] = len(order)
             continue
         handle = ctypes.cast(address, raw.FPDF_PAGEOBJECT)
         if kind == raw.FPDF_PAGEOBJ_FORM:

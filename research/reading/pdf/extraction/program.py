@@ -1,6 +1,7 @@
 """Takes a file on standard input, then one JSON request a line, and answers each with a line of JSON."""
 
 import base64
+import gc
 import json
 import os
 import sys
@@ -23,6 +24,7 @@ def main(kind: str, length: str, memory: str) -> None:
 
         resource.setrlimit(resource.RLIMIT_AS, (int(memory), int(memory)))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    gc.set_threshold(200_000)  # A page makes many small objects, and no cycles of them.
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # Whatever a library prints must not pass for an answer.
     body = sys.stdin.buffer.read(int(length))

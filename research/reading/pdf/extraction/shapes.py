@@ -95,5 +95,7 @@ class Piece:
         return upright.turned(style.turns) if style.turns else upright
 
     def fields(self) -> list[Any]:
+        """Rounded, as short numbers are much quicker to write and to read."""
         style = self.style
-        return [self.text, self.left, self.right, style.baseline, style.size, style.bold, self.spaced]
+        left, right, y = (int(self.left * 64) / 64, int(self.right * 64) / 64, int(style.baseline * 64) / 64)
+        return [self.text, left, right, y, style.size, style.bold, self.spaced]

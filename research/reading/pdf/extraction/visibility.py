@@ -46,6 +46,12 @@ class Shades:
             yield self.pixels[y * self.stride + left : y * self.stride + right]
 
     def is_blank(self, rect: Rect) -> bool:
+        left, top, right, bottom = rect
+        if left >= 0 and right * self.scale < self.width and top >= 0:
+            start = int((top + bottom) / 2 * self.scale) * self.stride
+            middle = self.pixels[start + int(left * self.scale + 0.5) : start + int(right * self.scale + 0.5)]
+            if middle and max(middle) - min(middle) > _CONTRAST:
+                return False
         least, most = 255, 0
         for row in self.rows(rect):
             least, most = min(least, min(row)), max(most, max(row))
@@ -87,7 +93,7 @@ def shown_on(page: pdfium.PdfPage, characters: Characters, drawings: Drawings, a
                     fates.update({at: fate for at, _ in _within(rect, piece, characters)})
     fates = dict.fromkeys(_struck(pieces, characters, drawings.rules), "struck") | fates
     for piece in pieces:
-        if fates.keys().isdisjoint(range(piece.start, piece.end)):
+        if not fates or fates.keys().isdisjoint(range(piece.start, piece.end)):
             shown.pieces.append(piece)
             continue
         for reason, run in groupby(range(piece.start, piece.end), key=fates.get):
@@ -117,6 +123,8 @@ def _unseen(
     sheet, glance = Rect(0, 0, *page.get_size()), Shades(page, 1)
     patches = defaultdict(list)
     for patch in [*drawings.patches, *(Patch(rect, math.inf) for rect in added.covers)]:
+        if not patch.order and (patch.shade is None or patch.shade > 250):
+            continue  # The page's own ground.
         for band in range(
             int(max(patch.rect.top, 0) // _BAND), int(min(patch.rect.bottom, sheet.bottom) // _BAND) + 1
         ):
@@ -135,7 +143,7 @@ def _unseen(
         elif style.inkless:
             if glance.is_blank(_body(rect, piece)) and any(map(str.isalnum, piece.text)):
                 fates.update(dict.fromkeys(indices, "redacted" if glance.is_dark(rect) else "hidden"))
-        elif layers := _layers_over(piece, rect, patches, characters, drawings):
+        elif patches and (layers := _layers_over(piece, rect, patches, characters, drawings)):
             suspects[min(layers, 3)].append(piece)
         elif piece.start in overprinted:
             suspects[overprinted[piece.start]].append(piece)
@@ -235,9 +243,11 @@ def _struck(pieces: list[Piece], characters: Characters, rules: list[Rect]) -> I
         return
     for turns in {piece.style.turns for piece in pieces}:
         crossed = defaultdict(list)
+        levels = {round(rule.turned(-turns).bottom / 8) for rule in rules}
+        near = {level + step for level in levels for step in (-1, 0, 1, 2)}
         for piece in pieces:
             style = piece.style
-            if style.turns == turns:
+            if style.turns == turns and (style.size > 16 or round(style.baseline / 8) in near):
                 for y in range(
                     round(style.baseline - 0.5 * style.size), round(style.baseline - 0.14 * style.size) + 1
                 ):
