@@ -83,16 +83,16 @@ def test_an_exception_added_to_the_paragraph_is_a_change(story, site, editor):
     assert exception in text_of(story)
 
 
-def test_all_stale_findings_of_one_record_go_out_together(story, site, editor):
+def test_all_sentences_on_one_stale_record_go_out_together(story, site, editor):
     change_corvid(site)
     recheck(story, editor)
-    first, *siblings = open_findings(story, "stale")
-    assert siblings, "the prose and the table both cite it"
+    [first] = open_findings(story, "stale")
+    assert len(first.sentence_ids) > 1, "the prose and the table both cite it"
     decide(story, first.key, Ruling("accept"), by=editor)
     review = review_of(now(story), now(story).current)
-    assert [f.kind for f in review.findings if review.referral_for(f)] == ["stale"] * (1 + len(siblings))
-    with pytest.raises(Overtaken, match="already out"):
-        decide(story, siblings[0].key, Ruling("cut"), by=editor)
+    assert [f.kind for f in review.findings if review.referral_for(f)] == ["stale"]
+    with pytest.raises(Overtaken, match="decided this first"):
+        decide(story, first.key, Ruling("cut"), by=editor)
     settle(story)
     assert "stale" not in kinds(story)
 
