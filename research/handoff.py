@@ -8,6 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from common.tables.arithmetic import Operation
+
 SCHEMA_VERSION = "1"
 
 Support = Literal["direct", "partial", "inference"]
@@ -26,7 +28,6 @@ ClaimId = Annotated[str, Field(pattern=r"^C-[0-9]{1,9}$")]
 SourceId = Annotated[str, Field(pattern=r"^S-[0-9]{1,9}$")]
 PartyId = Annotated[str, Field(pattern=r"^P-[0-9]{1,9}$")]
 Fraction = Annotated[float, Field(ge=0, le=1)]
-Operation = Literal["cell", "total", "count", "average", "share", "difference", "change", "rank"]
 
 
 class Record(BaseModel):
@@ -80,15 +81,22 @@ class TableCell(Record):
     value: str
     """As the table prints it."""
     source_id: SourceId | None = None
+    rows: int = Field(1, ge=1)
+    """More than one where the value is a subtotal of so many rows."""
 
 
 class Computation(Record):
     """A figure that code works out from a table, and works out again whenever it is checked."""
 
     operation: Operation
-    cells: list[TableCell]
+    cells: list[TableCell] = Field(min_length=1)
+    split: int = Field(1, ge=1)
+    """How many of the cells are the part in a share, or the earlier side of a difference or change."""
+    scale: float | None = Field(1, gt=0)
+    """What its figures are multiplied by: 1000 for "in thousands". Null where the table does not say."""
     result: str
-    chosen_by: Literal["code", "person"] = "code"
+    chosen_by: Literal["code", "person", "sentence"] = "code"
+    """With "sentence", code found the cells that a person's sentence names."""
 
 
 class Reporting(Record):

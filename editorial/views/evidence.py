@@ -33,7 +33,10 @@ def _grid_context(assignment: Assignment) -> dict[str, Any]:
         cells.setdefault((record.claim.subject or "", record.claim.topic or "Other"), {})[key] = record
     subjects = list(dict.fromkeys(subject for subject, _ in cells))
     topics = list(dict.fromkeys(topic for _, topic in cells))
+    snapshots = dict(assignment.snapshots.values_list("blob_id", "pk"))
+    pages = [page for page in stored.workspace.usable_pages() if page.snapshot_hash in snapshots]
     return {
+        "tables": [(page.title, snapshots[page.snapshot_hash]) for page in pages if page.has_tables],
         "version": version,
         "handoff": handoff,
         "topics": topics,

@@ -7,6 +7,7 @@ from editorial.documents import views as documents
 from editorial.filing.forms import AssignmentForm, CheckDraftForm, ImportForm
 from editorial.recordings import views as recordings
 from editorial.showing import views as showing
+from editorial.tables import views as tables
 from editorial.views import assignments, drafts, evidence, filing, history, queue, review, whole_text
 
 
@@ -55,6 +56,7 @@ urlpatterns = [
         "reverse",
     ),
     *documents.urlpatterns,
+    *tables.urlpatterns,
     *showing.urlpatterns,
     path("pieces/<int:pk>/", review.review, name="review"),
     path("pieces/<int:pk>/findings/<slug:key>/", review.decide, name="decide"),

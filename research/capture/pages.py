@@ -97,6 +97,7 @@ class PageKeeper:
         captured = capture.model_dump(exclude={"document"}) | document.model_dump(
             include={"title", "publisher", "published", "language", "notices", "unread"}
         )
+        captured["has_tables"] = any(passage.anchor.row is not None for passage in document.passages)
         if earlier := next((p for p in self.ws.pages if page_key(p.url) == page_key(capture.url)), None):
             page = earlier.model_copy(update=captured)
             self.ws.pages[self.ws.pages.index(earlier)] = page

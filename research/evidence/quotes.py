@@ -54,11 +54,6 @@ _POINTS_ELSEWHERE = re.compile(
     r"|see (?:the |our )?(?:section|also)|to contact |you can (?:contact|reach) ",
     re.IGNORECASE,
 )
-_MAKES_EXCEPTION = re.compile(
-    r"\b(?:except|exceptions?|unless|however|notwithstanding|other than|exempt\w*|excluded?|even (?:if|after)"
-    r"|do(?:es)? not apply|provided that|required (?:to )?by (?:\w+ )?law|may (?:still|continue|remain))\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +81,6 @@ class Quote:
     def full_text(self) -> str:
         """With the lead-in that a list item or table row depends on."""
         return f"{self.passage.lead_in[-300:]} {self.text}".strip() if self.first == 0 else self.text
-
-    @cached_property
-    def terms(self) -> list[str]:
-        return stems(f"{self.heading} {self.full_text}")
 
     @property
     def voice(self) -> Voice | None:
@@ -206,11 +197,6 @@ def dangles(quote: Quote) -> bool:
     return bool(_unnamed(quote.text) - set(stems(before)))
 
 
-def is_whole(quote: Quote) -> bool:
-    """Whether it reads as a sentence without a lead-in."""
-    return quote.text.rstrip("”\"’')").endswith(".") and not quote.text[:1].islower()
-
-
 def is_absolute(text: str) -> bool:
     return bool(_ABSOLUTE.search(text))
 
@@ -221,10 +207,6 @@ def is_hedged(text: str) -> bool:
 
 def gives_figure(text: str) -> bool:
     return any(quantity.unit for quantity in find_quantities(text))
-
-
-def makes_exception(text: str) -> bool:
-    return bool(_MAKES_EXCEPTION.search(text))
 
 
 def publisher_of(page: Page, subject: str) -> str:

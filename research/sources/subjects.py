@@ -23,6 +23,14 @@ def subjects_in(question: str) -> tuple[list[str], list[str]]:
     concerned: list[str] = []
     compares = bool(_COMPARES & set(words(question)))
     for sentence in split_sentences(question):
+        verb, _, rest = sentence.partition(" ")
+        if (
+            is_common(verb)
+            and rest[:1].isupper()
+            and verb.lower() not in _ASKS_OF
+            and not sentence.endswith("?")
+        ):
+            sentence = f"{verb.lower()} about {rest}"  # "Summarize Huw David's points."
         opens_list = re.match(r"\w+(?:,| and| or) [A-Z]", sentence) and not sentence.startswith("In")
         text = f"compare {sentence}" if opens_list else sentence
         for group in _lists(text):
@@ -62,6 +70,8 @@ def _may_be_party(mention: Mention, has_article: bool) -> bool:
     """ "The Welsh Government" acts; "the Bill" and "FY2018" do not."""
     parts = mention.name.split()
     if any(sum(map(str.isdigit, part)) > 1 or re.fullmatch(r"Q\d", part) for part in parts):
+        return False
+    if len(parts) == 1 and (re.fullmatch("[A-Z]{2}", parts[0]) or parts[0].endswith(("ian", "ish", "ese"))):
         return False
     if has_article and not mention.title:
         return len(parts) > 1 and parts[-1].lower() in BODIES and not all(map(is_common, parts))

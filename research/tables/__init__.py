@@ -1,0 +1,1 @@
+"""Tables as sources: finding the cells that a question or a sentence means, and making claims of them."""

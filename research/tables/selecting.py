@@ -1,0 +1,170 @@
+"""The rows and columns of a table that some words name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from common.english.tokens import stem, stems, words
+from common.tables.periods import Period, period_of, without_periods
+from research.tables.grid import Cell, Grid, label_stems
+
+_ENOUGH = 0.6
+_MOST_ROWS = 3
+_TOTAL = stem("total")
+_AMOUNTS = frozenset(stems("total amount value sum"))
+_WORKED_OUT = frozenset(stems("change percent percentage increase decrease difference variance growth"))
+
+
+@dataclass(frozen=True)
+class Series:
+    """Some rows under one heading, which may have a column for each period."""
+
+    grid: Grid
+    name: str
+    rows: tuple[int, ...]
+    columns: tuple[str, ...]
+
+    def at(self, period: Period | None) -> list[Cell]:
+        rows, columns = list(self.rows), list(self.columns)
+        if period:
+            across = any(map(period_of, columns))
+            if across:
+                exact = [name for name in columns if period_of(name) and period.holds(period_of(name))]
+                columns = exact or [
+                    name for name in columns if period_of(name) and period.may_be(period_of(name))
+                ]
+            if self.grid.is_ledger and any(self.grid.periods[:50]):
+                fits = {known for known in set(self.grid.periods) if known and period.holds(known)}
+                rows = [row for row in rows if self.grid.periods[row] in fits]
+            elif not across:
+                cells = self.grid.cells(rows, columns)
+                return [cell for cell in cells if not cell.period or period.may_be(cell.period)]
+        return self.grid.cells(rows, columns)
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        """In order of time."""
+        across = {period_of(name) for name in self.columns}
+        return sorted(filter(None, across | {self.grid.periods[row] for row in self.rows}))
+
+
+class Selection:
+    """`fit` is how many of the words are the table's own labels."""
+
+    def __init__(self, grid: Grid, text: str) -> None:
+        self.grid = grid
+        self._said = [stem(word) for word in words(without_periods(text))]
+        self._known = set(self._said)
+        self._names = self._named_rows()
+        self.headings = self._named_headings()
+        used = set().union(*(label_stems(text) for _, text in self._names), *map(label_stems, self._columns))
+        self.fit = len(used & self._known)
+        self.names_rows = bool(self._names)
+        self.labels = " ".join([*(text for _, text in self._names), *map(without_periods, self._columns)])
+
+    @property
+    def _columns(self) -> list[str]:
+        return [columns[0] for columns in self.headings]
+
+    def series(self) -> list[Series]:
+        """The likeliest first. In a ledger, labels from different columns narrow the rows together."""
+        grid = self.grid
+        if not grid.is_ledger:
+            dated = [row for key in self._names if period_of(key[1]) for row in grid.names[key]]
+            chosen = [(text, [row]) for name, text in self._names for row in grid.names[name, text][:3]]
+            if len(dated) > 1:  # "Balance at the end of 2018" and "…of 2019" are one row in two periods.
+                chosen.insert(0, (without_periods(self._names[0][1]).strip(" ,"), dated))
+        else:
+            chosen = [("", list(range(len(grid.rows))))]
+            for column in dict.fromkeys(name for name, _ in self._names):
+                chosen = [
+                    (f"{before}, {text}".strip(", "), sorted(set(rows).intersection(grid.names[name, text])))
+                    for before, rows in chosen
+                    for name, text in self._names
+                    if name == column
+                ][:8]
+            chosen = [(name, rows if name else self.without_totals(rows)) for name, rows in chosen]
+        return [
+            Series(grid, name, tuple(rows), heading) for name, rows in chosen for heading in self.headings
+        ]
+
+    def wholes(self, part: Series) -> list[Series]:
+        """What a part may be a share of: a row or column of totals, or all the rows together."""
+        grid = self.grid
+        totals = [
+            Series(grid, text, (row,), part.columns)
+            for (_, text), rows in grid.names.items()
+            if _TOTAL in label_stems(text) and not grid.is_ledger
+            for row in rows
+        ]
+        across = [heading for heading in self._all_headings() if _TOTAL in label_stems(heading[0])]
+        every = Series(grid, "all rows", tuple(self.without_totals(range(len(grid.rows)))), part.columns)
+        return [*totals, *(Series(grid, part.name, part.rows, heading) for heading in across), every]
+
+    def mentions(self, label: str) -> bool:
+        return self._covered(label) == 1
+
+    def without_totals(self, rows: Iterable[int]) -> list[int]:
+        totals = {
+            row
+            for (_, text), held in self.grid.names.items()
+            if text[:11].lower().startswith(("total", "subtotal", "grand total"))
+            and len(held) < len(self.grid.rows)
+            for row in held
+        }
+        return [row for row in rows if row not in totals]
+
+    def _named_rows(self) -> list[tuple[str, str]]:
+        least = 1 if self.grid.is_ledger else _ENOUGH
+        scored = [(self._score(key[1]), key) for key in self.grid.names if self._covered(key[1]) >= least]
+        return self._apart([key for _, key in sorted(scored, key=lambda pair: -pair[0])])
+
+    def _named_headings(self) -> list[tuple[str, ...]]:
+        """A report's column of changes or percentages is not what "change" or "percent" names."""
+        headings = self._all_headings()
+        if not self.grid.is_ledger:
+            worked = [h for h in headings if _is_worked_out(h[0])]
+            headings = [heading for heading in headings if heading not in worked] or worked
+        named = [(heading[0], heading) for heading in headings if self._covered(heading[0]) >= _ENOUGH / 2]
+        plain = [heading for heading in headings if label_stems(heading[0]) <= _AMOUNTS]
+        if best := max((self._score(name) for name, _ in named), default=0):
+            whole = [(name, name) for name, _ in sorted(named, key=lambda pair: -self._score(pair[0]))]
+            kept = {name for name, _ in self._apart(whole) if self._covered(name) == 1}
+            chosen = [heading for name, heading in named if name in kept or self._score(name) == best][:4]
+            return chosen if kept or self.grid.is_ledger else list(dict.fromkeys([*chosen, *plain]))
+        return plain or (headings[:4] if len(headings) == 1 or not self.grid.is_ledger else [])
+
+    def _all_headings(self) -> list[tuple[str, ...]]:
+        """Columns that differ only by period share a heading."""
+        groups: dict[frozenset[str], list[str]] = {}
+        for name in self.grid.columns:
+            groups.setdefault(label_stems(name), []).append(name)
+        return [tuple(names) for names in groups.values()]
+
+    def _covered(self, label: str) -> float:
+        own = label_stems(label)
+        return len(own & self._known) / len(own) if own else 0
+
+    def _score(self, label: str) -> float:
+        own = label_stems(label)
+        return len(own & self._known) * self._covered(label) - 0.5 * (own == {_TOTAL})
+
+    def _apart(self, ranked: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Each label needs words of its own: "West Virginia" does not name Virginia too."""
+        left, kept = list(self._said), []
+        for key in ranked[:50]:
+            own = label_stems(key[1]) & self._known
+            is_twin = any(label_stems(key[1]) == label_stems(other[1]) for other in kept)
+            fresh = own & set(left)
+            if is_twin or (fresh and (self._covered(key[1]) == 1 or not kept or fresh == own)):
+                if not is_twin and any(fresh < own <= label_stems(other[1]) for other in kept):
+                    continue
+                kept.append(key)
+                for word in fresh:
+                    left.remove(word)
+        return kept[: _MOST_ROWS * 2 if self.grid.is_ledger else _MOST_ROWS]
+
+
+def _is_worked_out(heading: str) -> bool:
+    own = label_stems(heading)
+    return "%" in heading or (bool(own) and own <= _WORKED_OUT)

@@ -1,0 +1,148 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from common.tables.arithmetic import number_in
+from editorial.pipeline import run_to_rest
+from research.handoff import Computation
+from research.models import Assignment
+from research.tables.answering import Tables
+from research.tables.claims import add_working
+from tests.research.test_whose_document import opened
+from tests.support.record import client_for
+from writing.checks.cases import Check
+from writing.checks.computed import check_computed
+
+CHECKS = (
+    "month,state,handgun,totals\n2029-03,Eastmere,100,175776\n2029-03,West Eastmere,10,40000\n"
+    "2029-04,Eastmere,200,24224\n2030-03,Eastmere,300,274211\n2030-03,West Eastmere,30,60000\n"
+    "2030-03,Tarn,5,65789\n"
+)
+RESULTS = (
+    "# Halden results\n\nThe figures are in thousands of dollars.\n\n| | 2030 | 2029 |\n|---|---|---|\n"
+    "| Garden sales | $1,200 | $1,000 |\n| Kitchen sales | 300 | 600 |\n| Total sales | 1,500 | 1,600 |\n"
+    "| Net income | (3,402) | 10 |\n"
+)
+FILES = {"checks.csv": CHECKS, "results.md": RESULTS}
+
+
+def checked(sentence, tamper=lambda computation: computation):
+    tools = opened(FILES)
+    ws = tools.ws
+    ids = [add_working(ws, *found, "sentence") for found in Tables(tools).bearing_on(sentence)[0]]
+    claims = [
+        ws.claim(key).model_copy(update={"computation": tamper(ws.claim(key).computation)}) for key in ids
+    ]
+    assert claims
+    check_computed(check := Check(None, claims), sentence, [s for c in claims for s in ws.sources_of(c)])
+    return check
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("$(3,402)", -3402),
+        ("1.250.000", 1250000),
+        ("12.5%", 12.5),
+        ("—", 0),
+        ("(.5)", -0.5),
+        ("Up to $5", None),
+    ],
+)
+def test_a_cell_is_read_with_its_sign(cell, value):
+    assert number_in(cell) == value
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Eastmere recorded 274,211 checks in March 2030, the data shows.",
+        "Eastmere recorded about 270,000 checks in March 2030.",
+        "Eastmere recorded 300 handgun checks in March 2030.",
+        "Eastmere recorded 200,000 checks in 2029.",
+        "Checks in West Eastmere rose 50 percent from March 2029 to March 2030.",
+        "West Eastmere accounted for 15 percent of checks in March 2030.",
+        "Tarn had the second highest number of checks in March 2030.",
+        "Garden sales rose by $200,000 in 2030.",
+        "Garden sales rose from $1 million in 2029 to $1.2 million in 2030.",
+        "Kitchen sales fell 50 percent between 2029 and 2030.",
+        "Garden sales made up 80 percent of total sales in 2030.",
+    ],
+)
+def test_a_figure_that_the_table_gives_passes(sentence):
+    check = checked(sentence)
+    assert (check.faults, check.weighed) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reason"),
+    [
+        ("West Eastmere recorded 274,211 checks in March 2030.", "gives 60,000"),
+        ("Eastmere recorded 274,211 checks in March 2029.", "gives 175,776"),
+        ("Eastmere recorded 274,211 handgun checks in March 2030.", "gives 300"),
+        ("Checks in Eastmere rose 80 percent from March 2029 to March 2030.", "gives 56%"),
+        ("Kitchen sales rose 50 percent between 2029 and 2030.", "shows a fall"),
+        ("Garden sales were $1,200 in 2030.", "gives $1,200,000"),
+        ("Net income was $3.4 million in 2030.", "gives -3,402,000"),
+        ("Garden sales rose from $1.2 million in 2029 to $1 million in 2030.", "gives $1,000,000"),
+        ("Tarn had the most checks in March 2030.", "2nd of 3"),
+        ("Eastmere falsified 274,211 checks in March 2030.", "falsified"),
+        ("Eastmere did not record 274,211 checks in March 2030.", "Denies"),
+    ],
+)
+def test_a_figure_that_it_does_not_give_is_caught_with_the_working(sentence, reason):
+    assert reason in " ".join(fault.reason for fault in checked(sentence).faults)
+
+
+def test_what_the_table_does_not_say_it_counts_is_put_to_the_editor():
+    check = checked("Eastmere recorded 274,211 weddings in March 2030.")
+    assert not check.faults and "weddings" in check.weighed[0].reason
+
+
+def test_a_result_is_worked_out_again():
+    def doctored(computation):
+        return Computation(**computation.model_dump() | {"result": "300,000"})
+
+    [fault] = checked("Eastmere recorded 200,000 checks in 2029.", doctored).faults
+    assert "do not give its result" in fault.reason
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("How many checks did Eastmere record in 2029?", "is 200,000, over 2 rows"),
+        ("Which state had the most checks in March 2030?", "Eastmere has the highest"),
+        ("Which state had the fewest handgun checks in March 2030?", "Tarn has the lowest"),
+        ("How did checks in West Eastmere change from March 2029 to March 2030?", "rose by 50%"),
+        ("How did kitchen sales change in 2030?", "fell by 50%"),
+        ("Who chaired the inquiry?", None),
+    ],
+)
+def test_a_question_about_a_table_is_worked_out_and_its_wording_passes(question, answer):
+    tools = opened(FILES, question=question)
+    Tables(tools).answer(question)
+    assert [answer in claim.claim_text for claim in tools.ws.claims] == ([True] if answer else [])
+    for claim in tools.ws.claims:
+        check_computed(check := Check(None, [claim]), claim.claim_text, tools.ws.sources_of(claim))
+        assert (check.faults, check.weighed) == ([], [])
+
+
+def test_a_reporter_works_a_figure_out_and_adds_it(reporter):
+    client = client_for(reporter)
+    file = SimpleUploadedFile("checks.csv", CHECKS.encode())
+    client.post(
+        reverse("new-assignment"), {"question": "What about Tarn?", "reach": "documents", "uploads": file}
+    )
+    run_to_rest(assignment := Assignment.objects.get())
+    where = [assignment.pk, assignment.snapshots.get().pk]
+    assert reverse("work-out", args=where) in client.get(reverse("evidence", args=where[:1])).text
+    choice = {"table": 0, "operation": "change", "column": "totals", "rows": "eastmere, 2029"}
+    choice["other_rows"] = "Eastmere, March 2030"
+    assert "rose by 37.1%" in client.get(reverse("work-out", args=where), choice).text
+    assert (
+        "No row is labelled" in client.get(reverse("work-out", args=where), choice | {"rows": "Nowhere"}).text
+    )
+    client.post(reverse("add-figure", args=where), choice)
+    run_to_rest(assignment)
+    sums = [claim.computation for claim in assignment.latest_handoff().handoff.claims if claim.computation]
+    assert [(s.result, s.split, len(s.cells)) for s in sums if s.chosen_by == "person"] == [("37.1%", 2, 3)]
