@@ -89,7 +89,7 @@ RULES = {
     **each("release withhold new-draft", EDIT, "piece-{}"),
     **each("send-search discard-search", WORK, "piece-{}"),
     **each("fairness legal", READ),
-    "fairness-mark": WORK,
+    **each("mark cite", WORK, "fairness-{}"),
     "fairness-ask": Rule(ITS_TEAM, ITS_TEAM, status=302),
     **each("fairness-reply own-reporting", Rule(ITS_TEAM, ITS_TEAM)),
     **each("require lift opinion", EDIT, "legal-{}"),
@@ -124,6 +124,7 @@ RULES = {
     "api:back_with_record": WORK._replace(
         body=SEEN | {"how": "seen", "when": DAY[:10], "terms": "on_the_record", "words": "Words."}
     ),
+    "api:cite_reporting": WORK._replace(body=SEEN | {"claim_id": "C-01"}),
     "api:require_sign_off": EDIT._replace(body=NOTE),
     "api:give_opinion": EDIT._replace(body=SEEN),
     "api:release_sentence": EDIT._replace(body=SEEN),
