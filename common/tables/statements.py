@@ -18,7 +18,8 @@ _UP = phrases(
 _DOWN = phrases(r"f[ae]ll\w*, decreas\w+, declin\w+, drop\w*, down, lower, shr[aiu]nk\w*, reduc\w+, slump\w*")
 _CHANGE = phrases(r"chang\w+, movement, var(?:y|ied|iance)")
 _APART = phrases(
-    r"differ\w*, gap, (?:more|less|fewer|higher|lower|greater) (?:\w+ ){0,3}than(?! \W?\d| \w+ years?), exceed\w*"
+    r"""differ\w*, gap, exceed\w*,
+    (?:more|less|fewer|higher|lower|greater) (?:\w+ ){0,3}than(?! \W?\d| \w+ years?)"""
 )
 _AVERAGE = phrases(r"averag\w+, mean")
 _SUM = phrases(r"total\w*, sum, combined, together, altogether, in all, overall, aggregate")
