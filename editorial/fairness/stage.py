@@ -8,7 +8,7 @@ from common import jobs
 from common.english.accusations import accused_in, is_denial
 from common.english.names import same_name
 from common.english.sentences import split_sentences
-from common.english.wording import capitalised, long_date, stopped
+from common.english.wording import capitalised, stopped
 from common.ledger import VerdictCache
 from common.models import Job
 from editorial.access import display_name
@@ -68,7 +68,7 @@ def _add_record(workspace: Workspace, record: Record) -> str:
         url=address_of(record),
         source_type="reporter’s record",
         title=str(record) if hidden else f"{who}, {how}",
-        locator=f"{record.get_terms_display()}, {long_date(record.when)}",
+        locator=record.get_terms_display(),
         excerpt=record.words,
         access_status="available",
         speaker=None if is_own else who,
@@ -105,7 +105,7 @@ def _add_answer(workspace: Workspace, answer: Outcome) -> None:
             url=address_of(answer),
             source_type="statement",
             title=f"{who}, reply to a request for comment",
-            locator=f"On the record, {long_date(day)}",
+            locator="On the record",
             excerpt=passage,
             access_status="available",
             speaker=who,

@@ -121,7 +121,10 @@ class Fairness:
                 if fault := no_comment.fault_in(
                     sentence.text, party, self.requests_to(party), timezone.now()
                 ):
-                    found.append(_finding([sentence], fault, level="wrong", accuses=[party]))
+                    answer = [claim.claim_id for claim in self._answer_claims(party)]
+                    found.append(
+                        _finding([sentence], fault, level="wrong", accuses=[party], claim_ids=answer)
+                    )
         barred = set()
         unsupported = {key for f in checked if f.kind == "unsupported" for key in f.sentence_ids}
         for sentence, reason, can_overrule in self._breaches(unsupported - settled):
