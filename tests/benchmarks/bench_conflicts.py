@@ -80,7 +80,8 @@ def growth(pairs):
             start = time.perf_counter()
             find_conflicts(handoff, cache=cache)
             seconds.append(f"{time.perf_counter() - start:.1f}")
-        body.append([size, size * (size - 1) // 2, len(cache), *seconds])
+        verdicts = sum(not isinstance(value, str) for value in cache.values())
+        body.append([size, size * (size - 1) // 2, verdicts, *seconds])
     table("Cost of finding conflicts", ["Claims", "Pairs", "Model calls", "Seconds", "Seconds, cached"], body)
 
 

@@ -29,7 +29,7 @@ def handoff_of(*passages):
 
 
 class CountingCache(dict):
-    """Its length is the number of questions that the model has answered."""
+    """Holds what the models have worked out: a string for each embedding, a list for each verdict."""
 
     def get_many(self, keys):
         return {key: self[key] for key in keys if key in self}
