@@ -22,6 +22,7 @@ from research.rounds.local.rounds import read_confidential, run_local_round
 from research.rounds.matching import evidence_for
 from research.rounds.questions import derive_topics
 from research.rounds.tools import Tools
+from research.tables.answering import answer_from_tables
 from research.workspace.checklist import open_topics, update_checklist
 from research.workspace.derive import settle, to_handoff
 from research.workspace.notices import note_limits
@@ -136,6 +137,7 @@ def _work(tools: Tools) -> None:
         return
 
     _frame(tools)
+    answer_from_tables(tools)
     if chat:
         read_confidential(tools)
         run_agent_round(tools, chat)

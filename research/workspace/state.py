@@ -52,6 +52,7 @@ class Page(Entry):
     """Who the document says "we" is."""
     supplied_for: str = ""
     """The subject that a person took it for, where the document does not say whose it is."""
+    has_tables: bool = False
     guessed: bool = False
     """Its owner was guessed from what the other documents leave over."""
     supplied: bool = False
