@@ -33,6 +33,12 @@ def is_sweeping(text: str) -> bool:
     return bool(_SWEEPING.search(text) or is_negated(text)) and not (excepts or HEDGE.search(text))
 
 
+def may_except(rule: str, other: str) -> bool:
+    """Whether they have the form of an absolute and its exception: "never", and "we may" in any case."""
+    reserves = any(words(other[: may.start()])[-1:] != ["you"] for may in _MAY.finditer(other))
+    return reserves and not CONDITION.search(other) and bool(_SWEEPING.search(rule))
+
+
 def exception_probes(rule: str, other: str) -> list[Probe]:
     """Any one of them shows that `other` makes an exception to the rule."""
     marked = [
@@ -57,11 +63,13 @@ def exception_probes(rule: str, other: str) -> list[Probe]:
 
 def exceptions(a: Statement, b: Statement, similarity: float) -> Iterator[Suspicion]:
     is_short = max(len(words(s.text)) for s in (a, b)) <= _SHORT
-    if similarity < (_RELATED if is_short else _PARAPHRASE):
+    if similarity < (_RELATED if is_short else _CLOSE):
         return
     shares_a_word = not set(stems(a.text)).isdisjoint(stems(b.text))
     for rule, other in ((a, b), (b, a)):
         if similarity < _CLOSE and not (shares_a_word or _UNIVERSAL.search(rule.text)):
+            continue
+        if not (is_short or may_except(rule.text, other.text)):
             continue
         says_so_itself = rule.voice == other.voice and other.source.excerpt in (rule.source.context or "")
         if is_sweeping(rule.text) and not says_so_itself and not _keeps_within(rule, other):

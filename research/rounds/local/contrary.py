@@ -3,27 +3,41 @@
 An exception seldom repeats the question's words, so it ranks low. But it repeats the rule's.
 """
 
-from research.evidence.quotes import gives_figure, is_absolute, is_hedged
-from research.evidence.ranking import Match
+from common.english.lexicon import HEDGE
+from common.english.tokens import stems
+from research.conflicts.denials import is_sweeping, may_except
+from research.evidence.quotes import Quote, gives_figure
 from research.evidence.records import Proposal
 from research.evidence.repeats import says_the_same
 from research.rounds.tools import Tools
 
-_CLOSE = 0.55
+_SHARED_WORDS = 2
+_COMPARED = 6
+_CLOSE = 0.6
 
 
 def find_exception(
-    tools: Tools, chosen: list[Proposal], passed_over: list[tuple[str, Match]], held: list[str]
-) -> tuple[Proposal, tuple[str, Match]] | None:
-    """A chosen absolute, and the specific but hedged sentence that is nearest to it in meaning, if new."""
+    tools: Tools, subject: str, chosen: list[Proposal], pages: set[str], held: list[str]
+) -> tuple[Proposal, Quote] | None:
+    """A chosen absolute, and the new, specific but hedged sentence of the pages that is nearest to it."""
     taken = held + [proposal.quotes[0].text for proposal in chosen]
-    hedged = [e for e in passed_over if is_hedged(e[1].quote.text) and gives_figure(e[1].quote.text)]
-    pairs = [
-        (tools.ranker.meanings.similarity(rule.quotes[0].text, entry[1].quote.text), rule, entry)
-        for rule in chosen
-        if is_absolute(rule.quotes[0].text)
-        for entry in hedged
-        if not any(says_the_same(entry[1].quote.text, text) for text in taken)
-    ]
+    pairs = []
+    for rule in (proposal for proposal in chosen if not proposal.quotes[0].speaker):
+        text = rule.quotes[0].text
+        if not is_sweeping(text):
+            continue
+        stated = set(stems(text))
+        sharing = {
+            quote: len(stated.intersection(stems(quote.text)))
+            for quote in tools.statements(subject, confidential=True, query=rule.topic)
+            if quote.page.id in pages and HEDGE.search(quote.text) and may_except(text, quote.text)
+        }
+        specific = [q for q, shared in sharing.items() if shared >= _SHARED_WORDS and gives_figure(q.text)]
+        pairs += [
+            (tools.ranker.meanings.similarity(text, quote.text), rule, quote)
+            for quote in sorted(specific, key=lambda quote: -sharing[quote])[:_COMPARED]
+        ]
     best = max(pairs, key=lambda pair: pair[0], default=None)
-    return best[1:] if best and best[0] >= _CLOSE else None
+    if best and best[0] >= _CLOSE and not any(says_the_same(best[2].text, text) for text in taken):
+        return best[1:]
+    return None

@@ -68,7 +68,8 @@ def judge(tools: Tools, subject: str, topic: str, match: Match) -> Verdict:
     in_circumstance = not question.circumstance or match.occasion >= _SAME_OCCASION
     strength = max(match.logit, match.setting if quote.passage.speaker else UNREAD)
     complete = strength >= _SURE or (strength >= _POSSIBLE and names_it and has_key and in_circumstance)
-    complete |= match.typical >= 0.7 and match.likeness >= 0.55 and names_it and in_circumstance
+    as_others_answer = match.typical >= 0.7 - 0.15 * has_key and match.likeness >= 0.55 - 0.07 * has_key
+    complete |= as_others_answer and names_it and in_circumstance
     if question.is_pointed or not complete:
         [margin] = margins(tools, question, [match])
         answered = (
@@ -84,7 +85,7 @@ def judge(tools: Tools, subject: str, topic: str, match: Match) -> Verdict:
         or (match.margin is not None and (has_key or question.is_pointed))
         or (names_it and has_key and (match.likeness >= 0.3 or strength >= _POSSIBLE))
         or (match.occasion >= _NEAR_OCCASION and (says_as_others_do or match.likeness >= 0.42))
-        or (bool(question.circumstance) and match.likeness >= 0.38 and match.typical >= 0.5)
+        or (bool(question.circumstance) and match.likeness >= 0.38 and match.typical >= 0.45)
     )
     faults = [f"does not mention {focus}"] * (not names_it and not _in_context(tools, quote, focus))
     if match.occasion < _NEAR_OCCASION and not in_circumstance:

@@ -13,7 +13,7 @@ from research.evidence.repeats import says_the_same
 from research.reading.scope import scope_at
 from research.rounds.local.contrary import find_exception
 from research.rounds.local.each_document import with_each_answer
-from research.rounds.local.grading import MAY_NOT_ANSWER, Verdict, judge, margins, proposed, query_for
+from research.rounds.local.grading import MAY_NOT_ANSWER, Verdict, grade, judge, margins, proposed, query_for
 from research.rounds.questions import asks_for_response
 from research.rounds.responses import responses_of, speaks_for
 from research.rounds.tools import Tools
@@ -102,15 +102,14 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
             and not any(says_the_same(excerpt.text, text) for text in held)
         ):
             chosen.append(proposed(subject, candidate.topic, excerpt, candidate.verdict))
-    passed_over = [(topic, match) for topic, matches in found.items() for match in matches]
-    if contrary := find_exception(tools, chosen, passed_over, held):
-        rule, (topic, match) = contrary
-        verdict = judge(tools, subject, topic, match)
+    pages = {match.quote.page.id for matches in found.values() for match in matches}
+    if contrary := find_exception(tools, subject, chosen, pages, held):
+        rule, quote = contrary
         if len(chosen) >= room > 1:
             chosen.remove(next(proposal for proposal in reversed(chosen) if proposal is not rule))
         if len(chosen) < room:
-            excerpt = _excerpt(tools.ws, subject, match.quote)
-            chosen.insert(chosen.index(rule) + 1, proposed(subject, topic, excerpt, verdict))
+            excerpt = _excerpt(tools.ws, subject, quote)
+            chosen.insert(chosen.index(rule) + 1, grade(tools, subject, rule.topic, excerpt))
     return chosen
 
 
