@@ -115,10 +115,9 @@ def paragraphs_of_docx(body: bytes) -> list[Paragraph]:
         if re.match("title|heading", _value(style, "w:name"), re.I)
         or _value(style, "w:pPr/w:outlineLvl") not in ("", "9")
     }
-    for mark in document.xpath(
-        "//w:r[w:rPr/w:rStyle/@w:val='FootnoteReference']", namespaces={"w": nsmap["w"]}
-    ):
-        mark.getparent().remove(mark)
+    for run in list(document.iter(qn("w:r"))):
+        if _value(run, "w:rPr/w:rStyle") == "FootnoteReference":  # Such as the comma between two marks.
+            run.clear()
     return _with_headline(list(_word_paragraphs(document, titles)))
 
 

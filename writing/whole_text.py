@@ -32,7 +32,8 @@ def rewritten(base: Draft, paragraphs: list[Paragraph], first_id: int) -> Draft:
     reworked = [
         old for old in base.sentences if old.id not in intact and old.claim_ids and old.role == "body"
     ]
-    numbers, blocks = count(max(first_id, base.next_id)), set()
+    numbers = count(max(first_id, base.next_id))
+    blocks: set[str] = set()
     sentences = []
     for block in typed.blocks():
         ids = [kin[new.id].id if new.id in kin else f"s{next(numbers)}" for new in block]
@@ -86,8 +87,8 @@ def _kin(base: Draft, typed: Draft) -> dict[str, Sentence]:
     waiting = base.by_id()
 
     def join(new: Sentence, old: Sentence) -> None:
-        if new.id not in kin and waiting.pop(old.id, None):
-            kin[new.id] = old
+        if new.id not in kin and old.id in waiting:
+            kin[new.id] = waiting.pop(old.id)
 
     # A cell is known by its place, so that one row's "Not established" is never taken for another's.
     places = {headers_of(base, old): old for old in base.sentences if old.role == "cell"}
