@@ -23,6 +23,7 @@ from editorial.progress import DOING, Step
 from editorial.publishing import notifications
 from editorial.revisions import lock
 from editorial.stages import drafting, evidence, new_wording, publishing, watching
+from editorial.tables.stage import enter_figure
 from research.models import Assignment
 
 STAGES: dict[str, jobs.Stage] = {
@@ -41,6 +42,7 @@ STAGES: dict[str, jobs.Stage] = {
     "documents": update_documents,
     "rematch": new_wording.match_new_wording,
     "reporting": add_reporting,
+    "figure": enter_figure,
     "align": drafting.align,
     "revise": drafting.apply_feedback,
     "rewrite": drafting.write,

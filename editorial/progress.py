@@ -19,6 +19,7 @@ DOING = {
     "capture": "Reading an added file",
     "documents": "Updating the documents and parties",
     "reporting": "Adding reporting to the evidence",
+    "figure": "Adding a worked figure",
     "align": "Updating the affected sentences",
     "revise": "Acting on feedback",
     "recheck": "Rechecking the sources",
