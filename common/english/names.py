@@ -43,7 +43,7 @@ class Mention:
 
 def mentions_in(sentence: str) -> list[Mention]:
     """Each name in a sentence. An ordinary word that only opens the sentence is none."""
-    found = []
+    found: list[Mention] = []
     for run in _RUN.finditer(sentence):
         start, parts = run.start(), run[0].split(" ")
         opens = not any(map(str.isalnum, sentence[:start]))

@@ -78,4 +78,4 @@ def breaks_off(text: str, following: str) -> bool:
 def may_be_abbreviation(text: str) -> bool:
     """Whether the text's last full stop could be an abbreviation's that no list has."""
     last = _LAST_WORD.search(text[-8:])
-    return bool(last) and (last[1].istitle() or not is_common(last[1]))
+    return last is not None and (last[1].istitle() or not is_common(last[1]))

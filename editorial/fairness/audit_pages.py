@@ -1,6 +1,6 @@
 """The audit site's pages. They never show or search the name of a source who was promised anonymity."""
 
-from typing import Any
+from typing import ClassVar
 
 from editorial.admin.base import RecordAdmin
 from editorial.fairness.models import LegalStep, Mark, Outcome, Record, Request
@@ -8,7 +8,7 @@ from editorial.fairness.models import LegalStep, Mark, Outcome, Record, Request
 
 class _LoggedAdmin(RecordAdmin):
     belongs_to = {"assignment": "assignment_id", "piece": "piece_id"}
-    list_filter: Any = ("by",)
+    list_filter: ClassVar[tuple[str, ...]] = ("by",)
     search_fields = ("by__username",)
 
 

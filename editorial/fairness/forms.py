@@ -21,7 +21,8 @@ def _text(label: str, rows: int, hint: str = "", *, required: bool = True) -> fo
 
 class _Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        kwargs["label_suffix"] = ""
+        super().__init__(*args, **kwargs)
         for field in self.fields.values():
             if isinstance(field, forms.DateTimeField):
                 field.label = f"{field.label} ({timezone.localtime():%Z})"

@@ -123,7 +123,8 @@ def sentences_of(page: Page, document: Document, subjects: list[str]) -> list[Qu
 
 
 def whole_passage(page: Page, passage: Passage) -> Quote:
-    spans, end = [], 0
+    spans: list[tuple[int, int]] = []
+    end = 0
     for sentence in split_sentences(passage.text) or [passage.text]:
         sentence = sentence.removeprefix("| ")  # The reader's mark between a table's cells.
         start = passage.text.index(sentence, end)

@@ -201,7 +201,11 @@ class Ranker:
             (quote := index.quotes[row]): _Signs(
                 float(vector @ asked),
                 float(vector @ typical),
-                *(float(sign[row]) for sign in (search.words, search.around, echoes, early, search.setting)),
+                words=float(search.words[row]),
+                around=float(search.around[row]),
+                echoes=float(echoes[row]),
+                early=float(early[row]),
+                setting=float(search.setting[row]),
                 figure=quote.first == 0 if question.asks_whether else gives_figure(quote.text),
                 own_words=bool(search.subject and quote.speaker) and same_name(quote.speaker, search.subject),
             )

@@ -111,7 +111,8 @@ def _answers(selection: Selection, statement: Statement, operation: Operation) -
             ranks = [replace(ranks[0], sides=ranks[0].sides[::-1])]
         return ranks
     found: dict[str, Working] = {}
-    for each in [operation, "cell"] if operation == "total" else [operation]:
+    tried: list[Operation] = ["total", "cell"] if operation == "total" else [operation]
+    for each in tried:
         for working in workings(selection, each, statement.periods):
             if len({side.name for side in working.sides}) == 1 or operation == "share":
                 found.setdefault(working.sides[0].name, working)

@@ -54,7 +54,8 @@ def _side(grid: Grid, wanted: str, column: str) -> Side:
         labels.setdefault(tuple(words(text)), set()).update(held)
     is_one = tuple(words(wanted)) in labels or (period_of(wanted) and not words(without_periods(wanted)))
     parts = [wanted] if is_one else wanted.split(";" if ";" in wanted else ",")
-    rows, names, period = set(Selection(grid, "").without_totals(range(len(grid.rows)))), [], Period()
+    rows, period = set(Selection(grid, "").without_totals(range(len(grid.rows)))), Period()
+    names: list[str] = []
     for part in filter(None, map(str.strip, parts)):
         if (key := tuple(words(part))) in labels:
             rows = rows & labels[key] if names else labels[key]

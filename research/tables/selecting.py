@@ -151,7 +151,8 @@ class Selection:
 
     def _apart(self, ranked: list[tuple[str, str]]) -> list[tuple[str, str]]:
         """Each label needs words of its own: "West Virginia" does not name Virginia too."""
-        left, kept = list(self._said), []
+        left = list(self._said)
+        kept: list[tuple[str, str]] = []
         for key in ranked[:50]:
             own = label_stems(key[1]) & self._known
             is_twin = any(label_stems(key[1]) == label_stems(other[1]) for other in kept)

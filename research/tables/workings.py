@@ -88,7 +88,7 @@ def _sums(
                     [replace(s, cells=[cell])] for s in sides if 1 < len(s.cells) < 5 for cell in s.cells
                 )
         return
-    sums = [[_side(each, period) for period in periods or [None]] for each in series]
+    sums = [[_side(each, period) for period in periods] or [_side(each, None)] for each in series]
     if len(periods) == 2 and all(period == Period(period.year) for period in periods):
         years = [Period(year) for year in range(min(periods).year, max(periods).year + 1)]
         sums += [[_side(each, year) for year in years] for each in series if len(years) > 2]

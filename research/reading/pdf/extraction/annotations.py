@@ -50,7 +50,8 @@ def annotations_of(page: pdfium.PdfPage, form: Any, turns: int) -> Annotations:
 
 
 def _marked(annotation: Any, matrix: Matrix) -> list[Rect]:
-    rects, quad, whole = [], raw.FS_QUADPOINTSF(), raw.FS_RECTF()
+    rects: list[Rect] = []
+    quad, whole = raw.FS_QUADPOINTSF(), raw.FS_RECTF()
     while raw.FPDFAnnot_GetAttachmentPoints(annotation, len(rects), quad):
         xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
         rects.append(Rect(min(xs), min(ys), max(xs), max(ys)).moved(matrix))

@@ -107,7 +107,7 @@ def _lines(image: Image.Image) -> list[Any]:
     """Each line's text, score, corners and words."""
     if min(image.size) < 16 or np.ptp(np.asarray(image.convert("L"))) < 24:
         return []
-    result = _engine()(image, use_cls=False, return_word_box=True)
+    result: Any = _engine()(image, use_cls=False, return_word_box=True)
     if not getattr(result, "txts", None):
         return []
     return list(zip(result.txts, result.scores, result.boxes, result.word_results, strict=False))

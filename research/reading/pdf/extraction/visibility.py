@@ -248,10 +248,10 @@ def _struck(pieces: list[Piece], characters: Characters, rules: list[Rect]) -> I
         for piece in pieces:
             style = piece.style
             if style.turns == turns and (style.size > 16 or round(style.baseline / 8) in near):
-                for y in range(
+                for level in range(
                     round(style.baseline - 0.5 * style.size), round(style.baseline - 0.14 * style.size) + 1
                 ):
-                    crossed[y].append(piece)
+                    crossed[level].append(piece)
         for rule in rules:
             left, top, right, bottom = rule.turned(-turns)
             y = (top + bottom) / 2
