@@ -234,8 +234,8 @@ def test_two_documents_of_one_name_are_told_apart():
         )
         for n, sum in ((1, "$5,000"), (9, "$9,000"))
     ]
-    first, second = (s.text for s in written(handoff_of(*memos)).sentences if s.claim_ids)
-    assert "1 January 2030" in first and "9 January 2030" in second
+    told = {s.claim_ids[0]: s.text for s in written(handoff_of(*memos)).sentences if s.claim_ids}
+    assert "1 January 2030" in told["C-01"] and "9 January 2030" in told["C-02"]
 
 
 def test_the_closing_says_only_what_applies():
