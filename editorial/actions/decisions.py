@@ -111,6 +111,11 @@ def needs_reason(finding: Finding, action: str) -> bool:
 
 def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decision:
     """A finding's key stands for the words that the person saw, so a decision can never land on others."""
+    return decide_and_review(piece, key, ruling, by=by)[0]
+
+
+def decide_and_review(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> tuple[Decision, Review]:
+    """Also gives where the piece then stands, so that a screen need not work it out again."""
     if ruling.action not in RIGHTS:
         raise ProofdeskError(f"“{ruling.action}” is not a decision. Choose from: {', '.join(RIGHTS)}.")
     action = Action(ruling.action)
@@ -141,9 +146,9 @@ def decide(piece: Piece, key: str, ruling: Ruling, *, by: User | None) -> Decisi
         note_decision(decision, kind=finding.kind, sentences=finding.sentence_ids, claims=finding.claim_ids)
         if effect.referral:
             refer(piece, revision, decision=decision, by=by, **{"note": note, **effect.referral})
-        unchanged = piece.current == revision
-        save_piece(piece, [f for f in review.findings if f.key != effect.settles] if unchanged else None)
-        return decision
+        review = review.after(decision)
+        save_piece(piece, review.findings)
+        return decision, review
 
 
 def approve_harmless(piece: Piece, keys: list[str], note: str, *, by: User | None) -> list[Decision]:

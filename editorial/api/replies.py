@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from editorial.actions.approval import approval_pending
 from editorial.actions.decisions import is_harmless, needs_reason
-from editorial.models import Approval, Check, Decision, Piece, Revision
+from editorial.models import Approval, Decision, Piece, Revision
 from editorial.notices import notices_for
 from editorial.progress import activity_of
 from editorial.review.cards import choices_for
@@ -261,14 +261,13 @@ class Findings(_Reply):
             )
             for finding in review.findings
         ]
-        check = Check.objects.filter(revision=revision).first()
         return cls(
             revision=revision.number,
             checked=review.checked,
             findings=findings,
             not_read_whole=not_read_whole(revision),
             thinness=thinness(piece, revision),
-            clearances=check.clearances if check else [],
+            clearances=review.check.clearances if review.check and review.checked else [],
         )
 
 

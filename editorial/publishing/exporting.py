@@ -14,6 +14,8 @@ from common import audit
 from common.errors import ProofdeskError
 from common.urls import file_name
 from editorial.access import Right, actor_name, display_name, require
+from editorial.fairness.history import fairness_records
+from editorial.fairness.standing import Fairness
 from editorial.models import Approval, Check, Piece, Revision
 from editorial.publishing.releases import draft_for_export
 from editorial.review.status import review_of
@@ -125,6 +127,7 @@ def write_files(piece: Piece, folder: Path) -> None:
     findings = [
         finding.model_dump(include=fields)
         | ({"level": finding.level or "unconfirmed"} if finding.kind == "unsupported" else {})
+        | _about_a_party(finding)
         for finding in review_of(piece, revision).findings
     ]
     files = {
@@ -138,6 +141,12 @@ def write_files(piece: Piece, folder: Path) -> None:
             (folder / name).write_bytes(body)
         except OSError as error:
             raise ProofdeskError(f"Cannot write {folder / name}: {error.strerror}.") from None
+
+
+def _about_a_party(finding: Finding) -> dict[str, Any]:
+    """That somebody has had no chance to reply is a fault of the piece, and of none of its sentences."""
+    moved = {"sentence_ids": [], "claim_ids": [], "party": finding.party, "accused_in": finding.sentence_ids}
+    return moved if finding.party else {}
 
 
 def _json(value: object) -> bytes:
@@ -180,8 +189,9 @@ def _fact_check_file(piece: Piece, revision: Revision, draft: Draft, stamp: Stam
         draft,
         handoff,
         snapshots=snapshots,
-        findings=check.findings if check else [],
+        findings=Fairness(piece, revision).findings(check.findings if check else []),
         decisions=decision_records(piece),
+        fairness=fairness_records(piece),
         approval=stamp,
         pictures=pictures_for(piece.assignment, cited.values()),
     )

@@ -1,6 +1,6 @@
 """Where a piece stands: which findings are open, and what keeps it from approval."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
@@ -33,12 +33,17 @@ class Standing(NamedTuple):
 class Review:
     piece: Piece
     revision: Revision
-    checked: bool
+    check: Check | None
+    """The latest, which may be of an earlier revision."""
     findings: list[Finding]
     """Not yet settled, the most harmful first. While the checks run, those on untouched sentences stay."""
     decisions: list[Standing]
     """Those not undone, oldest first."""
     fairness: Fairness
+
+    @property
+    def checked(self) -> bool:
+        return self.check is not None and self.check.revision_id == self.revision.pk
 
     @cached_property
     def _sent(self) -> list[Referral]:
@@ -68,6 +73,14 @@ class Review:
         """The latest first."""
         back = [r for r in self._sent if r.state == Referral.State.BACK and r.piece_id == self.piece.pk]
         return sorted(back, key=lambda referral: referral.returned_at or referral.created_at, reverse=True)
+
+    def after(self, decision: Decision) -> "Review":
+        """With a decision on one of its findings, just made."""
+        if self.piece.current and self.piece.current != self.revision:
+            return review_of(self.piece, self.piece.current, latest=self.check)
+        made = Standing(*(getattr(decision, field) for field in Standing._fields))
+        still_open = [finding for finding in self.findings if finding.key != decision.settles]
+        return replace(self, findings=still_open, decisions=[*self.decisions, made])
 
     def referral_for(self, finding: Finding) -> Referral | None:
         for referral in self.referrals:
@@ -101,11 +114,10 @@ class Review:
         return legal_of(self.piece, self.revision).obstacle
 
 
-def review_of(piece: Piece, revision: Revision) -> Review:
-    check = _latest_check(piece, revision)
-    checked = check is not None and check.revision_id == revision.pk
+def review_of(piece: Piece, revision: Revision, latest: Check | None = None) -> Review:
+    check = latest or _latest_check(piece, revision)
     findings = check.findings if check else []
-    if check and findings and not checked:
+    if check and findings and check.revision_id != revision.pk:
         then, now = check.revision.draft.by_id(), revision.draft.by_id()
         claims = revision.handoff_version.handoff.claims_by_id()
         findings = [
@@ -128,7 +140,7 @@ def review_of(piece: Piece, revision: Revision) -> Review:
             min((place.get(key, 0) for key in finding.sentence_ids), default=0),
         ),
     )
-    return Review(piece, revision, checked, findings, standing, fairness)
+    return Review(piece, revision, check, findings, standing, fairness)
 
 
 def _latest_check(piece: Piece, revision: Revision) -> Check | None:

@@ -16,7 +16,7 @@ from common.errors import ProofdeskError
 from editorial import notices
 from editorial.access import Right, allowed, load_piece, require
 from editorial.actions import approval, assignments, decisions
-from editorial.models import Approval, Decision, Piece, Revision
+from editorial.models import Approval, Decision, Piece
 from editorial.publishing.exporting import export_piece
 from editorial.review.cards import cards_of
 from editorial.review.readings import last_read, unread_changes
@@ -34,7 +34,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
     return _review_screen(request, load_piece(user_of(request), pk))
 
 
-def _review_screen(request: HttpRequest, piece: Piece) -> HttpResponse:
+def _review_screen(request: HttpRequest, piece: Piece, state: Review | None = None) -> HttpResponse:
     user = user_of(request)
     return live_page(
         request,
@@ -44,13 +44,13 @@ def _review_screen(request: HttpRequest, piece: Piece) -> HttpResponse:
             "piece": piece,
             "page_url": piece.get_absolute_url(),
             "tab": "review",
-            **(_review_context(piece, piece.current, user) if piece.current else {}),
+            **(_review_context(state or review_of(piece, piece.current), user) if piece.current else {}),
         },
     )
 
 
-def _review_context(piece: Piece, revision: Revision, user: User) -> dict[str, Any]:
-    state = review_of(piece, revision)
+def _review_context(state: Review, user: User) -> dict[str, Any]:
+    piece, revision = state.piece, state.revision
     cards, counts, obstacle = cards_of(state, user), Counter(f.kind for f in state.findings), state.obstacle
     shown, unread = {card.referral for card in cards}, None
     if allowed(user, Right.APPROVE, piece.assignment):
@@ -108,8 +108,8 @@ def decide(request: HttpRequest, pk: int, key: str) -> str | HttpResponse:
     require(by, Right.READ, piece.assignment)
     require(by, Right.WORK, piece.assignment)
     ruling = decisions.Ruling(*(request.POST.get(field.name, "") for field in fields(decisions.Ruling)))
-    decision = decisions.decide(piece, key, ruling, by=by)
-    return _review_screen(request, decision.piece) if "HX-Request" in request.headers else ""
+    _, state = decisions.decide_and_review(piece, key, ruling, by=by)
+    return _review_screen(request, state.piece, state) if "HX-Request" in request.headers else ""
 
 
 @action

@@ -1,3 +1,6 @@
+import io
+import json
+import zipfile
 from datetime import timedelta
 
 import pytest
@@ -55,6 +58,24 @@ def test_run_lays_it_on_the_piece_and_on_no_sentence(db, tmp_path):
     output = run_story(tmp_path, sources={"audit.txt": AUDIT}, article=f"{ACCUSATION} {BACKGROUND}")
     [finding] = output.findings
     assert (finding["party"], finding["sentence_ids"], len(finding["accused_in"])) == ("Dana Pike", [], 1)
+
+
+def test_the_fact_check_file_holds_the_findings_of_fairness_and_its_steps_but_no_legal_advice(
+    reporter, editor
+):
+    def filed_as(name):
+        body = export_piece(fresh_piece(piece.pk), "zip", by=editor).body
+        return json.loads(zipfile.ZipFile(io.BytesIO(body)).read(name))
+
+    piece = filed(reporter, ACCUSATION, SILENCE)
+    assert "Dana Pike" in [finding["party"] for finding in filed_as("findings.json")]
+    ask(piece, reporter)
+    legal.require_sign_off(piece, by=editor)
+    legal.give_opinion(piece, signs=True, lawyer_name="Lena Marsh", note="She may sue.", seen=1, by=editor)
+    assert filed_as("findings.json") == []
+    steps = filed_as("fairness.json")
+    assert [step["about"] for step in steps] == ["Dana Pike", "", "Lena Marsh"]
+    assert steps[0]["action"].startswith("Asked for comment by email") and "sue" not in str(steps)
 
 
 def test_the_record_bears_out_silence_until_an_answer_comes(reporter, editor):

@@ -32,6 +32,7 @@ draft.json            Its sentences, each with the ids of the claims that it cit
 handoff.json          The evidence: claims, passages, gaps, conflicts and rejected sources
 findings.json         What the checks asked a person to look at
 decisions.json        What was decided, by whom and why
+fairness.json         Who was asked for comment, reporters’ own records, and any lawyer’s sign-off
 snapshots/            Each source byte for byte as it was captured, and the text read from it
 pictures/             Passages of PDFs and scans as their pages show them, named by source id
 SHA256SUMS            The hash of every other file
@@ -60,6 +61,7 @@ def fact_check_file(
     decisions: list[dict[str, Any]],
     approval: Stamp | None,
     pictures: Mapping[str, bytes] | None = None,
+    fairness: Iterable[dict[str, Any]] = (),
 ) -> bytes:
     """`snapshots` maps a hash to the document's name, its captured bytes and the text read from it.
 
@@ -102,6 +104,7 @@ def fact_check_file(
         "handoff.json": _json(public.model_dump(mode="json", exclude_none=True)),
         "findings.json": _json(flags),
         "decisions.json": _json(decided),
+        "fairness.json": _json([withholding.record(step) for step in fairness]),
     }
     return _zip({path: _encode(text) for path, text in texts.items()} | files)
 
