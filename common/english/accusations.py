@@ -58,6 +58,7 @@ _TAKES_AN_OBJECT = re.compile(
 )
 _PASSIVE = phrases(r"(?:is|are|was|were|been|being|be|stands?|faces?|found|plead\w+)(?: \w+)?(?= ?$)")
 _NO_DOER = re.compile(r"\b(?:in|at|on|near|from|an?) (?:the )?$", re.IGNORECASE)
+_DATELINE = re.compile(r"^[A-Z]{3}[^—–]{0,40}? (?:[—–]|--?) ")
 _DISOWNED = phrases(r"if, unless, whether, prevent\w*, detect\w*, against, combat\w*, protect\w*, suspect")
 
 
@@ -132,7 +133,7 @@ def _accused(sentence: str, match: re.Match[str]) -> list[str]:
 
 def _names(text: str, opens_sentence: bool) -> list[str]:
     """Not a place, nor the "Australian" of "an Australian". A headline may call somebody by a role alone."""
-    text = text if opens_sentence else f"so {text}"
+    text = _DATELINE.sub("", text) if opens_sentence else f"so {text}"
     found = [x.name for x in mentions_in(text) if not _NO_DOER.search(text, 0, x.start)]
     first = text.partition(" ")[0]
     return found or [first] * (first.lower() in ROLES)

@@ -46,6 +46,12 @@ HEDGE = phrases(
     sometimes, usually, generally, typically, normally, in some cases, reserves? the right"""
 )
 
+ABSOLUTE = phrases(
+    r"""all, every\w*, always, never, nobody, only, forever, than, because, best, worst, the (?:most|least),
+    the \w{2,}est(?<!the rest)(?<!request)(?<!interest)(?<!latest)(?<!test)"""
+)
+"""A word that claims more than a plain statement does."""
+
 SPEECH = phrases(
     r"""says?, said, saying, tells?, told, add(?:s|ed), wr(?:ites|ote), tweet(?:s|ed), stat(?:es|ed),
     not(?:es|ed), explain(?:s|ed), continu(?:es|ed), warn(?:s|ed), argu(?:es|ed), insist(?:s|ed),

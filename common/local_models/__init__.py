@@ -62,7 +62,7 @@ def entail(pairs: Sequence[tuple[str, str]], cache: Cache | None = None, model: 
 
 
 def close_reading_model() -> str:
-    """The larger entailment model, for short passages. Empty if it is off, or is not on this machine."""
+    """The larger entailment model. Empty if it is off, or is not on this machine."""
     name = settings.PROOFDESK_CLOSE_READING_MODEL
     return name if name.lower() != "off" and folder_here(name) else ""
 

@@ -7,6 +7,8 @@ from research.evidence.quotes import Quote, completed
 from research.evidence.records import Proposal, add_claim, was_withdrawn
 from research.rounds.context import Kit
 from research.rounds.tools import Tools
+from research.tables.answering import Tables, gives_its_figures
+from research.tables.claims import add_working
 from research.workspace.derive import settle
 from research.workspace.state import Page, Workspace
 
@@ -49,12 +51,17 @@ class _Matcher:
         ]
         self.texts = [_as_read(quote) for quote in self.quotes]
         self.lines = Lines(self.texts)
+        self.tables = Tables(tools)
         self._naming: dict[str, set[str]] = {}
         self._answers: dict[str, list[int]] = {}
 
     def cite(self, sentence: str) -> list[str]:
         named = [subject for subject in self.ws.subjects if names(sentence, subject)]
         quotes = [completed(self.quotes[row]) for row in sorted(self._rows(sentence, named))]
+        workings, _ = self.tables.bearing_on(sentence)
+        prose = [quote.text for quote in quotes if quote.passage.anchor.row is None]
+        if workings and not gives_its_figures(sentence, prose):
+            return list(dict.fromkeys(add_working(self.ws, *found, "sentence") for found in workings))
         claim_ids = []
         for index, quote in enumerate(quotes):
             if not any(
@@ -108,9 +115,10 @@ class _Matcher:
         parties = [*self.ws.subjects, *(party.name for party in self.ws.parties)]
         told = [quote.sentence(index) for index in range(quote.first, quote.last + 1)]
         charges = [found for text in [*told, sentence] if (found := accusation(text, parties))]
-        if is_response(quote.text) and not any(accusation(text) for text in told):
+        is_only_an_answer = is_response(quote.text) and not any(accusation(text) for text in told)
+        if is_only_an_answer or any(found.settled for found in charges):
             return
-        named = (name for found in charges if not found.settled for name in found.accused)
+        named = (name for found in charges for name in found.accused)
         accused = [
             name
             for name in dict.fromkeys(named)

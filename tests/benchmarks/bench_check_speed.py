@@ -1,78 +1,51 @@
-"""Pairs a second, beside plain transformers in float32, one pair at a time, with nothing cached."""
+"""The time that Check my draft takes on a paraphrased article against ten sources, with nothing cached.
 
+The article is FaithBench's summaries of its ten longest news reports, less any that annotators faulted.
+"""
+
+import resource
 import time
-from unittest.mock import patch
 
-import torch
-import transformers
-from django.conf import settings
+from common.local_models import close_reading_model, entail, load_models
+from tests.benchmarks.articles import check_articles, flagged
+from tests.benchmarks.harness import rows, table
+from tests.benchmarks.plain_check import plain_scores
+from tests.benchmarks.prose_data import by_document
 
-from common.local_models import Entailment, close_reading_model, entail, load_models
-from tests.benchmarks.harness import table
-from tests.benchmarks.support_data import HELD_OUT, public, rewordings
-from writing.checks import verify_pairs
-
-PAIRS_A_SET = 100
+WORDS, SOURCES = 1400, 10
 
 
-def plain_model(name):
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(name, dtype=torch.float32)
-
-    @torch.inference_mode()
-    def logits(pair):
-        return model(**tokenizer(*pair, truncation=True, max_length=512, return_tensors="pt")).logits[0]
-
-    logits(("Warm up.", "Warm up."))
-    return logits
-
-
-def timed(function, argument):
-    start = time.perf_counter()
-    return function(argument), time.perf_counter() - start
-
-
-def share_alike(ones, others, verdict):
-    return sum(verdict(one) == verdict(other) for one, other in zip(ones, others, strict=True)) / len(ones)
+def article_and_sources():
+    sound = by_document(row for row in rows("prose/faithbench.jsonl") if not row["spans"])
+    documents = sorted(sound, key=len, reverse=True)[:SOURCES]
+    summaries = [
+        sound[text][turn]["summary"] for turn in range(10) for text in documents if sound[text][turn:]
+    ]
+    paragraphs = []
+    for summary in summaries:
+        if sum(len(paragraph.split()) for paragraph in paragraphs) < WORDS:
+            lines = [line.strip() for line in summary.splitlines()]
+            paragraphs.append(" ".join(line for line in lines if line and not line.endswith(":")))
+    return "\n\n".join(paragraphs), documents
 
 
 def main():
+    article, documents = article_and_sources()
     load_models()
-    entailers = {"": plain_model(settings.PROOFDESK_ENTAILMENT_MODEL)}
-    if larger := close_reading_model():
-        entailers[larger] = plain_model(larger)
-        entail([("Warm up.", "Warm up.")], model=larger)
-    ranker = plain_model(settings.PROOFDESK_RANKING_MODEL)
+    entail([("It is warm.", "It is warm.")], model=close_reading_model())
 
-    def plain_entail(pairs, cache=None, model=""):
-        return [Entailment(*entailers[model](pair).softmax(-1).tolist()) for pair in pairs]
+    began = time.process_time()
+    [(draft, findings)] = check_articles([article], {f"{n}.txt": text for n, text in enumerate(documents)})
+    ours = time.process_time() - began
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
-    def plain_rank(pairs, cache=None):
-        return [ranker(pair).item() for pair in pairs]
+    began = time.process_time()
+    scores = plain_scores([sentence.text for sentence in draft.sentences], documents)
+    plain = time.process_time() - began
 
-    sets = {
-        "WiCE, oracle chunks": public("wice_oracle", HELD_OUT),
-        "Factcheck-Bench": public("factcheck_bench", HELD_OUT),
-        "Rewordings": rewordings(HELD_OUT),
-    }
-    body = []
-    for title, examples in sets.items():
-        pairs = [examples[n * len(examples) // PAIRS_A_SET].pairs[0] for n in range(PAIRS_A_SET)]
-        texts = [(pair.evidence, pair.claim) for pair in pairs]
-        plain_scores, plain_seconds = timed(plain_entail, texts)
-        scores, model_seconds = timed(entail, texts)
-        verdicts, seconds = timed(verify_pairs, pairs)
-        with patch.multiple("writing.checks.entailment", entail=plain_entail, rank_pairs=plain_rank):
-            exact_verdicts = verify_pairs(pairs)
-        body.append(
-            [
-                title,
-                f"{len(pairs) / plain_seconds:.1f}",
-                f"{plain_seconds / model_seconds:.1f}×",
-                f"{share_alike(scores, plain_scores, lambda score: score.index(max(score))):.0%}",
-                f"{plain_seconds / seconds:.1f}×",
-                f"{share_alike(verdicts, exact_verdicts, lambda found: found.verdict):.0%}",
-            ]
-        )
-    header = ["Data", "Plain, pairs a second", "Model alone", "Same label", "Whole check", "Same verdict"]
-    table("Speed of the sentence check (target: 5×, with 99% the same)", header, body)
+    title = f"{draft.word_count} words, {len(draft.sentences)} sentences, {len(documents)} sources"
+    body = [
+        ["Plain", f"{plain:.0f}", sum(score < 0.5 for score in scores), ""],
+        ["Proofdesk", f"{ours:.0f}", len(flagged(findings)), f"{memory:.1f}"],
+    ]
+    table(title, ["Method", "CPU seconds", "Sentences flagged", "Peak memory, GB"], body)

@@ -2,26 +2,18 @@
 
 from collections import Counter
 
-from django.test import override_settings
-
 from tests.benchmarks.harness import table
-from tests.benchmarks.support_data import HELD_OUT, TUNING, checkers, rates, rewordings
+from tests.benchmarks.plain_check import Scores
+from tests.benchmarks.prose_data import HELD_OUT, rates
+from tests.benchmarks.support_data import checkers, outcomes, rewordings
 
 
-def main(cache=None):
-    plain, ours = checkers(cache)
-    body = []
-    for part in (HELD_OUT, TUNING):
-        examples = rewordings(part)
-        with override_settings(PROOFDESK_CLOSE_READING_MODEL="off"):
-            smaller = rates(examples, ours)
-        results = rates(examples, plain), smaller, rates(examples, ours)
-        body.append([part, len(examples), *("{:.1f}%, {:.1f}%".format(*result) for result in results)])
-    header = ["Part", "Pairs", "Plain model", "Without close reading", "Proofdesk"]
-    table("Overstatements caught, and rewordings passed (targets: 95%, 90%)", header, body)
+def main():
+    examples = rewordings(HELD_OUT)
+    plain, ours = (outcomes(examples, accepts) for accepts in checkers(Scores()))
+    title = "Rewordings: balanced accuracy (faithful passed, overstatements caught; targets 92% and 93%)"
+    table(title, ["Pairs", "Plain", "Proofdesk"], [[len(examples), rates(plain), rates(ours)]])
 
-    wrong = [example for example in rewordings(HELD_OUT) if not example.supported]
-    passed = ours([example.pairs[0] for example in wrong])
-    missed = Counter(example.kind for example, slipped in zip(wrong, passed, strict=True) if slipped)
-    kinds = Counter(example.kind for example in wrong).most_common()
-    table("Held out, by kind", ["Kind", "Pairs", "Missed"], [[kind, n, missed[kind]] for kind, n in kinds])
+    kinds = Counter(example.kind for example in examples if example.kind).most_common()
+    missed = Counter(example.kind for example, (_, passed) in zip(examples, ours, strict=True) if passed)
+    table("By kind", ["Kind", "Pairs", "Missed"], [[kind, count, missed[kind]] for kind, count in kinds])

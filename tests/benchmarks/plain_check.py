@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from functools import lru_cache
 
 import numpy as np
 from django.conf import settings
@@ -11,6 +12,8 @@ from common.english.sentences import split_sentences
 from common.local_models import embed, entail
 
 PREMISE_WORDS = 220
+
+_vectors = lru_cache(embed)
 
 
 class Scores:
@@ -36,10 +39,10 @@ def sentences_in(text):
 
 def plain_scores(sentences, documents, cache=None):
     """For each sentence: the most similar sentences up to 220 words, in order, read by the large model."""
-    lines = [line for document in documents for line in sentences_in(document)]
+    lines = tuple(line for document in documents for line in sentences_in(document))
     lengths = [len(line.split()) for line in lines]
     is_short = sum(lengths) <= PREMISE_WORDS
-    likeness = np.zeros((len(sentences), len(lines))) if is_short else embed(sentences) @ embed(lines).T
+    likeness = np.zeros((len(sentences), len(lines))) if is_short else embed(sentences) @ _vectors(lines).T
     pairs = []
     for sentence, row in zip(sentences, likeness, strict=True):
         chosen, room = [], PREMISE_WORDS

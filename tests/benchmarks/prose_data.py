@@ -1,5 +1,6 @@
 """Summaries that people labelled, with the documents for tuning apart from those for reporting."""
 
+import os
 import random
 import zlib
 from itertools import groupby
@@ -14,12 +15,41 @@ def by_document(examples):
     return {document: list(group) for document, group in groupby(ordered, lambda row: row["document"])}
 
 
-def summedits(part, name="summedits", most=None):
-    """Each domain's documents go to the two parts in turn, by checksum. `most` samples each document."""
-    examples, chosen = rows(f"prose/{name}.jsonl"), []
+def sample(examples):
+    """All of them or, if BENCH_SAMPLE is set, so many. A larger sample holds every smaller one."""
+    shuffled = random.Random(0).sample(examples, len(examples))
+    return shuffled[: int(os.environ.get("BENCH_SAMPLE", len(shuffled)))]
+
+
+def summedits(part):
+    """Each domain's documents go to the two parts in turn, by checksum."""
+    examples, chosen = rows("prose/summedits.jsonl"), []
     for domain in sorted({row["domain"] for row in examples}):
         documents = by_document(row for row in examples if row["domain"] == domain)
         for document in sorted(documents, key=lambda text: zlib.crc32(text.encode()))[part == HELD_OUT :: 2]:
-            summaries = documents[document]
-            chosen += random.Random(0).sample(summaries, min(most, len(summaries))) if most else summaries
+            chosen += documents[document]
     return chosen
+
+
+def faithbench():
+    """One summary of each document, drawn with a fixed seed. None is ever tuned on."""
+    chance = random.Random(0)
+    return [chance.choice(group) for group in by_document(rows("prose/faithbench.jsonl")).values()]
+
+
+def label_of(sentence, row):
+    """False if annotators marked any of it unwanted, None if only questionable, and otherwise True."""
+    start = row["summary"].find(sentence)
+    if start < 0:
+        return None
+    spans = [span for span in row["spans"] if span["start"] < start + len(sentence) and start < span["end"]]
+    labels = {label for span in spans for label in span["labels"]}
+    return False if "Unwanted" in labels else None if "Questionable" in labels else True
+
+
+def rates(outcomes):
+    """From pairs of "is faithful" and "was passed": balanced accuracy, faithful passed and faults caught."""
+    passed = [accepted for faithful, accepted in outcomes if faithful]
+    caught = [not accepted for faithful, accepted in outcomes if not faithful]
+    shares = [100 * sum(right) / max(len(right), 1) for right in (passed, caught)]
+    return f"{sum(shares) / 2:.1f} ({shares[0]:.0f}%, {shares[1]:.0f}%)"

@@ -4,11 +4,10 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from common.local_models import entail
 from tests.benchmarks.harness import rows
+from tests.benchmarks.plain_check import plain_scores
+from tests.benchmarks.prose_data import TUNING
 from writing.checks import Pair, verify_pairs
-
-TUNING, HELD_OUT = "tuning", "held out"
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,13 @@ def rewordings(part):
 
 
 def checkers(cache):
-    """The plain model, given the whole evidence and a threshold of one half, and then Proofdesk."""
+    """The plain method, and then Proofdesk. Each judges a list of pairs."""
 
     def plain(pairs):
-        texts = [(f"{p.speaker}: {p.evidence}" if p.speaker else p.evidence, p.claim) for p in pairs]
-        return [score.entailed >= 0.5 for score in entail(texts, cache)]
+        texts = [f"{p.speaker}: {p.evidence}" if p.speaker else p.evidence for p in pairs]
+        return [
+            plain_scores([p.claim], [text], cache)[0] >= 0.5 for p, text in zip(pairs, texts, strict=True)
+        ]
 
     def ours(pairs):
         return [found.verdict == "supported" for found in verify_pairs(pairs, cache=cache)]
@@ -63,11 +64,11 @@ def checkers(cache):
     return plain, ours
 
 
-def rates(examples, accepts):
-    """Percentages of the unsupported caught and the supported passed. `accepts` judges a list of pairs."""
-    answers = iter(accepts([pair for example in examples for pair in example.pairs]))
-    right = {True: [], False: []}
-    for example in examples:
-        chunks = [next(answers) for _ in example.pairs]
-        right[example.supported].append(any(chunks) == example.supported)
-    return tuple(100 * sum(right[label]) / len(right[label]) for label in (False, True))
+def outcomes(examples, accepts):
+    """Whether each example is supported, and whether it passed. A chunk is read only if those before failed."""
+    passed = [False] * len(examples)
+    for chunk in range(max(len(example.pairs) for example in examples)):
+        asked = [n for n, example in enumerate(examples) if example.pairs[chunk:] and not passed[n]]
+        for n, accepted in zip(asked, accepts([examples[n].pairs[chunk] for n in asked]), strict=True):
+            passed[n] = accepted
+    return [(example.supported, accepted) for example, accepted in zip(examples, passed, strict=True)]

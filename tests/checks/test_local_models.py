@@ -72,7 +72,7 @@ def test_threads_get_their_own_answers():
 
 def test_a_model_that_cannot_be_had_is_named(settings, tmp_path):
     settings.PROOFDESK_RANKING_MODEL = str(tmp_path / "missing")
-    with pytest.raises(ProofdeskError, match="missing could not be downloaded"):
+    with pytest.raises(ProofdeskError, match="missing cannot be used: there is no such folder"):
         download_models()
     settings.PROOFDESK_RANKING_MODEL = str(tmp_path)
     with pytest.raises(ProofdeskError, match="could not be loaded"):
@@ -93,12 +93,9 @@ def test_without_the_larger_model_the_checks_go_on_and_say_so(settings, tmp_path
     assert [found.verdict == "supported" for found in verdicts] == [True, False]
 
 
-def test_the_larger_model_reads_short_excerpts_only(settings, tmp_path):
+def test_the_larger_model_is_the_one_that_reads(settings, tmp_path):
     (tmp_path / "config.json").write_text("{}")
     settings.PROOFDESK_CLOSE_READING_MODEL = str(tmp_path)
     evidence, claim = PAIRS[0]
-    verify_pairs(
-        [Pair(claim, evidence + "".join(f" Hats and coats are sold in aisle {n}." for n in range(12)))]
-    )
     with pytest.raises(ProofdeskError, match="could not be loaded"):
         verify_pairs([Pair(claim, evidence)])

@@ -14,9 +14,9 @@ def verify(claim, evidence, **more):
 
 
 def test_the_reason_is_plain_and_both_sides_are_marked():
-    verdict = verify("Acme keeps all copies for 90 days.", COPIES)
-    assert verdict.reason == 'Drops "may" and "up to". Adds "all", which the passage does not say.'
-    assert (verdict.source_marks, verdict.draft_marks[-1]) == (["may", "up to"], "all")
+    verdict = verify("Acme keeps copies for 90 days because of the law.", COPIES)
+    assert verdict.reason == 'Drops "may" and "up to". Adds "because", which the passage does not say.'
+    assert (verdict.source_marks, verdict.draft_marks[-1]) == (["may", "up to"], "because")
 
 
 @pytest.mark.parametrize(
@@ -61,10 +61,10 @@ def test_faithful_rewordings_pass(claim, evidence):
         ("Acme reports abuse to the police.", "We may report abuse to the police.", '"may"'),
         ("Acme lets customers export notes.", "Customers in Brazil can export notes.", "which limits"),
         ("The drug slows ageing.", "The drug slowed ageing in mice.", '"mice"'),
-        ("The clerk stole the fund.", "The clerk allegedly stole the fund.", "only reports"),
+        ("The clerk stole the fund.", "The clerk allegedly stole the fund.", "only alleges"),
         ("Repairs take six weeks.", "Repairs take four to six weeks.", "one end of the range"),
-        ("Acme permanently deletes files.", "We delete files.", 'Adds "permanently"'),
-        ("Acme has the strictest rules.", "We have strict rules.", 'Adds "strictest"'),
+        ("Acme permanently deletes files.", "We delete files.", '"permanently"'),
+        ("Acme has the strictest rules.", "We have strict rules.", 'strictest"'),
         ("Acme is faster than rivals.", "Acme is fast.", 'Adds "than"'),
         ("Sales fell because prices rose.", "Sales fell. Prices rose.", 'Adds "because"'),
         ("Tea lowers blood pressure.", "Tea was associated with lower blood pressure.", "makes it a cause"),

@@ -15,6 +15,8 @@ from writing.checks.overlap import stem_set
 
 _WINDOW_WORDS = 170
 _MAX_LINE_WORDS = 150
+_RUN_ON_WORDS = 120
+"""Unpunctuated speech, in which there is no telling what a hedge governs."""
 _MAX_BASIS = 5
 _LABEL_WORDS = 4
 _EXCERPT_SENTENCES = 3
@@ -83,7 +85,9 @@ class Reading:
         self.told = f"{case.lead} {self.statement}".strip()
         cited = [line.text for line in self.lines if line.cited]
         # Whatever cites a short excerpt restates it. A long passage holds much that a sentence never touches.
-        self.is_excerpt = len(cited) <= _EXCERPT_SENTENCES or len(" ".join(cited).split()) <= _EXCERPT_WORDS
+        self.is_excerpt = len(" ".join(cited).split()) <= _EXCERPT_WORDS * (
+            1 + (len(cited) <= _EXCERPT_SENTENCES)
+        )
         self.english = is_english(sentence) and is_english(self.evidence)
 
     @cached_property
@@ -121,7 +125,8 @@ class Reading:
             is_close = len(shared) >= max(3, 0.35 * len(part.stems)) or (
                 len(shared) >= max(3, 0.75 * len(self.stems)) and len(shared) >= 0.2 * len(part.stems)
             )
-            if is_close or (self.is_excerpt and (shared or len(drawn_on) == 1)):
+            is_drawn_on = self.is_excerpt and (shared or len(drawn_on) == 1)
+            if (is_close or is_drawn_on) and len(part.text.split()) < _RUN_ON_WORDS:
                 found.append(Restated(f"{part.lead_in} {part.text}".strip(), shared))
         return found
 

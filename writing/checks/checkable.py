@@ -10,13 +10,12 @@ import simplemma
 
 from common.english.accusations import accusation
 from common.english.clauses import is_english
-from common.english.lexicon import ROLES, phrases
+from common.english.lexicon import ABSOLUTE, ROLES, phrases
 from common.english.quantities import find_quantities
 from common.english.tokens import WORD
 from writing.checks.frames import beyond_attribution
 from writing.checks.overlap import content_stem, stem_set, words_outside
 from writing.checks.rules.names import names
-from writing.checks.rules.vocabulary import ADDITIONS
 from writing.draft import NOT_ESTABLISHED, Sentence
 
 _OF_THE_TEXT = stem_set(
@@ -95,6 +94,11 @@ def is_checkable(sentence: Sentence, subjects: list[str], vocabulary: frozenset[
     return any(_states_a_fact(piece, is_label=sentence.role != "body") for piece in pieces)
 
 
+def is_question(text: str) -> bool:
+    """In form, with or without its question mark."""
+    return text.endswith("?") or bool(_ASKING.match(text))
+
+
 def _brings_its_own_words(label: Sentence, names_a_subject: bool, vocabulary: frozenset[str]) -> bool:
     """ "Acme's secret data grab" has no verb, and still says something that the evidence has no word for."""
     is_headline = label.role == "headline"
@@ -133,7 +137,7 @@ def _presupposes(question: str) -> bool:
 
 
 def _label_asserts(text: str) -> bool:
-    if any(addition.said.search(text) for addition in ADDITIONS) and not _ASKING.match(text):
+    if ABSOLUTE.search(text) and not _ASKING.match(text):
         return bool(words_outside(text, _OF_THE_TEXT))
     if re.match(r"how (?!long|much|many|often|to\b)", text, re.IGNORECASE):
         return "Subject" in text and _has_verb(text[4:], _NEUTRAL_ACTS)
@@ -183,7 +187,7 @@ def _is_transition(text: str) -> bool:
         if re.search(r"\b(?:that|which|who|because|why|fact)\b(?<!^ which)|, (?:an?|the) ", rest) and new:
             return False
         return bool(_ASKING.search(rest[:20])) or not (_has_verb(rest) and new)
-    if any(addition.said.search(text) for addition in ADDITIONS) and (_ACTORS.search(text) or new):
+    if ABSOLUTE.search(text) and (_ACTORS.search(text) or new):
         return False
     if _PIVOT.search(text):
         joined = re.search(r"\b(?:which|who|because|where|since|as|but|and|that|with)\b", text[5:])

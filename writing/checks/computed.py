@@ -34,7 +34,7 @@ def check_computed(check: Check, text: str, sources: list[Source]) -> None:
     computed_from = {key for claim in check.claims if claim.computation for key in claim.source_ids}
     prose = " ".join(source.excerpt for source in sources if source.source_id not in computed_from)
     subjects = [claim.subject or "" for claim in check.claims]
-    known = set(stems(" ".join([labels, prose, *around, *subjects]).replace("_", " ")))
+    known = set(stems(" ".join([labels, *around, *subjects]).replace("_", " ")))
 
     check.faults = [
         Fault(reason, marks, contradicts=True, exact=True)
@@ -46,6 +46,8 @@ def check_computed(check: Check, text: str, sources: list[Source]) -> None:
         if not word[0].isdigit() and set(stems(word)) - known - WORDS_OF_WORKING
     ]
     strangers = [m.name for m in mentions_in(statement.plain) if set(stems(m.name)).isdisjoint(known)]
+    # What a cited passage has besides is not compared in meaning, so it is put to the editor.
+    own = [word for word in new if not set(stems(word)) <= set(stems(prose))]
     unsaid = f"The table does not say {listed([f'“{word}”' for word in new])}." if new else ""
     if check.faults:
         return
@@ -53,7 +55,7 @@ def check_computed(check: Check, text: str, sources: list[Source]) -> None:
         if not NEGATION.search(labels):
             check.faults = [Fault("Denies what the table shows.", (denial[0],))]
     elif new and (
-        len(new) > _WORDS_WEIGHED or accusation(text) or _in_place_of_a_label(strangers, sums, text)
+        len(own) > _WORDS_WEIGHED or accusation(text) or _in_place_of_a_label(strangers, sums, text)
     ):
         check.faults = [Fault(f"The figure is the table’s, but the rest is not. {unsaid}", tuple(new))]
     elif any(s.scale is None for s in sums) and (unit := _UNIT.search(statement.plain)) and not new:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from common.brief import Brief
-from common.english.accusations import accusation
+from common.english.accusations import WRONGDOING, accusation
 from common.english.tokens import WORD, flat
 from common.local_models import Cache
 from research.handoff import Claim, Handoff
@@ -14,7 +14,8 @@ from writing.checks import harm, labels, silence, sourcing, weighing
 from writing.checks.alignment import Reading, origin_of
 from writing.checks.cases import Case, Check, Fault, Verdict
 from writing.checks.cells import read_cell
-from writing.checks.checkable import is_checkable
+from writing.checks.checkable import is_checkable, is_question
+from writing.checks.computed import check_computed
 from writing.checks.frames import beyond_attribution, is_attributed
 from writing.checks.overlap import stem_set
 from writing.checks.passages import with_speaker
@@ -87,6 +88,8 @@ class _Checker:
             check.doubts = [fault for fault in check.faults if not fault.exact]
         elif not check.claims:
             self._uncited(check)
+        elif any(claim.computation for claim in check.claims):
+            self._computed(check)
         else:
             check.case = self._case(sentence, check.claims)
             check.faults = list(self._misfits(check, check.case)) if check.case else []
@@ -134,14 +137,13 @@ class _Checker:
         words = stem_set(sentence.text)
         if sentence.role in ("body", "cell") or not any(words == stem_set(text) for text in asked):
             return True
-        if accusation(sentence.text):
-            is_open = sentence.text.endswith("?") and bool(self.handoff.topics)
-            return is_open and any(
-                claim.accuses or accusation(claim.claim_text) for claim in self.handoff.claims
-            )
-        return bool(self.handoff.topics) and (
-            sentence.text.endswith("?") or not labels.has_an_amount(sentence.text)
-        )
+        was_asked = bool(self.handoff.topics) or (not sentence.claim_ids and is_question(sentence.text))
+        if WRONGDOING.search(sentence.text) and accusation(sentence.text):
+            is_charged = any(claim.accuses or accusation(claim.claim_text) for claim in self.handoff.claims)
+            return was_asked and sentence.text.endswith("?") and is_charged
+        if is_question(sentence.text):
+            return was_asked
+        return was_asked and not (labels.has_an_amount(sentence.text) or accusation(sentence.text))
 
     def _uncited(self, check: Check) -> None:
         text = self.places[check.sentence.id].named(check.sentence.text)
@@ -152,6 +154,12 @@ class _Checker:
             check.faults = [Fault("Makes an accusation, and cites no evidence.", (found.words,))]
         else:
             check.faults = [Fault("States a fact, and cites no evidence.", (text,), only_unconfirmed=True)]
+
+    def _computed(self, check: Check) -> None:
+        sentence, place = check.sentence, self.places[check.sentence.id]
+        text = place.named(framing.without_limitation(sentence, self.handoff))
+        check_computed(check, f"{place.row} {place.column} {text}".strip(), self.records.behind(check.claims))
+        check.faults += labels.machine_read(check, self.records)
 
     def _case(self, sentence: Sentence, claims: list[Claim]) -> Case | None:
         """None for a sentence that is all limitation."""

@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass
 
-from common.english.lexicon import NEGATION
+from common.english.lexicon import ABSOLUTE, NEGATION
+from common.english.tokens import tokens
 from common.local_models import Cache, Entailment, close_reading_model, entail
 from writing.checks.alignment import Line, Reading
 from writing.checks.cases import Fault, in_quotes
 from writing.checks.premises import first_lines, part_questions, question, wider_lines
 from writing.checks.rules.names import names
 
+# The model is all but certain of a faithful rewording of one short sentence, so there any hesitation is a
+# warning. Of a sentence that draws on several, it is often no more than fairly sure.
 _ENOUGH = 0.5
-_ENOUGH_FOR_AN_EXCERPT = 0.97
+_ENOUGH_FOR_A_SHORT_PASSAGE = 0.95
+_SHORT_WORDS = 45
+_SURE = 0.99
 _ENOUGH_FOR_A_PART = 0.1
 _CONTRADICTED = 0.6
 _SHOWN_WORDS = 5
@@ -24,7 +29,8 @@ class _Hearing:
 
     @property
     def passes(self) -> bool:
-        return self.score.entailed >= (_ENOUGH_FOR_AN_EXCERPT if self.reading.is_excerpt else _ENOUGH)
+        is_short = sum(len(line.text.split()) for line in self.lines) <= _SHORT_WORDS
+        return self.score.entailed >= (_ENOUGH_FOR_A_SHORT_PASSAGE if is_short else _ENOUGH)
 
 
 def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
@@ -34,11 +40,20 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
     scores = entail(list(map(question, readings, lines)), cache, model)
     hearings = list(map(_Hearing, readings, lines, scores))
 
-    open_ones = [x for x in hearings if not x.passes and x.score.contradicted < _CONTRADICTED]
+    open_ones = [x for x in hearings if x.score.entailed < _ENOUGH and x.score.contradicted < _CONTRADICTED]
     wider = [(x, more) for x in open_ones if (more := wider_lines(x.reading, x.lines)) != x.lines]
     again = entail([question(x.reading, more) for x, more in wider], cache, model)
     for (hearing, more), score in zip(wider, again, strict=True):
-        hearing.lines, hearing.score = more, score
+        if score.entailed >= _ENOUGH:
+            hearing.lines, hearing.score = more, score
+
+    # The smaller model errs differently, so it is asked wherever the larger one hesitates.
+    hesitant = [x for x in hearings if model and x.passes and x.score.entailed < _SURE]
+    for hearing, score in zip(
+        hesitant, entail([question(x.reading, x.lines) for x in hesitant], cache), strict=True
+    ):
+        if score.contradicted >= _CONTRADICTED:
+            hearing.score = score
 
     faults = [[] if x.passes else [_fault(x.reading, x.score)] for x in hearings]
     asked = [
@@ -72,7 +87,11 @@ def _fault(reading: Reading, score: Entailment) -> Fault:
         return Fault(reason, (*ours, *new), (basis,))
     if len(new) > _SHOWN_WORDS:
         return _unconfirmed("The nearest passage does not bear this out.", tuple(new), basis)
-    if new:
+    # "All" has no stem of its own, and "strictest" has that of "strict".
+    written = set(tokens(f"{reading.evidence} {' '.join(reading.speakers)}"))
+    if new := new or [
+        word for word in ABSOLUTE.findall(reading.statement) if tokens(word)[-1] not in written
+    ]:
         reason = f"The passage does not bear this out. Look at {in_quotes(new)}, which it does not have."
         return _unconfirmed(reason, tuple(new), basis)
     return _unconfirmed("The passage has these words, but does not say this.", (reading.statement,), basis)

@@ -5,6 +5,7 @@ The model cannot tell that "we" is Acme, or that 970 basis points are nearly ten
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from common.bearing import MOST_WORDS, Lines
@@ -24,7 +25,8 @@ _FIRST_PERSON = re.compile(
     r"(?:['’](?P<verb>ll|re|ve|m))?"
 )
 _CONTRACTED = {"ll": " will", "re": " is", "ve": " has", "m": " is", None: ""}
-_THE_SPEAKER = re.compile(r"^[Ii]t\b(?! (?:is \w+ (?:to|that)|seems))|\b[Tt]he (?:company|firm)\b")
+_THE_COMPANY = re.compile(r"\b[Tt]he (?:company|firm)\b")
+_THE_SPEAKER = re.compile(rf"^[Ii]t\b(?! (?:is \w+ (?:to|that)|seems))|{_THE_COMPANY.pattern}")
 _PRONOUN_SPEAKS = re.compile(rf"\b(?:[Hh]e|[Ss]he)(?= (?:\w+ )?{SPEECH.pattern})")
 _LEANS_BACK = re.compile(r"\W*(?:He|She|It|They|Th(?:is|at|ese|ose)|His|Her|Its|Their|But|However|Such)\b")
 _LONG_QUOTATION = re.compile(r"[“\"](?:[^\s“”\"]+ ){4}[^“”\"]+[”\"]")
@@ -104,11 +106,13 @@ def _asked(reading: Reading, lines: list[Line], statement: str) -> Question:
     hypothesis = re.sub(r"[“”]", "", statement).strip(' "')
     glosses = [*figures.glosses(reading), *dates.glosses(reading)] if reading.english else []
     speakers = list(dict.fromkeys(line.speaker for line in lines if line.speaker))
+    if not speakers and (company := _THE_COMPANY.search(hypothesis)):
+        lines = [replace(line, text=_in_third_person(line.text, company[0].lower())) for line in lines]
     turns = []
     for (speaker, voice), run in groupby(lines, lambda line: (line.speaker, line.passage.voice)):
         spoken = list(run)
         text = " ".join(
-            _voiced(line, [gloss[1:] for gloss in glosses if gloss[0] == line]) for line in spoken
+            _voiced(line, [gloss[1:] for gloss in glosses if gloss[0].stems == line.stems]) for line in spoken
         )
         passage = spoken[0].passage
         role = f", {passage.role}" if stem_set(passage.role) & stem_set(hypothesis) - stem_set(text) else ""

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from writing.checks.alignment import Reading
+from writing.checks.alignment import Reading, Restated
 from writing.checks.cases import Fault
 from writing.checks.rules import (
     additions,
     dates,
     figures,
     names,
-    omissions,
     qualifiers,
     quotations,
     scope,
@@ -19,14 +18,26 @@ from writing.checks.rules import (
 
 Rule = Callable[[Reading], Iterable[Fault]]
 
+
+def _in_each_clause(rule: Callable[[Restated, Reading], Iterable[Fault]]) -> Rule:
+    return lambda reading: (fault for clause in reading.restated for fault in rule(clause, reading))
+
+
 OF_SPEECH: list[Rule] = [quotations.misquotations, speakers.wrong_speaker]
 EXACT: list[Rule] = [figures.wrong_figures, dates.wrong_dates, names.wrong_names, names.swapped_parties]
-OF_MEANING: list[Rule] = [
-    qualifiers.lost_qualifiers,
-    scope.widened_scope,
-    omissions.omissions,
-    additions.additions,
-]
+OF_MEANING: dict[str, Rule] = {
+    "allegations": _in_each_clause(qualifiers.allegation_as_fact),
+    "hedges": _in_each_clause(qualifiers.lost_hedges),
+    "conditions": _in_each_clause(qualifiers.lost_conditions),
+    "exceptions": _in_each_clause(qualifiers.lost_exceptions),
+    "an exception that follows": qualifiers.exception_that_follows,
+    "silence": _in_each_clause(qualifiers.silence_as_fact),
+    "scope": scope.widened_scope,
+    "comparisons and causes": additions.added_claims,
+    "links made causes": additions.links_made_causes,
+    "advice made a duty": additions.advice_made_duty,
+}
+"""What the entailment model lets through. `python -m tests.benchmarks rules` takes each out in turn."""
 
 
 def misreported_speech(reading: Reading) -> list[Fault]:
@@ -39,4 +50,4 @@ def exact_faults(reading: Reading) -> list[Fault]:
 
 
 def faults_of_meaning(reading: Reading) -> list[Fault]:
-    return [fault for rule in OF_MEANING for fault in rule(reading)] if reading.english else []
+    return [fault for rule in OF_MEANING.values() for fault in rule(reading)] if reading.english else []

@@ -1,11 +1,10 @@
-"""Absolutes, superlatives, comparisons and causes that the passage does not have."""
+"""Comparisons, causes and duties that the passage does not have."""
 
-import re
 from collections.abc import Iterator
 
 from common.english.clauses import phrase_at
 from common.english.lexicon import phrases
-from writing.checks.alignment import Reading, cover
+from writing.checks.alignment import Reading
 from writing.checks.cases import Fault, dropped, in_quotes
 from writing.checks.overlap import stem_set
 from writing.checks.rules import vocabulary
@@ -20,7 +19,7 @@ _TREATED = phrases("cut, reduced, lowered, raised, improved, increased, prevente
 _MERELY_HAD = phrases("ha(?:d|s|ve), were, saw, showed, reported, scored, with, in, found")
 
 
-def additions(reading: Reading) -> Iterator[Fault]:
+def added_claims(reading: Reading) -> Iterator[Fault]:
     statement = reading.statement
     near = " ".join(f"{line.lead_in} {line.text}" for line in reading.window)
     added = [
@@ -32,21 +31,17 @@ def additions(reading: Reading) -> Iterator[Fault]:
     if added:
         yield Fault(f"Adds {in_quotes(added)}, which the passage does not say.", tuple(added))
 
-    basis = " ".join(line.text for line in reading.basis)
+
+def links_made_causes(reading: Reading) -> Iterator[Fault]:
+    statement, basis = reading.statement, " ".join(line.text for line in reading.basis)
     if reading.restated and not vocabulary.ASSOCIATION_KEPT.search(statement):
         yield from _link_made_a_cause(statement, basis)
         yield from _sequence_made_a_cause(statement, basis)
 
-    cause = vocabulary.CAUSE.search(statement)
-    if (
-        cause
-        and not added
-        and not vocabulary.SILENCE.search(statement)
-        and reading.is_excerpt
-        and _spans_unlinked_sentences(cause, reading)
-    ):
-        yield _made_a_cause("gives two facts side by side", reading.basis[0].text, cause[0])
 
+def advice_made_duty(reading: Reading) -> Iterator[Fault]:
+    statement, basis = reading.statement, " ".join(line.text for line in reading.basis)
+    near = " ".join(f"{line.lead_in} {line.text}" for line in reading.window)
     advice, duty = vocabulary.ADVICE.search(basis), vocabulary.DUTY.search(statement)
     if advice and duty and not vocabulary.DUTY.search(near) and not vocabulary.ADVICE.search(statement):
         reason = f"Says {in_quotes([duty[0]])} where the passage says only {in_quotes([advice[0]])}."
@@ -75,17 +70,6 @@ def _sequence_made_a_cause(statement: str, basis: str) -> Iterator[Fault]:
         doer = stem_set(statement[: effect.start()])
         if doer & stem_set(earlier) and not doer & stem_set(basis.replace(earlier, " ")):
             yield _made_a_cause("gives only the order of events", sequel[0], effect[0])
-
-
-def _spans_unlinked_sentences(cause: re.Match[str], reading: Reading) -> bool:
-    """Whether the cause comes from one sentence, which states none, and its effect from another."""
-    sides = stem_set(reading.statement[: cause.start()]), stem_set(reading.statement[cause.end() :])
-    sources = [cover(side, reading.lines, 1)[0] for side in sides]
-    linked = any(
-        vocabulary.CAUSE.search(x.text) and not vocabulary.SILENCE.search(x.text) for x in reading.lines
-    )
-    found = all(side & line.stems for side, line in zip(sides, sources, strict=True))
-    return found and sources[0] is not sources[1] and not linked
 
 
 def _made_a_cause(what: str, source_words: str, effect: str) -> Fault:

@@ -84,7 +84,7 @@ def wrong_figures(reading: Reading) -> Iterator[Fault]:
     for figure in stated:
         fitting = [x for x in given if _same(figure, x.figure) or _rounds(figure, x.figure)]
         rival = _rival(figure, [x for x in near if not any(_fits(y, x.figure) for y in stated)], reading)
-        if rival and fitting and all(_is_beside_the_point(x, rival, reading) for x in fitting):
+        if rival and fitting and all(_is_beside_the_point(figure, x, rival, reading) for x in fitting):
             yield _other_figure(figure, rival.figure)
         elif same := [x.figure for x in fitting if x in near and _same(figure, x.figure)]:
             yield from _changed_bound(figure, same, stated, [x.figure for x in near], reading)
@@ -164,9 +164,9 @@ def _words_around(figure: Quantity, text: str) -> str:
     return " ".join([*before.split()[-7:], *after.split()[:4]])
 
 
-def _is_beside_the_point(given: _Given, rival: _Given, reading: Reading) -> bool:
+def _is_beside_the_point(figure: Quantity, given: _Given, rival: _Given, reading: Reading) -> bool:
     """Whether the figure is only in a line about something else, while the line restated gives another."""
-    wanted = reading.stems - stem_set(given.figure.words)
+    wanted = stem_set(_words_around(figure, reading.statement))
     theirs, restated = wanted & given.line.stems, wanted & rival.line.stems
     return theirs < restated and len(restated) >= 2 * max(len(theirs), 1) and not _is_year(given.figure)
 

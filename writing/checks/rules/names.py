@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+import simplemma
+
 from common.english.lexicon import CALENDAR, phrases
 from common.english.names import NAME, mentions_in
 from common.english.tokens import WORD, tokens
@@ -39,7 +41,14 @@ def names(text: str) -> list[str]:
     # Whatever follows a colon or opens a quotation may have a capital too.
     parts = re.split(r"(?<=[.:?!] )|(?<=[“\"‘(])", text) if re.search(r"[:“\"‘(]", text) else [text]
     found = (mention.name for part in parts for mention in mentions_in(part))
-    return [name for name in found if name.lower() not in CALENDAR and not name[0].isdigit()]
+    return [name for name in found if name.lower() not in CALENDAR and not _is_a_word(name, text)]
+
+
+def _is_a_word(name: str, text: str) -> bool:
+    """ "Lab" or "Sixty-two", with a capital only because it comes first."""
+    parts = name.lower().split("-")
+    is_known = all(simplemma.is_known(part, lang="en") or not part.isalpha() for part in parts)
+    return name[0].isdigit() or (text.startswith(name) and " " not in name and is_known)
 
 
 def _unknown_names(reading: Reading) -> list[str]:

@@ -21,7 +21,6 @@ _INTERJECTION = re.compile(r"^,[^,]{1,80},")
 _BACKGROUND = re.compile(r"\b(?:before|after) \w+ing\b[^,;]*", re.IGNORECASE)
 _SHORT_CONDITION = re.compile(r"\w+ (?:reasonably )?(?:possible|feasible|practica\w+|appropriate)\b")
 _CONDITIONAL_LEAVE = re.compile(r"(?<![Ww]e )\bmay (?!be\b)(?:\w+ ){0,4}only\b")
-_DESCRIBED_TELLER = re.compile(r"[^,;]+, (?:who|whose|an?|the) [^,;]+, ")
 _CONTRAST = re.compile(r"but not (?:in|for|on|among|those|other)\b")
 _LINKS = phrases("if, when, whenever, once, after, upon, following, while, who, whose")
 _END_OF_NOUN = re.compile(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b")
@@ -31,14 +30,7 @@ _SIDE_REMARK = re.compile(
 )
 
 
-def lost_qualifiers(reading: Reading) -> Iterator[Fault]:
-    for clause in reading.restated:
-        for rule in (_hedges, _sourcing, _conditions, _exceptions, _silence):
-            yield from rule(clause, reading)
-    yield from _exception_that_follows(reading)
-
-
-def _hedges(clause: Restated, reading: Reading) -> Iterator[Fault]:
+def lost_hedges(clause: Restated, reading: Reading) -> Iterator[Fault]:
     counterpart = _counterpart(clause, reading)
     for hedge in vocabulary.HEDGES:
         for match in hedge.said.finditer(clause.text):
@@ -131,26 +123,15 @@ def _is_aside(match: re.Match[str], clause: Restated) -> bool:
     return len(remark & clause.shared) < max(1, len(remark) / 3)
 
 
-def _sourcing(clause: Restated, reading: Reading) -> Iterator[Fault]:
-    """One party's word, reported as fact."""
-    sourced = vocabulary.ALLEGATION.search(clause.text) or (
-        reading.is_excerpt and vocabulary.HEARSAY.search(clause.text)
-    )
-    if not sourced or vocabulary.SOURCING_KEPT.search(reading.case.sentence):
-        return
-    teller = stem_set(re.split(r"[,;]", clause.text[: sourced.start()])[-1])
-    if _DESCRIBED_TELLER.fullmatch(clause.text, 0, sourced.start()):
-        teller = stem_set(clause.text[: sourced.start()])
-    hearsay = sourced.re is vocabulary.HEARSAY
-    if hearsay and (teller & stem_set(reading.case.sentence) or not clause.shared - teller):
-        return
-    if hearsay or _governs(sourced, 0, clause, reading):
-        yield Fault(
-            f"States as fact what the passage only reports ({in_quotes([sourced[0]])}).", (), (sourced[0],)
-        )
+def allegation_as_fact(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    alleged = vocabulary.ALLEGATION.search(clause.text)
+    is_sourced = reading.case.credited or vocabulary.SOURCING_KEPT.search(reading.case.sentence)
+    if alleged and not is_sourced and _governs(alleged, 0, clause, reading):
+        kind = reading.basis[0].passage.kind
+        yield Fault(f"The {'passage' if kind == 'document' else kind} only alleges this.", (), (alleged[0],))
 
 
-def _conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
+def lost_conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
     for match in vocabulary.CONDITION.finditer(clause.text):
         short = _SHORT_CONDITION.match(clause.text, match.start())
         condition = short[0] if short else phrase_at(clause.text, match.start())
@@ -165,7 +146,7 @@ def _conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
             yield Fault(f"Drops the condition {in_quotes([condition])}.", (), (condition,))
 
 
-def _exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
+def lost_exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
     for match in vocabulary.EXCEPTION.finditer(clause.text):
         exception = phrase_at(clause.text, match.start())
         # "In girls but not in boys" is kept by saying "in girls".
@@ -193,7 +174,7 @@ def _survives(phrase: str, wording: re.Pattern[str], clause: Restated, reading: 
     return echoed or (_keeps(wording, told, rest) and (has_one_to_spare or not _LINKS.search(told)))
 
 
-def _exception_that_follows(reading: Reading) -> Iterator[Fault]:
+def exception_that_follows(reading: Reading) -> Iterator[Fault]:
     """ "…for a year. This does not apply to schools." """
     if vocabulary.EXCEPTION_KEPT.search(reading.told):
         return
@@ -203,7 +184,7 @@ def _exception_that_follows(reading: Reading) -> Iterator[Fault]:
             yield Fault(f"Drops the exception {in_quotes([following.text])}.", (), (following.text,))
 
 
-def _silence(clause: Restated, reading: Reading) -> Iterator[Fault]:
+def silence_as_fact(clause: Restated, reading: Reading) -> Iterator[Fault]:
     silent = vocabulary.SILENCE.search(clause.text)
     if not silent or stem_set(silent[0]) & reading.stems:
         return

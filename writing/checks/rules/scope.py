@@ -52,9 +52,6 @@ _SETTING = re.compile(
     r"On(?= (?:the |our |an? )?\w+ \w+,| [A-Z]\w+,))"
     r" [^,;:]{2,70}),"
 )
-_AMONG = re.compile(
-    r"\bamong (?!other|the \w+est|them)(?:the )?[\w-]+(?: (?:under|over|aged) \d+)?", re.IGNORECASE
-)
 _NARROWED_THING = re.compile(
     r"\b(?P<thing>\w+) (?P<limit>(?:\w{2,}ed|made|held|sent|sold|bought|kept) (?:in|within|"
     r"on|before|after|through|"
@@ -65,23 +62,11 @@ _CIRCUMSTANCE = re.compile(
     r"higher|lower|mild|severe|ideal) "
     r"(?!purposes|reasons)\w+s\b"
 )
-_WHERE_IT_HOLDS = re.compile(
-    r"\b(?:available|offered|appl(?:y|ies)|valid|legal|illegal|banned|blocked|allowed|permitted|required|"
-    r"launch\w*|roll\w* out|in (?:force|effect))\b(?: \w+){0,3}? "
-    r"(?P<limit>(?:in|to|for|on) (?:the )?[A-Z]\w+(?: (?:and )?[A-Z]\w+)*)"
-)
 _KIND_OF_CASE = re.compile(
     r"\b(?:in|on|at|under) (?:(?:the )?(?:north|south|east|west)ern \w+|"
     r"(?!the |all |any |such |these |both )[\w-]+ (?:settings|conditions|environments|areas|regions|markets))"
 )
 _SURROUNDINGS = stem_set("settings conditions environments areas regions markets")
-_SHARE_OF = re.compile(
-    r"\b(?P<limit>(?:[\d.]+ ?(?:%|per ?cent)?|two|three|four|five|six|seven|eight|nine|ten|"
-    r"half|a third|a quarter) of)"
-    r" (?:the )?(?=(?P<whole>(?:[\w’'-]+ ){0,2}\w+s\b))",
-    re.IGNORECASE,
-)
-_TRIAL = re.compile(r"\b(?:[Ii]n|[Oo]n) (?:[\w-]+ ){0,3}(?:trials?|experiments?|tests?|study|sample|set)\b")
 _EITHER = re.compile(
     r"\b(?:will|shall|then|to|we|be|is|are) (?:either |\w+ly )?(\w+) or ([\w-]+)", re.IGNORECASE
 )
@@ -97,7 +82,6 @@ _NAMES_RESEARCH = phrases(
 )
 _SAMPLE = phrases("studied, surveyed, polled, enrolled, tested, interviewed")
 _PART = phrases("most, majority, many, few, minority, several, half, not all")
-_IN_SOME = phrases(r"(?:in|on|for) (?:some|certain|select(?:ed)?|participating|supported|eligible) \w+")
 _SOME = phrases(
     r"""some, certain, eligible, qualifying, those, these, such, select\w*, affected, parts?, where,
     depend\w+"""
@@ -138,12 +122,8 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
         is_date = not _GROUP.search(setting["phrase"]) and re.search(r"\d", setting["phrase"])
         is_the_sample = _SAMPLE.search(setting["phrase"]) and _NAMES_RESEARCH.search(reading.case.sentence)
         yield from [] if is_date or is_the_sample else [setting["phrase"]]
-    yield from _IN_SOME.findall(text) if not re.search(r"\b(?:may|can|might|could)\b", reading.told) else []
-    if reading.is_excerpt:
-        yield from (group for group in _AMONG.findall(text) if not re.search(r"(?i)the \d", group))
-        yield from _WHERE_IT_HOLDS.findall(text)
-        if len(clause.shared) >= 2:
-            yield from [] if _KIND_OF_CASE.search(reading.told) else _KIND_OF_CASE.findall(text)
+    if reading.is_excerpt and len(clause.shared) >= 2 and not _KIND_OF_CASE.search(reading.told):
+        yield from _KIND_OF_CASE.findall(text)
     if reading.is_excerpt and len(reading.new_words) <= 1:
         # The sentence is the source's own words cut down, so whatever narrows one of them is simply gone.
         narrowed = (
@@ -151,11 +131,8 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
         )
         yield from (limit for limit in narrowed if not _PART.search(limit))
         yield from _CIRCUMSTANCE.findall(text)
-        yield from (x["limit"] for x in _SHARE_OF.finditer(text) if stem_set(x["whole"]) & clause.shared)
     if reading.is_excerpt and not re.search(r"\b(?:or|either)\b", reading.told):
         yield from _alternatives(clause, reading)
-    if (trial := _TRIAL.search(text)) and _is_made_timeless(clause, reading):
-        yield trial[0]
     for start, end in _narrowed_groups(text):
         before = text[:start]
         is_subject = len(before.split()) <= 1 and len(clause.shared) >= len(reading.stems) / 2
@@ -174,15 +151,6 @@ def _alternatives(clause: Restated, reading: Reading) -> Iterator[str]:
             yield f"{either[1]} or" if kept[1] else f"or {either[2]}"
 
 
-def _is_made_timeless(clause: Restated, reading: Reading) -> bool:
-    """Whether what happened in one trial ("reduced") is told as a standing truth ("reduces")."""
-    past = stem_set(" ".join(re.findall(r"\b\w+ed\b", clause.text))) - stem_set(
-        " ".join(re.findall(r"\b\w+s\b", clause.text))
-    )
-    present = stem_set(" ".join(re.findall(r"\b\w+s\b", reading.statement)))
-    return bool(past & present) and not _NAMES_RESEARCH.search(reading.case.sentence)
-
-
 def _narrowed_groups(text: str) -> Iterator[tuple[int, int]]:
     """Where the text narrows a group: "free accounts", "users in Brazil"."""
     for group in _GROUP.finditer(text):
@@ -195,15 +163,13 @@ def _narrowed_groups(text: str) -> Iterator[tuple[int, int]]:
 def _is_kept(limit: str, reading: Reading) -> bool:
     """By a word or figure of the limit, or by any other narrowing of a group, which the model then weighs."""
     told = reading.told
-    if limit.endswith(" of") and find_quantities(limit) and not _GROUP.match(limit):
-        return bool(find_quantities(told) or _PART.search(told))
     if find_quantities(limit) and not find_quantities(told) and len(reading.new_words) <= 1:
         return False
     if reading.new_words and re.match(r"(?:When|If|Where|While) ", told):
         return True
     words = stem_set(_GROUP.sub(" ", limit)) - _SURROUNDINGS or stem_set(limit)
     words -= stem_set(" ".join(reading.speakers))
-    if not words or flat(limit).removeprefix(" among") in flat(told):
+    if not words or flat(limit) in flat(told):
         return True
     if any(
         word[:5] == own[:5] or (len(own) > 2 and word.startswith(own))

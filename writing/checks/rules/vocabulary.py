@@ -70,23 +70,11 @@ HEDGES = (
     ),
     Hedge(
         phrases(r"""usually, typically, generally, normally, ordinarily, often, commonly, mostly, mainly,
-            largely, primarily, tend(?:s|ed)? to, in (?:most|many) cases, as a (?:general )?rule, in general,
-            on average, an average of(?= \W?\d)"""),
+            sometimes, largely, primarily, tend(?:s|ed)? to, in (?:most|many) cases, as a (?:general )?rule,
+            in general, on average, an average of(?= \W?\d)"""),
         phrases(
             f"""{_USUAL}, {_AT_TIMES}, {_OPEN}, some, link\\w*, associat\\w+, hand in hand, about, around,
             roughly, expect\\w*, should"""
-        ),
-    ),
-    Hedge(
-        phrases(r"""sometimes, occasionally, at times, rarely, seldom,
-            (?:in|under) (?:some|certain|limited|rare|a few) (?:cases|circumstances|situations|instances)"""),
-        phrases(f"{_AT_TIMES}, {_OPEN}, some, few, certain, limited, unusual, hardly, exception\\w*"),
-    ),
-    Hedge(
-        phrases(r"""by default"""),
-        phrases(
-            r"""default\w*, unless, standard, normally, out of the box, automatic\w*, opt\w*, initial\w*,
-            start\w*"""
         ),
     ),
     Hedge(
@@ -97,20 +85,6 @@ HEDGES = (
         phrases(
             f"{_TRIED}, {_OPEN}, {_USUAL}, expect\\w*, plan\\w*, should, measures, precautions, safeguards"
         ),
-    ),
-    Hedge(
-        phrases(r"(?<=into )whether, (?:investigat|examin|assess|review|consider|decid|determin)\w+ whether"),
-        phrases(
-            f"""{_OPEN}, {_ALLEGED}, whether, if, not, \\w+n't, question\\w*, undecided, yet, decid\\w+,
-                weigh\\w*"""
-        ),
-    ),
-    Hedge(
-        phrases(r"(?:begins?|starts?|initiates?)(?= (?:to |the process|deletion|\w+ing\b))"),
-        phrases(
-            r"beg[iau]n\w*, start\w*, initiat\w+, launch\w*, under ?way, process, kick\w*, sets?, from, will"
-        ),
-        reach=3,
     ),
     Hedge(
         phrases(r"""(?:intend|expect|plan)(?:s|ed|ned|ning|ing)? to, propos(?:ed|es|al),
@@ -133,7 +107,9 @@ HEDGES = (
         ),
     ),
     Hedge(
-        phrases(r"""some(?! \d| cases| time| point), certain(?! that| cases| circumstances),
+        phrases(r"""some(?= (?:[a-z-]+ )?(?:[a-z]+s|of|people|children|staff|data|content|
+            information)\b)(?! cases),
+            certain(?! that| cases| circumstances),
             a few(?! (?:days|weeks|months|years|hours|minutes)), a handful of, a minority of,
             a (?:small )?(?:number|portion|subset|fraction) of, parts of,
             (?<!how )(?<!as )many(?! years| times),
@@ -154,22 +130,11 @@ HEDGES = (
             \d+"""),
         reach=4,
     ),
-    Hedge(
-        phrases(r"preliminary, provisional(?:ly)?, tentative(?:ly)?, unconfirmed, in principle"),
-        phrases(
-            f"""{_OPEN}, prelim\\w+, provisional\\w*, early, initial\\w*, first, un\\w+ed, yet, interim,
-            principle, need\\w*, await\\w*"""
-        ),
-    ),
 )
 
 ALLEGATION = phrases(r"""allegedly, alleg(?:e|es|ed|ing), accus(?:e|es|ed|ing), suspected(?: of)?,
     on suspicion of, charged with, reportedly, a reported, purportedly,
     claim(?:s|ed|ing)(?= (?:that|to|the|it|he|she|they)\b), rumou?red""")
-HEARSAY = phrases(
-    r"""according to(?! (?:our|your|this|these|applicable)), sa(?:id|ys)(?! (?:they|it|he|she)\b),
-    told(?= \w+ that), argue[sd], contend(?:s|ed)"""
-)
 SOURCING_KEPT = phrases(rf"""{_ALLEGED}, {_OPEN}, {_INTENDED},
     \w+'s (?:\w+ )?(?:figure|account|view|words|count|tally), call(?:s|ed), describ\w+, announc\w+,
     confirm\w+, warn\w*, not(?:es|ed), add(?:s|ed), per, found, finds?, show\w*, blam\w+, cit\w+, vow\w*,
@@ -254,20 +219,6 @@ class Addition(NamedTuple):
     """Any wording in the source that goes as far."""
 
 
-_TOTAL = r"""all, every\w*, each, any\w*, entire\w*, whole, complete\w*, full\w*, total\w*, always, never,
-    none, no, nothing, whenever, regardless, universal\w*, unanimous\w*, both, 100, throughout, across,
-    without exception"""
-_LASTING = r"""permanent\w*, irreversibl\w+, irrevocabl\w+, irretrievabl\w+, unrecoverabl\w+, forever,
-    for good, indefinite\w*, perpetu\w+, no (?:time limit|end|expir\w+|way), for life, final, never, (?:not|
-    cannot|can't|no longer|unable|won't)(?: \w+){0,4} (?:recover|restor|undo|retriev|revers|reopen|
-    reactiv)\w*"""
-_SUPERLATIVE = r"""(?:larg|bigg|small|high|low|long|short|fast|slow|strong|weak|saf|cheap|strict|old|young|
-    rich|poor|deadli|hott|cold|warm|dri|wett|great|tall|deep|steep|tough|busi|earli|costli|sharp|heavi|clean|
-    few)est, (?<!at )best(?! efforts?| practices?| known), worst,
-    (?:the|\w+'s) (?:most|least) (?!that\b|it\b|an?\b|(?-i:[A-Z]))\w+,
-    unprecedented, unmatched, unparalleled, unrivall?ed, (?:industry|world|market)-leading,
-    record[- ](?:high|low|breaking|number), (?:a|new) record(?! of),
-    the first(?= \w+ (?:to|ever|in)\b| to| ever| time| of its), first-ever"""
 _CAUSE = r"""because, caus(?:e|es|ed|ing), due to(?! be| open| start| begin| end| take),
     (?:led|leads?|leading) to, as a result, result(?:s|ed|ing)? (?:in|from), thanks to, owing to,
     trigger(?:s|ed)?, prompt(?:ed|ing), responsible for, therefore, consequently, blamed?, driven by,
@@ -277,75 +228,6 @@ _CAUSE = r"""because, caus(?:e|es|ed|ing), due to(?! be| open| start| begin| end
 CAUSE = phrases(_CAUSE)
 
 ADDITIONS = (
-    Addition(phrases("ever"), phrases("n?ever, any\\w*, record, history, first, all[- ]time, unprecedented")),
-    Addition(
-        phrases("admitted(?! to hospital), confessed"),
-        phrases(r"admi\w+, confess\w*, acknowledg\w+, conced\w+, plead\w*, accept\w*, hospital\w*"),
-    ),
-    Addition(
-        phrases(r"""(?<!not )(?<!at )(?<!after )(?<!nearly )(?<!almost )all, everyone, everybody, everything,
-            (?<!not )every(?! \d| (?:year|month|week|day|hour|quarter|two|three|four|five|six|ten|other)),
-            anyone, entire, entirely, any (?:user|member|customer|employee|one), completely, fully, totally,
-            wholly, across the board, no trace, worldwide, nationwide, everywhere, universally"""),
-        phrases(f"{_TOTAL}, {_LASTING}, global\\w*, world\\w*, nation\\w*, countr\\w+, international\\w*"),
-    ),
-    Addition(
-        phrases(r"""(?<!not )always, invariably, regularly, routinely, constantly, without exception,
-            in (?:all|every) cases?, at all times, no matter, regardless, unconditionally,
-            around the clock, whenever (?:they|it|you) (?:likes?|wants?), at any time,
-            under any circumstances, for any (?:reason|purpose)"""),
-        phrases(r"""always, invariabl\w+, regular\w*, routine\w*, often, frequent\w*, periodic\w*, daily, all,
-            every\w*, each, any\w*, never, when?ever, whatever, regardless, irrespective, no matter, whether,
-            even, constant\w*, continuous\w*, without exception, under no"""),
-    ),
-    Addition(
-        phrases(r"never, (?:no one|nobody)(?! (?:yet )?knows), impossible"),
-        phrases(r"""never, ever, no, none, nobody, nothing, neither, impossible, cannot, can't, unable,
-            (?:not|\w+n't)(?: \S+){0,12} (?:any\w*|at all), (?:will|would) not, won't, yet, always"""),
-    ),
-    Addition(
-        phrases(r"""permanently, forever, for good, irreversibly, irrevocably, indefinitely, in perpetuity,
-            no (?:end date|time limit)"""),
-        phrases(_LASTING),
-    ),
-    Addition(
-        phrases(
-            r"""immediately, instantly, at once, right away, straight away, the (?:moment|instant),
-            as soon as(?! (?:possible|practic)), on the spot"""
-        ),
-        phrases(r"""immediate\w*, instant\w*, at once, (?:right|straight) (?:away|after), the moment,
-            as soon as, without delay, forthwith, real[- ]time, on the spot, seconds"""),
-    ),
-    Addition(
-        phrases(
-            r"""(?<!not )only(?! \d| about| around| a | one| two| three| half), solely, exclusively,
-            the sole"""
-        ),
-        phrases(r"""only, sole\w*, exclusive\w*, alone, unless, except\w*, limited, restrict\w+, just, no,
-            not, \w+n't, never, cannot, none, other than, must, requir\w+, need\w*, reserved, single,
-            unique\w*, until, if, provided, (?:as|so) long as, confined, but, \d+, few"""),
-    ),
-    Addition(
-        phrases(r"""guarantee[sd]?, ensures, (?<!to )(?<!must )prove[sdn]?,
-            proof(?! of (?:age|id|purchase|address)), definitive(?:ly)?, conclusive(?:ly)?,
-            certainly, definitely, undoubtedly, beyond doubt, cure[sd]?, eliminat(?:es?|ed),
-            eradicat(?:es?|ed)"""),
-        phrases(r"""guarant\w+, prov(?:e|es|ed|en|ing), proof, definit\w+, conclusive\w*, certain\w*, doubt,
-            ensur\w+, warrant\w*, assur\w+, promis\w+, cur(?:e|es|ed), eliminat\w+, eradicat\w+, confirm\w*,
-            demonstrat\w+, remov\w+, abolish\w*, end(?:s|ed)?, scrap\w*, cuts?, knocked"""),
-    ),
-    Addition(
-        phrases(r"most(?= (?:of|people|\w+s)\b), (?:a|the)(?: vast)? majority"),
-        phrases(rf"""{_USUAL}, all, every\w*, bulk, half, thirds, quarters, fifths,
-            (?:[5-9]\d|100)(?:\.\d+)? ?(?:%|per ?cent), (?:in|out of) (?:ten|10|five|four|three), \d+ of"""),
-    ),
-    Addition(
-        phrases(_SUPERLATIVE),
-        phrases(r"""\w{2,}est(?<!request)(?<!interest)(?<!suggest)(?<!test)(?<!rest), best, worst, most,
-            least, first, 1st, record\w*(?<!ing)(?<!ings), unprecedented, never, than any, no other, top,
-            leading, number one, no\. ?1, peak\w*, maximum, minimum, un(?:matched|paralleled|rivall?ed),
-            inaugural, debut, pioneer\w*"""),
-    ),
     Addition(
         phrases(r"""(?<!rather )(?<!other )than(?! \W?\d| (?:an?|one|two|three|four|five|six|ten|half|
             necessary|needed)\b), unlike, outperform\w*, outpac\w+, (?:twice|times) as"""),
@@ -365,37 +247,6 @@ ADDITIONS = (
             (?:died|dies|death|suffer\w*) (?:of|from), killed, brought, creat\w+, responsib\w+, increases,
             reduces, raises, lowers, improves, impact\w*, affect\w*, means?, meant, leaving, left, requir\w+,
             if, when, over(?= concerns| fears| allegations), by \w+ing, respon\w+, explain\w*"""),
-    ),
-    Addition(
-        phrases(r"den(?:y|ies|ied), rule[sd] out, disprov\w+, refut\w+, debunk\w*"),
-        phrases(r"""den(?:y|ies|ied|ial), rul\w+ out, dispro\w+, refut\w+, reject\w*, disput\w+, dismiss\w*,
-            not guilty, false, untrue, exclud\w+, refus\w+, impossible, never,
-            (?:said|says|insist\w+) .{1,80}(?:not|no|\w+n't), (?:will|would|do|does) not,
-            (?:not|no|\w+n't) .{1,120} (?:said|says)"""),
-    ),
-    Addition(
-        phrases(r"""plung(?:e|es|ed), plummet(?:s|ed)?, soar(?:s|ed)?, skyrocket(?:s|ed)?,
-            overwhelming(?:ly)?,
-            (?<!so )(?<!as )(?<!how )far(?= (?:more|less|fewer|\w+er)\b), vastly, hugely, landslide,
-            well (?:over|above|below|under), widespread, rampant, the norm"""),
-        phrases(r"""plung\w+, plummet\w*, soar\w*, \w*rocket\w*, overwhelm\w+, far, much, vast\w*, huge\w*,
-            sharp\w*, steep\w*, surg\w+, tumbl\w+, collaps\w+, slump\w*, jump\w*, substantial\w*, dramatic\w*,
-            significant\w*, large\w*, well, wide\w*, common\w*, most, majority, doubl\w+, tripl\w+, halved,
-            twice, times, unanimous\w*, (?:[2-9]\d|\d{3,})(?:\.\d+)? ?(?:%|per ?cent)"""),
-    ),
-    Addition(
-        phrases(r"(?:is|are|was|were) likely to"),
-        phrases(
-            r"(?<!more )(?<!less )(?<!as )likely, probabl\w+, expect\w*, will, would, most, usual\w*, set"
-        ),
-    ),
-    Addition(
-        phrases(r"""secretly, covertly, quietly, illegally, unlawfully, deliberately, knowingly, falsely,
-            recklessly, dramatic(?:ally)?, drastic(?:ally)?, massive(?:ly)?, automatically"""),
-        phrases(r"""secre\w+, covert\w*, quiet\w*, illegal\w*, unlawful\w*, deliberat\w+, intention\w+,
-            knowing\w*, false\w*, reckless\w*, dramatic\w*, drastic\w*, massive\w*, huge\w*, sharp\w*,
-            substantial\w*, vast\w*, significant\w*, large\w*, enormous\w*, major, auto\w*, default, without,
-            violat\w+, breach\w*"""),
     ),
 )
 
