@@ -17,10 +17,11 @@ _UP = phrases(
 )
 _DOWN = phrases(r"f[ae]ll\w*, decreas\w+, declin\w+, drop\w*, down, lower, shr[aiu]nk\w*, reduc\w+, slump\w*")
 _CHANGE = phrases(r"chang\w+, movement, var(?:y|ied|iance)")
-_APART = phrases(
-    r"""differ\w*, gap, exceed\w*,
-    (?:more|less|fewer|higher|lower|greater) (?:\w+ ){0,3}than(?! \W?\d| \w+ years?)"""
+_THAN = re.compile(
+    r"\b(?:(?P<more>more|higher|greater|larger)|less|fewer|lower|smaller) (?:[\w\s’'-]{1,60}? )?than\b"
+    r"(?! \W?\d| \w+ years?\b(?! (?:earlier|before|ago)))"
 )
+_APART = re.compile(rf"(?i)\b(?:differ|gap\b|exceed)|{_THAN.pattern}")
 _AVERAGE = phrases(r"averag\w+, mean")
 _SUM = phrases(r"total\w*, sum, combined, together, altogether, in all, overall, aggregate")
 _SHARE = phrases(
@@ -102,11 +103,22 @@ class Statement:
         )
 
     def _says(self, cue: re.Pattern[str]) -> bool:
-        return len(cue.findall(self.plain)) > len({word.lower() for word in cue.findall(self._labels)})
+        in_labels = {found[0].lower() for found in cue.finditer(self._labels)}
+        return len(cue.findall(self.plain)) > len(in_labels)
 
     @cached_property
     def direction(self) -> int:
+        """Of the later period against the earlier or, with "than", of its subject against the other."""
+        if self.than and (than := _THAN.search(self.plain)):
+            looks_ahead = len(self.periods) == 2 and self.periods[0] < self.periods[1]
+            return 1 if bool(than["more"]) != looks_ahead else -1
         return self._says(_UP) - self._says(_DOWN)
+
+    @cached_property
+    def than(self) -> str:
+        """What follows the "than" of a comparison."""
+        found = _THAN.search(self.plain)
+        return self.text[found.end() :] if found and not _THAN.search(self._labels) else ""
 
     @cached_property
     def compares(self) -> bool:

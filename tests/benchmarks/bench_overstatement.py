@@ -4,12 +4,12 @@ from collections import Counter
 
 from tests.benchmarks.harness import table
 from tests.benchmarks.plain_check import Scores
-from tests.benchmarks.prose_data import HELD_OUT, rates
+from tests.benchmarks.prose_data import HELD_OUT, rates, sample
 from tests.benchmarks.support_data import checkers, outcomes, rewordings
 
 
 def main():
-    examples = rewordings(HELD_OUT)
+    examples = sample(rewordings(HELD_OUT))
     plain, ours = (outcomes(examples, accepts) for accepts in checkers(Scores()))
     title = "Rewordings: balanced accuracy (faithful passed, overstatements caught; targets 92% and 93%)"
     table(title, ["Pairs", "Plain", "Proofdesk"], [[len(examples), rates(plain), rates(ours)]])

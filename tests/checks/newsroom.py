@@ -81,12 +81,12 @@ ARTICLES = {
         ✗ ## Quillo, which sells your videos
         ## What Tessel says
         ✗ ## Tessel, a serial privacy offender
-        ✗ ## How Tessel spies on its customers""",
+        ✗ ## How Tessel spies on its customers ⇒ accusation""",
     ),
     "short sentences": (
         COURT,
         """Owen Pike is the mayor.
-        + ✗ He lied.
+        + ✗ He lied. ⇒ accusation
         + ✗ Was he paid to lie?
         + ✗ He knew.
         ✗ Did Pike take a bribe?
@@ -147,8 +147,8 @@ ARTICLES = {
         The bridge opened in 1962.
         The contractor, Brindle Marine, is a Westvale company with 310 employees.
         Mr. Pike, the mayor, put the cost of repairs at $4 million.
-        Ida Lusk, the city engineer, gave her forecast.
-        + The bridge will reopen in October, she expects.
+        Ida Lusk is the city engineer.
+        + She expects the bridge to reopen in October.
         Mr. Coyle, a former treasurer of the Harbour Trust, won a council seat in 2024.
         The indictment alleges that Coyle took a quarter of a million dollars from the Harbour Trust.""",
     ),
@@ -157,7 +157,7 @@ ARTICLES = {
         """✗ Mr. Coyle took $250,000 from the Harbour Trust. ⇒ only alleges ⇏ Mr
         ✗ The closure is a terrible mistake. ⇒ opinion
         ✗ The bridge will reopen in October.
-        ✗ Halden is the most trusted supplier in the industry. ⇒ who says so
+        ✗ Halden is the most trusted supplier in the industry. ⇒ about itself
         Halden said it shipped 98,452 pumps.
         + It is the most trusted supplier in the industry, it added.""",
     ),
@@ -171,6 +171,10 @@ ARTICLES = {
         Checks in Westvale rose 50 percent from March 2029 to March 2030.
         ✗ Checks in Westvale fell 50 percent from March 2029 to March 2030.
         Tarn recorded 30,000 more checks in March 2030 than in February 2030.
+        ✗ Tarn recorded 30,000 fewer checks in March 2030 than in February 2030.
+        Tarn recorded 30,000 fewer checks in February 2030 than in March 2030.
+        Tarn recorded 30,000 more checks than Westvale in March 2030.
+        ✗ Westvale recorded 30,000 more checks than Tarn in March 2030. ⇒ opposite
         The states recorded 424,211 checks in all in March 2030.
         Eastmere accounted for 65 percent of all checks in March 2030.
         Eastmere had the most checks in March 2030.

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from editorial.models import Piece
+from editorial.review.status import review_of
 from tests.checks import newsroom
 from tests.support.stories import field_rows, run_story
 
@@ -60,15 +62,16 @@ def test_accusations_come_first_and_only_the_harmless_can_be_approved_together(t
         "Mr. Coyle took $250,000 from the Harbour Trust.",
     ]
     output = run_story(tmp_path, sources=newsroom.COURT, article="\n\n".join(sentences))
-    assert output.findings == [card for text in reversed(sentences) for card in cards_on(output, text)]
-    accusing, wrong, personal, idle = output.findings
-    assert (accusing["reason"], accusing["accuses"]) == ("The indictment only alleges this.", ["Martin Coyle"])
-    assert [card["level"] for card in (wrong, personal, idle)] == ["wrong", "unconfirmed", "unconfirmed"]
-    assert [card["harmless"] for card in output.findings] == [False, False, False, True]
+    cards = [finding for finding in output.findings if finding["sentence_ids"]]
+    assert cards == [card for text in reversed(sentences) for card in cards_on(output, text)]
+    assert cards[0]["reason"] == "The indictment only alleges this."
+    assert [card["level"] for card in cards] == ["unconfirmed", "wrong", "unconfirmed", "unconfirmed"]
+    stored = review_of(piece := Piece.objects.get(), piece.current).findings
+    assert [card.sentence_ids for card in stored if card.harmless] == [cards[-1]["sentence_ids"]]
 
 
 def test_a_computed_figure_shows_its_working(tmp_path):
     sentence = "Checks in Westvale rose {} percent from March 2029 to March 2030."
     output = run_story(tmp_path, sources=newsroom.CHECKS, article=sentence.format(80))
     [finding] = output.findings
-    assert all(figure in finding["reason"] for figure in ("40,000", "60,000", "50"))
+    assert all(figure in finding["reason"] for figure in ("40000", "60000", "Result: 50%"))

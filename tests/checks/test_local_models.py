@@ -7,6 +7,7 @@ import transformers
 from common.errors import ProofdeskError
 from common.local_models import download_models, embed, entail, rank
 from common.local_models.deberta import PackedDeberta
+from common.local_models.networks import Classifier
 from tests.checks.pieces import Memory
 from writing.checks import Pair, verify_pairs
 
@@ -75,7 +76,7 @@ def test_a_model_that_cannot_be_had_is_named(settings, tmp_path):
     with pytest.raises(ProofdeskError, match="missing cannot be used: there is no such folder"):
         download_models()
     settings.PROOFDESK_RANKING_MODEL = str(tmp_path)
-    with pytest.raises(ProofdeskError, match="could not be loaded"):
+    with pytest.raises(ProofdeskError, match=r"config\.json is missing"):
         rank("q", ["text"])
 
 
@@ -93,9 +94,9 @@ def test_without_the_larger_model_the_checks_go_on_and_say_so(settings, tmp_path
     assert [found.verdict == "supported" for found in verdicts] == [True, False]
 
 
-def test_the_larger_model_is_the_one_that_reads(settings, tmp_path):
-    (tmp_path / "config.json").write_text("{}")
-    settings.PROOFDESK_CLOSE_READING_MODEL = str(tmp_path)
+def test_the_larger_model_is_the_one_that_reads(settings, monkeypatch):
+    readers, logits = [], Classifier.logits
+    monkeypatch.setattr(Classifier, "logits", lambda self, x: readers.append(self.name) or logits(self, x))
     evidence, claim = PAIRS[0]
-    with pytest.raises(ProofdeskError, match="could not be loaded"):
-        verify_pairs([Pair(claim, evidence)])
+    verify_pairs([Pair(claim, evidence)])
+    assert readers[0] == settings.PROOFDESK_CLOSE_READING_MODEL

@@ -81,6 +81,7 @@ class Reading:
         voices = " ".join(f"{x.speaker} {x.publisher}" for x in case.passages)
         is_bystander = looks_personal(case.credited) and stem_set(case.credited).isdisjoint(stem_set(voices))
         self.statement = sentence if names_others or is_bystander else what_is_said(sentence, fitting)
+        self.sets_attribution_aside = self.statement != sentence
         self.stems = stem_set(self.statement) - stem_set(" ".join(self.speakers))
         self.told = f"{case.lead} {self.statement}".strip()
         cited = [line.text for line in self.lines if line.cited]

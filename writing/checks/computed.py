@@ -101,13 +101,25 @@ def _mistakes(
         if result.operation == "rank" and place and result.value != place:
             yield f"The table puts it {computation.result}. {working(computation, _CELLS_SHOWN)}", ()
         gives_only_direction = _is_over_time(result) and statement.direction and not statement.figures
-        if gives_only_direction and not statement.agrees_in_direction(result):
+        if _is_reversed(statement, computation, result) or (
+            gives_only_direction and not statement.agrees_in_direction(result)
+        ):
             yield f"The table shows the opposite. {working(computation, _CELLS_SHOWN)}", ()
     periods = [_period(cell) for s in sums for cell in s.cells]
     dated = [source.published.year for source in sources if source.published]
     for period in statement.periods if any(periods) else []:
         if not any(known and period.may_be(known) for known in periods) and period.year not in dated:
             yield f"The cells are not for {period}. {working(sums[0], _CELLS_SHOWN)}", ()
+
+
+def _is_reversed(statement: Statement, computation: Computation, worked: Worked) -> bool:
+    """In "A had more than B", B must be the side that is measured from, and A must have more."""
+    if worked.over_time or not statement.than:
+        return False
+    cells, than = computation.cells, set(stems(statement.than))
+    base, other = (set(stems(f"{cell.row} {cell.column}")) for cell in (cells[0], cells[-1]))
+    is_swapped = len(than & other) > len(than & base)
+    return is_swapped == statement.agrees_in_direction(worked)
 
 
 def _period(cell: TableCell) -> Period:

@@ -16,6 +16,7 @@ from writing.checks.cases import Case, Check, Fault, Verdict
 from writing.checks.cells import read_cell
 from writing.checks.checkable import is_checkable, is_question
 from writing.checks.computed import check_computed
+from writing.checks.entailment import SAME_WORDS
 from writing.checks.frames import beyond_attribution, is_attributed
 from writing.checks.overlap import stem_set
 from writing.checks.passages import with_speaker
@@ -105,7 +106,10 @@ class _Checker:
         of_claim = dict(zip(claims, verdicts, strict=False))
         for check, verdict in zip(checks, verdicts[len(claims) :], strict=True):
             is_comparison = weighing.note_comparison(check, verdict, self.subjects)
-            if verdict.verdict != "supported" and not is_comparison:
+            if verdict.reason == SAME_WORDS and check.faults and not is_comparison:
+                # "I think it is a mistake" told as fact: the missing attribution is the better reason.
+                check.faults.append(replace(_fault(verdict), reason=check.faults[0].reason))
+            elif verdict.verdict != "supported" and not is_comparison:
                 # What the passage does not bear out cannot be mended by saying who says so.
                 check.faults = [
                     _fault(verdict),

@@ -1,14 +1,18 @@
 """Whether the passages bear out what the rules could not fault, by the model's reading of them."""
 
+import re
 from dataclasses import dataclass
 
+from common.english.accusations import accusation
 from common.english.lexicon import ABSOLUTE, NEGATION
 from common.english.tokens import tokens
 from common.local_models import Cache, Entailment, close_reading_model, entail
 from writing.checks.alignment import Line, Reading
 from writing.checks.cases import Fault, in_quotes
+from writing.checks.overlap import stem_set
 from writing.checks.premises import first_lines, part_questions, question, wider_lines
 from writing.checks.rules.names import names
+from writing.checks.rules.quotations import QUOTATION
 
 # The model is all but certain of a faithful rewording of one short sentence, so there any hesitation is a
 # warning. Of a sentence that draws on several, it is often no more than fairly sure.
@@ -19,6 +23,9 @@ _SURE = 0.99
 _ENOUGH_FOR_A_PART = 0.1
 _CONTRADICTED = 0.6
 _SHOWN_WORDS = 5
+_BRACKET = re.compile(r"\[[^\[\]]*\w[^\[\]]*\]")
+
+SAME_WORDS = "The passage has these words, but does not say this."
 
 
 @dataclass
@@ -68,6 +75,14 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
     return faults
 
 
+def groundless_accusation(reading: Reading) -> Fault | None:
+    """The reason for a sentence that has failed, if it accuses and its passages do not."""
+    found = accusation(reading.statement)
+    if found and stem_set(found.words) - reading.known and not any(accusation(x.text) for x in reading.lines):
+        return Fault(f"Makes an accusation ({in_quotes([found.words])}) that no passage makes.", (found.words,))
+    return None
+
+
 def _fault(reading: Reading, score: Entailment) -> Fault:
     if not reading.english:
         return _unconfirmed(
@@ -82,6 +97,11 @@ def _fault(reading: Reading, score: Entailment) -> Fault:
         if bool(ours) != bool(theirs) and len(new) <= 1:
             return Fault("The passage says the opposite.", (*ours, *new), tuple(theirs or [basis]), True)
         return Fault("The passage says otherwise.", tuple(new or [reading.statement]), (basis,), True)
+    if fault := groundless_accusation(reading):
+        return fault
+    if brackets := [x for quoted in QUOTATION.findall(reading.statement) for x in _BRACKET.findall(quoted)]:
+        reason = f"The quotation adds {in_quotes(brackets)}, which the passage does not bear out."
+        return Fault(reason, tuple(brackets), (basis,))
     if ours and not NEGATION.search(reading.evidence):
         reason = f"Says {in_quotes(ours)}, but the passage denies no such thing. Its silence is not a denial."
         return Fault(reason, (*ours, *new), (basis,))
@@ -89,12 +109,11 @@ def _fault(reading: Reading, score: Entailment) -> Fault:
         return _unconfirmed("The nearest passage does not bear this out.", tuple(new), basis)
     # "All" has no stem of its own, and "strictest" has that of "strict".
     written = set(tokens(f"{reading.evidence} {' '.join(reading.speakers)}"))
-    if new := new or [
-        word for word in ABSOLUTE.findall(reading.statement) if tokens(word)[-1] not in written
-    ]:
+    absolutes = [tokens(word)[-1] for word in ABSOLUTE.findall(reading.statement)]
+    if new := new or [word for word in absolutes if word not in written]:
         reason = f"The passage does not bear this out. Look at {in_quotes(new)}, which it does not have."
         return _unconfirmed(reason, tuple(new), basis)
-    return _unconfirmed("The passage has these words, but does not say this.", (reading.statement,), basis)
+    return _unconfirmed(SAME_WORDS, (reading.statement,), basis)
 
 
 def _unconfirmed(reason: str, marks: tuple[str, ...] = (), basis: str = "") -> Fault:

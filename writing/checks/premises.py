@@ -82,6 +82,10 @@ def _bearing_on(statement: str, lines: list[Line]) -> list[Line]:
 
 
 def question(reading: Reading, lines: list[Line]) -> Question:
+    """That somebody said a thing does not make it so. Where both sides only report it, both say who spoke."""
+    source = reading.basis[0] if reading.basis else None
+    if source and source.speaker and source.passage.voice == "reported" and reading.sets_attribution_aside:
+        return _asked(reading, lines, f"{source.speaker} said {reading.told}")
     return _asked(reading, lines, reading.told)
 
 

@@ -16,7 +16,7 @@ from common.local_models import Cache, close_reading_model, remembered
 from writing.checks import silence
 from writing.checks.alignment import Reading
 from writing.checks.cases import INFERRED, Case, Fault, Pair, Passage, Verdict, explain
-from writing.checks.entailment import doubts
+from writing.checks.entailment import doubts, groundless_accusation
 from writing.checks.frames import beyond_attribution
 from writing.checks.rules import exact_faults, faults_of_meaning, misreported_speech
 from writing.checks.rules.quotations import is_opening_clause, is_verbatim
@@ -84,7 +84,11 @@ def apply_rules(case: Case) -> list[Fault] | Reading:
         if not beyond_attribution(rest, reading.origin):
             return faults
         reading = Reading(replace(case, sentence=rest))
-    faults += faults_of_meaning(reading) + exact_faults(reading)
+    of_meaning, faults = faults_of_meaning(reading), faults + exact_faults(reading)
+    # A lost "may" is not what is wrong with a sentence that says something else altogether.
+    if of_meaning and (fault := groundless_accusation(reading)):
+        of_meaning = [fault]
+    faults = of_meaning + faults
     if faults or is_opening_clause(reading):
         return faults
     if not case.inferred:

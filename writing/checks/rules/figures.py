@@ -105,6 +105,10 @@ def glosses(reading: Reading) -> Iterator[tuple[Line, str, str]]:
         fitting = [x for x in given if _fits(figure, x.figure)]
         if not fitting and (worked := _worked_out(figure, [x for x in given if x.line in reading.basis])):
             yield worked.line, worked.figure.words, f"{worked.working} {figure.words}"
+        if not fitting and figure.value > 0 and (below := _BELOW_ZERO.search(reading.told)):
+            words = "a loss of" if below[0].lower().startswith("los") else f"negative: {below[0]}"
+            negative = (x for x in given if _fits(figure, replace(x.figure, value=-x.figure.value)))
+            yield from ((x.line, x.figure.words, f"{words} {figure.words}") for x in negative)
         if any(_numerals(x.figure) == _numerals(figure) and not x.working for x in fitting):
             continue
         for x in fitting:
@@ -186,10 +190,17 @@ def _absent(figure: Quantity, rival: _Given | None, given: list[_Given], reading
     unstated = _quantities([origin, reading.case.lead, *implied, *re.findall(r"\d+", reading.evidence)])
     is_implied = any(figure.same_amount(other) for other in unstated) or is_a_date_given(figure, reading)
     is_tally = not figure.unit and figure.value <= 10 and figure.words.isalpha()
-    if rival and not (is_implied and not figure.unit):
+    is_rivalled = rival and not (is_implied and not figure.unit)
+    if rival and is_rivalled and _counts_the_same(figure, rival, reading):
         yield _other_figure(figure, rival.figure, f" That is {rival.working}." if rival.working else "")
-    elif not (is_tally or is_implied):
+    elif is_rivalled or not (is_tally or is_implied):
         yield Fault(f"The figure {in_quotes([figure.words])} is not in the passage.", (figure.words,))
+
+
+def _counts_the_same(figure: Quantity, rival: _Given, reading: Reading) -> bool:
+    """How long backups are kept is no correction of how long logs are."""
+    said = stem_set(_words_around(figure, reading.statement)) - reading.origin
+    return len(said & reading.known) >= len(said) / 2 and bool(not said or said & rival.line.stems)
 
 
 def _dropped_measure(figure: Quantity, fitting: list[_Given], reading: Reading) -> Iterator[Fault]:

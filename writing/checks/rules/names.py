@@ -8,6 +8,7 @@ import simplemma
 
 from common.english.lexicon import CALENDAR, phrases
 from common.english.names import NAME, mentions_in
+from common.english.sentences import split_sentences
 from common.english.tokens import WORD, tokens
 from writing.checks.alignment import Reading
 from writing.checks.cases import Fault, in_quotes
@@ -39,7 +40,7 @@ def names(text: str) -> list[str]:
     if len(words) > 3 and all(word[0].isupper() for word in words):
         return []
     # Whatever follows a colon or opens a quotation may have a capital too.
-    parts = re.split(r"(?<=[.:?!] )|(?<=[“\"‘(])", text) if re.search(r"[:“\"‘(]", text) else [text]
+    parts = (part for told in split_sentences(text) for part in re.split(r"(?<=[:?!] )|(?<=[“\"‘(])", told))
     found = (mention.name for part in parts for mention in mentions_in(part))
     return [name for name in found if name.lower() not in CALENDAR and not _is_a_word(name, text)]
 
