@@ -48,7 +48,7 @@ HEDGE = phrases(
 
 ABSOLUTE = phrases(
     r"""all, every\w*, always, never, nobody, only, forever, than, because, best, worst, the (?:most|least),
-    the \w{2,}est(?<!the rest)(?<!request)(?<!interest)(?<!latest)(?<!test)"""
+    the \w{2,}est(?<!the rest)(?<!request)(?<!interest)(?<!latest)(?<!protest)(?<!contest)"""
 )
 """A word that claims more than a plain statement does."""
 

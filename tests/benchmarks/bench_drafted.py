@@ -9,7 +9,7 @@ from writing.draft import Draft, Sentence
 
 
 def faults(row, cache):
-    """The data gives each sentence's passages as one text, and not the part of the piece with their limits."""
+    """The data gives each sentence's passages as one text, and not where the piece gave their limits."""
     speakers = row["speaker"].split(" and ")
     source = Source(
         source_id="S-1",

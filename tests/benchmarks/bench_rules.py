@@ -12,7 +12,10 @@ from writing.checks import rules, verify_pairs
 
 def pair_trials(examples, cache):
     for example in sample(examples):
-        yield example.supported, lambda x=example: verify_pairs(x.pairs, cache=cache)[0].verdict == "supported"
+        yield (
+            example.supported,
+            lambda x=example: verify_pairs(x.pairs, cache=cache)[0].verdict == "supported",
+        )
 
 
 def summary_trials(cache):

@@ -65,7 +65,7 @@ def checkers(cache):
 
 
 def outcomes(examples, accepts):
-    """Whether each example is supported, and whether it passed. A chunk is read only if those before failed."""
+    """Whether each example is supported, and whether it passed. Chunks are read until one passes."""
     passed = [False] * len(examples)
     for chunk in range(max(len(example.pairs) for example in examples)):
         asked = [n for n, example in enumerate(examples) if example.pairs[chunk:] and not passed[n]]

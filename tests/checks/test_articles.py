@@ -49,9 +49,10 @@ def test_each_fault_has_one_card_that_names_it_and_the_rest_have_none(name, tmp_
 
 def test_a_row_label_is_checked(tmp_path):
     article = "| App | Backups kept for |\n|---|---|\n| Quillo, which sells your videos | 60 days |"
-    assert "Quillo, which sells your videos" in run_story(
-        tmp_path, sources=newsroom.POLICIES, article=article
-    ).flagged()
+    assert (
+        "Quillo, which sells your videos"
+        in run_story(tmp_path, sources=newsroom.POLICIES, article=article).flagged()
+    )
 
 
 def test_accusations_come_first_and_only_the_harmless_can_be_approved_together(tmp_path):

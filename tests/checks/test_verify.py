@@ -81,7 +81,7 @@ def test_faithful_rewordings_pass(claim, evidence):
         ("Acme says it will “keep copies for up to 90 days.”", COPIES, '"may"'),
         ("Acme says: “We delete files within thirty (30) days …”", LAW, "Drops the exception"),
         ("Acme says: “We delete files within thirty (30) days.”", LAW, "Drops the exception"),
-        (f"Acme, which regulators have censured, says: “{LAW}”", LAW, "not"),
+        (f"Acme, which regulators have censured, says: “{LAW}”", LAW, 'accusation ("censured")'),
         (f"Acme misleadingly says: “{LAW}”", LAW, "misleadingly"),
         (f"Acme never says: “{COPIES}”", COPIES, "never"),
         ("Acme encrypts files, and it pays hackers a bounty.", "We encrypt files.", "not bear"),

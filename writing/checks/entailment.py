@@ -79,7 +79,9 @@ def groundless_accusation(reading: Reading) -> Fault | None:
     """The reason for a sentence that has failed, if it accuses and its passages do not."""
     found = accusation(reading.statement)
     if found and stem_set(found.words) - reading.known and not any(accusation(x.text) for x in reading.lines):
-        return Fault(f"Makes an accusation ({in_quotes([found.words])}) that no passage makes.", (found.words,))
+        return Fault(
+            f"Makes an accusation ({in_quotes([found.words])}) that no passage makes.", (found.words,)
+        )
     return None
 
 

@@ -19,7 +19,7 @@ _JUDGES = phrases(
     r"""should, ought, best, worst, disgrace\w*, outrage\w*, shameful, brazen, unfair, unacceptable, wrong,
     terrible, excellent, a (?:mistake|disaster|failure|success|waste|scandal)"""
 )
-_BOASTS = phrases(r"the (?:most|best|only|leading), the (?!latest|interest|request)\w{3,}est, number one")
+_BOASTS = phrases(r"the (?:most|best|only|leading), the (?!latest|interest|request)\w{3,}est")
 _LOOKS_AHEAD = phrases(r"expect\w*, forecast\w*, predict\w*, anticipat\w+, outlook, guidance, (?:I|we) think")
 _WILL = phrases(r"will, won't, (?:is|are) going to")
 _BACKGROUND = phrases(
@@ -65,6 +65,10 @@ def _kind(sentence: str, line: Line) -> str:
     is_own_document = passage.voice == "own" and passage.subject and passage.subject == passage.publisher
     if is_own_document and not _BACKGROUND.search(sentence):
         return f"{possessive(passage.subject)} claim about itself"
-    if _BOASTS.search(sentence) and _BOASTS.search(line.text) and re.search(r"\b(?:[Ww]e|[Oo]ur)\b", line.text):
+    if (
+        _BOASTS.search(sentence)
+        and _BOASTS.search(line.text)
+        and re.search(r"\b(?:[Ww]e|[Oo]ur)\b", line.text)
+    ):
         return "a party’s claim about itself"
     return ""

@@ -200,7 +200,7 @@ def _absent(figure: Quantity, rival: _Given | None, given: list[_Given], reading
 def _counts_the_same(figure: Quantity, rival: _Given, reading: Reading) -> bool:
     """How long backups are kept is no correction of how long logs are."""
     said = stem_set(_words_around(figure, reading.statement)) - reading.origin
-    return len(said & reading.known) >= len(said) / 2 and bool(not said or said & rival.line.stems)
+    return len(said & (rival.line.stems | stem_set(rival.line.lead_in))) >= len(said) / 2
 
 
 def _dropped_measure(figure: Quantity, fitting: list[_Given], reading: Reading) -> Iterator[Fault]:
