@@ -8,10 +8,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 from urllib.parse import unquote
 
-from common.english.wording import capitalised, listed, long_date
+from common.english.wording import capitalised, listed, long_date, quoted
 from common.urls import is_web
 from research.handoff import Claim, Computation, Handoff, Reporting, Source
 from writing.draft import Draft, Sentence
+from writing.framing.credits import with_role
+from writing.framing.remarks import remark_in
+from writing.framing.statements import bare_excerpt
 from writing.links import is_own_copy, passage_link, web_address
 
 __all__ = [
@@ -76,7 +79,7 @@ class Reference:
         """What follows the name in a note."""
         place = f", {self.place.rstrip('.')}" if self.place else ""
         dates = "" if not self.dates else f" ({self.dates})" if place else f", {self.dates}"
-        excerpt = f": “{self.excerpt}”" if self.excerpt else "."
+        excerpt = f": {quoted(self.excerpt)}" if self.excerpt else "."
         return place + dates + excerpt + (f" {self.working}" if self.working else "")
 
     @property
@@ -112,8 +115,8 @@ def describe(source: Source) -> Reference:
         excerpt=source.excerpt,
         dates=", ".join(dates + ["text recognised by machine"] * source.machine_read),
         caveat="; ".join(filter(None, caveats)),
-        credit=_credit(source, with_role=True),
-        short_credit=_credit(source, with_role=False),
+        credit=_credit(source, source.speaker_role or ""),
+        short_credit=_credit(source),
     )
 
 
@@ -147,19 +150,19 @@ class Citations:
 
     def __init__(self, draft: Draft, handoff: Handoff, style: Style) -> None:
         claims, sources = handoff.claims_by_id(), handoff.sources_by_claim()
-        quoted = {
+        in_text = {
             source.source_id
             for sentence in draft.sentences
             for claim_id in sentence.claim_ids
             for source in sources.get(claim_id, [])
-            if _letters(source.excerpt) in _letters(sentence.text)
+            if _is_quoted(source, sentence)
         }
         numbered: dict[Reference, Note] = {}
         self._by_claim: dict[str, list[Note]] = {}
         for claim_id in draft.cited_claim_ids():
             unknown = Reference(f"Unknown claim {claim_id}", f"unknown claim {claim_id}")
             claim = claims.get(claim_id)
-            references = _references(claim, sources[claim_id], quoted) if claim else [unknown]
+            references = _references(claim, sources[claim_id], in_text) if claim else [unknown]
             if style == "ids":
                 self._by_claim[claim_id] = [Note(claim_id, tuple(dict.fromkeys(references)))]
             else:
@@ -175,10 +178,10 @@ class Citations:
         return sorted(notes, key=self._places.__getitem__)
 
 
-def _references(claim: Claim, sources: list[Source], quoted: set[str]) -> list[Reference]:
+def _references(claim: Claim, sources: list[Source], in_text: set[str]) -> list[Reference]:
     """A computed figure has one note for each document, with its working, however many rows it rests on."""
     if not claim.computation or any(source.confidential for source in sources):
-        return [_for_a_note(source, source.source_id in quoted) for source in sources]
+        return [_for_a_note(source, source.source_id in in_text) for source in sources]
     documents = {source.url: source for source in reversed(sources)}.values()
     places = {source.url: len({s.locator for s in sources if s.url == source.url}) for source in documents}
     references = [
@@ -190,13 +193,18 @@ def _references(claim: Claim, sources: list[Source], quoted: set[str]) -> list[R
     return [*references[:-1], replace(references[-1], working=working(claim.computation, _CELLS_IN_A_NOTE))]
 
 
-def _for_a_note(source: Source, quoted: bool) -> Reference:
+def _for_a_note(source: Source, is_quoted: bool) -> Reference:
     """Notes would crowd out the text if they repeated what it quotes, or gave a long clause in full."""
     reference = describe(source)
-    excerpt = "" if quoted else reference.excerpt
+    excerpt = "" if is_quoted else reference.excerpt
     if len(excerpt) > _NOTE_EXCERPT_LENGTH:
         excerpt = excerpt[:_NOTE_EXCERPT_LENGTH].rsplit(" ", 1)[0] + "…"
     return replace(reference, excerpt=excerpt)
+
+
+def _is_quoted(source: Source, sentence: Sentence) -> bool:
+    remark = remark_in(source) if source.reported else None
+    return _letters(remark.words if remark else bare_excerpt(source)) in _letters(sentence.text)
 
 
 def _letters(text: str) -> str:
@@ -227,14 +235,13 @@ def _place(source: Source) -> str:
     return place.removeprefix(f"{title}, " if title else "").removeprefix(f"{source.speaker}, ")
 
 
-def _credit(source: Source, *, with_role: bool) -> str:
+def _credit(source: Source, role: str = "") -> str:
     """Whose words they are, as it stands before the document's name."""
     where = "reported in" if source.reported else "in"
     if not source.speaker or source.speaker == source.publisher:
         return f"Speaker not identified, {where}" if source.speaker_uncertain else ""
-    role = f", {source.speaker_role}" if source.speaker_role and with_role else ""
     doubt = " (speaker uncertain)" if source.speaker_uncertain else ""
-    return f"{capitalised(source.speaker)}{role}{doubt}, {where}"
+    return f"{capitalised(with_role(source.speaker, role))}{doubt}, {where}"
 
 
 def _reporter_s_record(source: Source, record: Reporting) -> Reference:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, ROLES, SPEECH
-from common.english.names import Mention, fullest, looks_personal, mentions_in
-from common.english.roles import role_after
+from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, ROLES, SPEECH, phrases
+from common.english.names import NAME, Mention, fullest, looks_personal, mentions_in
+from common.english.roles import role_after, role_before
 from common.english.tokens import is_common, words
 from common.english.wording import possessive
 
@@ -24,7 +24,15 @@ _FIRST_AND_SECOND_PERSON = frozenset({"i", "we", "you", "our", "your", "my"})
 _NO_SUBJECT = DETERMINERS | {"is", "are", "was", "were", "be", "been", "being", "as", "to", "not", "of"}
 _DATELINE_OR_BRACKET = re.compile(r"^[A-Z]{3}[^—]{0,40} — | \([^()\0]{1,12}\)")
 _PLAIN_VERBS = frozenset({"said", "says", "say", "saying", "told", "wrote", "writes", "testified"})
+_CHARACTERISES = phrases(
+    r"accus(?:es|ed|ing), call(?:s|ed|ing), describ(?:es|ed|ing), dismiss(?:es|ed|ing), stating, telling"
+)
+_DESCRIPTION = re.compile(
+    rf"\b(?:[Aa]n?|[Oo]ne) (?:[\w-]+ ){{0,3}}?(?P<role>[a-z]+) (?:for|of|at) (?:the )?{NAME}"
+)
+_UNNAMED_WHO = re.compile(r"(?<!, )\b((?:an?|one) (?:[\w-]+ ){0,3}[a-z]+) who$")
 _LONGEST_PHRASE = 10
+_SHORTEST_REMARK = 20
 _REACH = 4
 """How many sentences back a pronoun is followed with confidence."""
 
@@ -63,6 +71,9 @@ class Story:
     def __init__(self) -> None:
         self._people: dict[str, _Person] = {}
         self._actors: list[tuple[int, _Person]] = []
+        self._named_last: dict[str, int] = {}
+        self._described_last: dict[str, tuple[int, str]] = {}
+        """By role: "a spokesman for Tarn Water"."""
         self._count = 0
         self._last: Speaker | None = None
         self._quotation_runs_on = False
@@ -70,6 +81,8 @@ class Story:
     def read(self, sentences: list[str]) -> list[Speaker | None]:
         paragraph = " ".join(sentences)
         told = outside_quotations(paragraph, "\0")
+        if self._quotation_runs_on and paragraph.endswith("”") and "“" not in paragraph:
+            told = "\0" * len(paragraph)  # The opening mark was not repeated.
         speakers: list[Speaker | None] = []
         waiting: list[int] = []
         start = 0
@@ -81,11 +94,16 @@ class Story:
                 waiting.append(len(speakers))
                 speakers.append(None)
             else:
-                speakers.append(self._speaker_in(own))
+                speakers.append(self._speaker_in(own, _quotes_somebody(sentence)))
         for index in waiting:
             speakers[index] = self._of_bare_quotation(index, speakers, waiting)
         self._last = speakers[-1] if speakers else None
         self._quotation_runs_on = told.endswith("\0") and paragraph[-1] not in '”"’'
+        if told.endswith(":"):  # "Pike replied in a statement:"
+            acted = self._actors and self._actors[-1][0] == self._count
+            if not self._last and acted and SPEECH.search(sentences[-1]):
+                self._last = self._as_speaker(self._actors[-1][1])
+            self._quotation_runs_on = True
         return speakers
 
     def _of_bare_quotation(self, index: int, speakers: list[Speaker | None], bare: list[int]) -> Speaker:
@@ -100,13 +118,18 @@ class Story:
             return self._as_speaker(self._actors[-1][1], uncertain=True)
         return replace(self._last, uncertain=True) if self._last else Speaker("", uncertain=True)
 
-    def _speaker_in(self, own: str) -> Speaker | None:
+    def _speaker_in(self, own: str, quotes: bool) -> Speaker | None:
         own = _DATELINE_OR_BRACKET.sub("", own)
         mentions = mentions_in(own)
         people = [self._meet(mention, own) for mention in mentions]
         opener = self._opener(own, mentions, people)
-        if opener:
-            self._acts(opener)
+        if actor := opener or _doer(own, mentions, people):
+            self._acts(actor)
+        for described in _DESCRIPTION.finditer(own):
+            self._described_last[described["role"]] = (
+                self._count,
+                described[0][0].lower() + described[0][1:],
+            )
         found = []
         for verb in SPEECH.finditer(own):
             speaker = self._subject_of(verb, own, opener) if _is_speech(verb, own) else None
@@ -118,8 +141,13 @@ class Story:
             speaker = self._named(_ENDS_PHRASE.split(own[frame.end() :])[0])
             if speaker and self._is_somebody(speaker):
                 found.append((False, speaker))
-        if not found and opener and opener.is_person and "\0" * 20 in own:
-            found.append((False, self._as_speaker(opener, uncertain=len(people) > 1)))
+        if not found and opener and opener.is_person and quotes:
+            found.append(
+                (False, self._as_speaker(opener, uncertain=len(people) > 1 and not _leads_to_quotation(own)))
+            )
+        for mention, person in zip(mentions, people, strict=True):
+            if person.is_person and own[mention.end : mention.end + 1] not in ("'", "’"):
+                self._named_last[person.name] = self._count
         if not found:
             return None
         beside, speaker = max(found, key=lambda pair: pair[0])
@@ -150,7 +178,7 @@ class Story:
         recent = list(self._people)[-200:]
         name = fullest(mention.name, recent)
         person = self._people.setdefault(name, _Person(name))
-        role = role_after(own, mention.end) or mention.role or _role_before(own, mention.start)
+        role = _of_one(mention.role) or role_after(own, mention.end) or role_before(own, mention.start)
         if role and own[: mention.start].lower().endswith("former "):
             role = f"former {role}"
         person.role = person.role or role
@@ -164,8 +192,18 @@ class Story:
             fronted, _, before = own[: mention.start].rpartition(",")
             if fronted and own[mention.end :].startswith(",") and not _is_fronted(fronted):
                 break
-            is_subject = len(set(words(before)) & FUNCTION_WORDS - {"but", "and", "the", "his", "her"}) == 0
-            if is_subject and len(before.split()) <= 3 and own[mention.end : mention.end + 1] not in "'’":
+            if _is_role(" ".join(own[mention.end :].split(" ")[1:2])) and own[mention.end] == " ":
+                continue  # "Pike spokesman Lee Park"
+            role = role_before(own, mention.start)
+            lead = words(before.removesuffix(f"{role} ") if role else before)
+            is_subject = not set(lead) & FUNCTION_WORDS - {"but", "and", "the", "his", "her"}
+            is_object = len(lead) > 1 and lead[-1].endswith(("ed", "s")) and lead[-1] not in FUNCTION_WORDS
+            if (
+                is_subject
+                and not is_object
+                and len(lead) <= 3
+                and own[mention.end : mention.end + 1] not in "'’"
+            ):
                 if person.is_person or len(own[: mention.start].split()) <= 1:
                     return person
             elif mention.start > 60:
@@ -184,18 +222,20 @@ class Story:
                 return self._named(phrase) if not named or named[0].start < 30 else None
         stripped = _BEFORE_VERB.sub("", before)
         if verb[0] == "saying" or stripped.endswith((" and", " but", " who")):
+            if unnamed := _UNNAMED_WHO.search(stripped):
+                return Speaker(unnamed[1]) if _is_role(unnamed[1]) else None
             about = mentions_in(stripped)[-1:] if stripped.endswith(" who") else []
             person = self._meet(about[0], own) if about else opener
             return self._as_speaker(person) if person else None
-        phrases = _CLAUSE_BREAK.split(stripped)
-        if before.rstrip().endswith(",") and len(phrases) > 1:  # An aside stands between subject and verb.
-            for phrase in reversed(phrases[-4:-1]):
+        clauses = _CLAUSE_BREAK.split(stripped)
+        if before.rstrip().endswith(",") and len(clauses) > 1:  # An aside stands between subject and verb.
+            for phrase in reversed(clauses[-4:-1]):
                 named = mentions_in(phrase)
                 person = self._meet(named[-1], phrase) if named else None
                 if person and person.is_person and not phrase.startswith(" of "):
                     return self._named(phrase)
-            return self._named(phrases[-2])
-        return self._named(phrases[-1])
+            return self._named(clauses[-2])
+        return self._named(clauses[-1])
 
     def _named(self, phrase: str) -> Speaker | None:
         """Who a noun phrase stands for."""
@@ -213,7 +253,8 @@ class Story:
                 person.gender, person.is_person = found[-1], True
             return self._as_speaker(person, uncertain=not certain) if person else Speaker("", uncertain=True)
         named = mentions_in(f"so {phrase}")
-        if named and named[-1].end == len(phrase) + 3 and not (len(found) == 1 and _is_role(phrase)):
+        is_description = _is_role(found[-1]) and (len(found) == 1 or found[0] in ("a", "an", "one"))
+        if named and named[-1].end == len(phrase) + 3 and not is_description:
             last = named[-1]
             lead = words(phrase[: last.start - 3])
             if lead[-1:] in (["of"], ["for"], ["to"]) and len(named) > 1 and named[0].title:
@@ -230,6 +271,9 @@ class Story:
             return None
         if found[0] == "the" and len(found) <= 3 and (holder := self._holder_of(found[-1])):
             return self._as_speaker(holder, uncertain=all(actor is not holder for _, actor in self._actors))
+        count, described = self._described_last.get(found[-1], (0, ""))
+        if len(found) == 2 and found[0] in ("a", "the") and described and self._count - count <= 2:
+            return Speaker(described)
         if found[0] in ("his", "her"):
             owner, certain = self._antecedent(_GENDERS[found[0]])
             if owner:
@@ -249,11 +293,48 @@ class Story:
                 if not person.is_person:
                     return person, self._count - count <= 1
             elif person.gender == pronoun or (not person.gender and _could_be_person(person)):
-                return person, self._count - count <= _REACH
+                named_since = (self._people[n] for n, at in self._named_last.items() if at > count)
+                has_rival = any(
+                    other is not person and other.gender in ("", pronoun) for other in named_since
+                )
+                return person, self._count - count <= _REACH and not has_rival
         return None, False
 
     def _as_speaker(self, person: _Person, *, uncertain: bool = False) -> Speaker:
-        return Speaker(person.name, person.role, uncertain)
+        is_epithet = person.name.istitle() and person.name.split()[-1].lower() in ROLES and not person.role
+        return Speaker(f"the {person.name}" if is_epithet else person.name, person.role, uncertain)
+
+
+def _quotes_somebody(sentence: str) -> bool:
+    """A few words in quotation marks are a term, and words with capitals are a title."""
+    return any(
+        len(found[0]) >= _SHORTEST_REMARK and any(w.islower() and len(w) > 3 for w in found[0].split())
+        for found in _QUOTATION.finditer(sentence)
+    )
+
+
+def _leads_to_quotation(own: str) -> bool:
+    """Whether the sentence's own subject reports or characterises what is quoted."""
+    before = own.partition("\0")[0]
+    verbs = [*SPEECH.finditer(before), *_CHARACTERISES.finditer(before)]
+    return len(verbs) == 1 and not {"who", "which", "that", "after", "when", "while", "was", "been"} & set(
+        words(before[: verbs[0].start()])
+    )
+
+
+def _doer(own: str, mentions: list[Mention], people: list[_Person]) -> _Person | None:
+    """The one person who does something in a sentence that opens otherwise: "That is what Pike wanted"."""
+    doers = [
+        person
+        for mention, person in zip(mentions, people, strict=True)
+        if person.is_person and re.match(r" [a-z]{2,}ed\b", own[mention.end :])
+    ]
+    return doers[0] if len(doers) == 1 else None
+
+
+def _of_one(title: str) -> str:
+    """The first name of a list takes the title of them all: "Sens. Holm and Alder"."""
+    return re.sub(r"\b(Rep|Sen)s\.$", r"\1.", title)
 
 
 def _is_speech(verb: re.Match[str], own: str) -> bool:
@@ -282,12 +363,6 @@ def _head_words(role: str) -> list[str]:
         if {"former", "vice", "deputy"} & set(head)
         else [{"gov": "governor", "sen": "senator"}.get(w, w) for w in head[-1:]]
     )
-
-
-def _role_before(own: str, start: int) -> str:
-    """ "her opponent, Omar Voss" and "spokesman Lee Park"."""
-    before = own[max(0, start - 40) : start].rstrip(", ").split()
-    return before[-1] if before and before[-1] in ROLES else ""
 
 
 def _could_be_person(person: _Person) -> bool:

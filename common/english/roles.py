@@ -2,10 +2,11 @@
 
 import re
 
-from common.english.lexicon import ROLES, SPEECH
+from common.english.lexicon import CALENDAR, FUNCTION_WORDS, ROLES, SPEECH
 from common.english.tokens import words
 
 _LONGEST = 16
+_LONGEST_TITLE = 5
 _AFTER_NAME = re.compile(
     r"(?: [A-Z]{2,3}\b| \([^()]{1,20}\))?(?:,|,? (?:--|[—–])|,? (?:who|and I)(?: is|['’]s| am|['’]m)) "
     r"(?:who(?: is|['’]s) )?(?P<role>[^,;:.!?—–“”\"()]{2,160})"
@@ -19,6 +20,24 @@ def role_after(text: str, end: int) -> str:
     """The role that follows a name which ends there: "Dana Pike, the mayor of Tarnwick, …"."""
     found = _AFTER_NAME.match(text, end)
     return as_role(found["role"]) if found else ""
+
+
+def role_before(text: str, start: int) -> str:
+    """The role that leads up to a name: "city press secretary Lee Park", "Pike’s opponent, Omar Voss"."""
+    before = text[max(0, start - 70) : start].removesuffix(", ").split()
+    if not before or before[-1] not in ROLES:
+        return ""
+    role = [before.pop()]
+    while before and len(role) < _LONGEST_TITLE and _describes(before[-1]):
+        role.insert(0, before.pop())
+    return " ".join(role)
+
+
+def _describes(word: str) -> bool:
+    """Whether it may stand in a noun phrase before its head. A verb or a plural would end another phrase."""
+    if word.lower() in FUNCTION_WORDS | CALENDAR or not re.fullmatch(r"[\w’'-]+|(?:[A-Z]\.)+", word):
+        return False
+    return not (word.islower() and (SPEECH.fullmatch(word) or re.search(r"(?:ed|ing|[^s’']s)$", word)))
 
 
 def own_role(text: str) -> str:

@@ -11,6 +11,7 @@ from common.english.attribution import outside_quotations
 from common.english.tokens import words
 from common.urls import file_name, is_web
 from research.documents import Capture, Document
+from research.reading.outline import SEPARATOR
 
 ENCYCLOPEDIA = "encyclopedia article"
 TRANSCRIPT = "transcript"
@@ -54,6 +55,7 @@ _BY_ENDING = {
 }
 _ADDRESSING = frozenset({"we", "our", "you", "your"})
 _REGISTRANT = re.compile(r"\b(\d?[^\W\d_][^\n:\d]{1,80}?)\s*\(Exact name of registrant", re.IGNORECASE)
+_FILED_FOR = re.compile(r"Form [\w/-]+ for (.+?) filed \d")
 _SAMPLE = 200
 
 KINDS = [*_OWN_VOICE, *_OTHER, *dict.fromkeys(_BY_ENDING.values()), NEWS, FILING, "letter", "document"]
@@ -89,9 +91,12 @@ def kind_of(capture: Capture, label: str = "") -> str:
 
 
 def registrant_of(document: Document) -> str:
-    """The company on the cover of a filing with the SEC, which stands above a printed instruction."""
-    cover = "\n".join(passage.text for passage in document.passages[:40])
-    found = _REGISTRANT.search(cover)
+    """The company on the cover of a filing with the SEC. It stands above a printed instruction, and is often
+    set as a heading."""
+    lines: dict[str, None] = {}
+    for passage in document.passages[:40]:
+        lines |= dict.fromkeys([*passage.locator.split(SEPARATOR)[:-1], passage.text])
+    found = _REGISTRANT.search("\n".join(lines)) or _FILED_FOR.match(document.title)
     return found[1].strip() if found else ""
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from common.english.lexicon import BODIES, DETERMINERS, word_set
-from common.english.names import Mention, labelled_with, mentions_in
+from common.english.names import Mention, fullest, labelled_with, looks_personal, mentions_in
 from common.english.sentences import split_sentences
 from common.english.tokens import content_words, is_common, words
 
@@ -24,6 +24,8 @@ def subjects_in(question: str) -> tuple[list[str], list[str]]:
     compares = bool(_COMPARES & set(words(question)))
     for sentence in split_sentences(question):
         verb, _, rest = sentence.partition(" ")
+        if verb in ("Will", "May") and sentence.endswith("?"):
+            sentence = f"would {rest}"  # The verb, which would be read as a first name.
         if (
             is_common(verb)
             and rest[:1].isupper()
@@ -51,7 +53,13 @@ def subjects_in(question: str) -> tuple[list[str], list[str]]:
                 asked += names
             elif len(names) > 1 or owns or (link in _CONCERNS and not describes):
                 concerned += names
-    return list(dict.fromkeys(asked)), list(dict.fromkeys(concerned))
+    people = [mention.name for mention in mentions_in(question) if looks_personal(mention.name)]
+    people = [name for name in people if not question.startswith(name) or name in asked + concerned]
+
+    def in_full(found: list[str]) -> list[str]:
+        return list(dict.fromkeys(fullest(name, people) for name in found))
+
+    return in_full(asked), in_full(concerned)
 
 
 def _lists(sentence: str) -> list[list[Mention]]:

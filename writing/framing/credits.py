@@ -18,7 +18,8 @@ Company = Literal["alone", "distinct", "namesake"]
 """Whether a document is the evidence's only one, one of several, or shares its name with another."""
 
 _OLD = timedelta(days=365)
-_LONGEST_TITLE = 12
+_LONGEST_TITLE = 14
+_SHORT_TITLE = 4
 _VAGUE_KINDS = ("document", "web page")
 _DOCUMENT_NOUNS = word_set(
     """agenda agreement audit budget call complaint contract email filing hearing indictment interview
@@ -47,18 +48,12 @@ class Credit:
     @property
     def person(self) -> str:
         """At first mention: "Ada Vale, the mayor", or "Mayor Ada Vale" where the role is a title."""
-        if not self.role:
-            return self.speaker
-        office = self.role.split()
-        if office[-1].rstrip(".").lower() in TITLES and len(office) <= 4 and self.role.istitle():
-            return f"{self.role} {self.person_again}"
-        return f"{self.speaker}, {self.role}"
+        return with_role(self.speaker, self.role)
 
     @property
     def person_again(self) -> str:
         """Without titles, unless a surname would be left alone."""
-        name = split_title(self.speaker)[1]
-        return name if " " in name and "’" not in self.speaker else self.speaker
+        return _without_titles(self.speaker)
 
     def verb(self, stem: str) -> str:
         return stem if is_plural(self.kind) else f"{stem}s"
@@ -83,7 +78,8 @@ def credit_for(claim: Claim, source: Source, evidence: Evidence, company: Compan
     if not by_title and publisher and publisher.casefold() == evidence.subject(claim).casefold():
         kind = f"{day:%B %Y} {kind}" if day else kind
         name = f"{possessive(publisher)} {kind}"
-        return Credit(source.url, name, name, kind, publisher, speaker=speaker, role=role)
+        again = f"the {document_kind(source)}" if company == "alone" and not is_standing(source) else name
+        return Credit(source.url, name, again, kind, publisher, speaker=speaker, role=role)
     if by_title:
         name, kind = _titled(title, kind, evidence)
         name += f" from {publisher}" if publisher and publisher.casefold() not in title.casefold() else ""
@@ -93,8 +89,25 @@ def credit_for(claim: Claim, source: Source, evidence: Evidence, company: Compan
         name += f" ({file_name(source.url)})"
     is_dated = day and company != "namesake" and by_title and str(day.year) in title
     full = f"{name} dated {long_date(day)}" if day and not is_dated else name
-    again = {"alone": f"the {kind}", "distinct": name, "namesake": full}[company]
+    short = name.replace(f"‘{title}’", f"‘{_shortened(title, _SHORT_TITLE)}’")
+    again = {"alone": f"the {kind}", "distinct": short, "namesake": full}[company]
     return Credit(source.url, full, again, kind, speaker=speaker, role=role)
+
+
+def with_role(speaker: str, role: str) -> str:
+    """ "Ada Vale, the mayor", or "Mayor Ada Vale" where the role is a title."""
+    office = role.split()
+    if not office:
+        return speaker
+    is_title = office[-1].rstrip(".").lower() in TITLES and office[0].lower() not in DETERMINERS
+    if is_title and len(office) <= 5 and not FUNCTION_WORDS & set(office) and not re.search("['’]", role):
+        return f"{role} {_without_titles(speaker)}"
+    return f"{speaker}, {role}"
+
+
+def _without_titles(speaker: str) -> str:
+    name = split_title(speaker)[1]
+    return name if " " in name and "’" not in speaker else speaker
 
 
 def as_named(speaker: str) -> str:
@@ -128,23 +141,33 @@ def _company(source: Source, evidence: Evidence) -> Company:
     def name(document: Source) -> tuple[str, str]:
         kind = document_kind(document)
         by_kind = document.publisher and kind not in _VAGUE_KINDS
-        return document.publisher or host(document), kind if by_kind else _title(document) or kind
+        return document.publisher or host(document), kind if by_kind else _shortened(
+            _title(document), _SHORT_TITLE
+        ) or kind
 
     return "namesake" if name(source) in map(name, others) else "distinct" if others else "alone"
 
 
 def _title(source: Source) -> str:
-    """The title, if it is one that a sentence can carry."""
+    """As much of the title as a sentence can carry."""
     title = " ".join((source.title or "").split()).rstrip(".:")
     file = file_name(source.url)
     is_file = title in (file, file.rpartition(".")[0])
-    return "" if is_file or len(title.split()) > _LONGEST_TITLE else title
+    return "" if is_file else _shortened(title, _LONGEST_TITLE)
+
+
+def _shortened(title: str, length: int) -> str:
+    """Its first words, where that saves several, ending on one that means something."""
+    found = title.split()
+    while length < len(found) and found[length - 1].lower() in FUNCTION_WORDS:
+        length += 1
+    return title if len(found) <= length + 2 else " ".join(found[:length]).rstrip(",:;") + "…"
 
 
 def _titled(title: str, kind: str, evidence: Evidence) -> tuple[str, str]:
     """The name, and the noun in it. "Audit of the harbour" names itself; "Mayor charged" does not."""
     opening = list(takewhile(lambda word: word not in FUNCTION_WORDS, words(title)))
-    is_phrase = not title.isupper() and not set(title) & set(":|?—–")
+    is_phrase = not title.isupper() and not set(title) & set(":|?—–…")
     if is_phrase and opening[:1] == ["form"]:
         return f"the {title}", "filing"
     if is_phrase and opening and opening[-1] in _DOCUMENT_NOUNS:

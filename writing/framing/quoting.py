@@ -10,17 +10,17 @@ from itertools import product
 from typing import get_args
 
 from common.english.lexicon import DETERMINERS, FUNCTION_WORDS
-from common.english.names import surname
+from common.english.names import mentions_in, same_name, surname
 from common.english.wording import capitalised, listed, mentions, quoted, run_on, stopped
 from research.handoff import Claim, Source
 from writing.draft import Sentence
 from writing.evidence import Evidence, is_standing
 from writing.framing.credits import Company, Credit, credit_for
 from writing.framing.dates import document_date, stated_date
+from writing.framing.remarks import remark_in
 from writing.framing.statements import (
     CELL_BREAK,
     column_headers,
-    own_words,
     question_answered,
     quotation,
     unsaid_scope,
@@ -137,35 +137,42 @@ def _of_speaker(words: str, source: Source, credit: Credit, occasion: Occasion) 
     who, subject = _who(source, credit, occasion)
     if is_standing(source):
         return [f"{subject} says in {credit.document}: {whole}"]
+    if credit.is_outlet:
+        return [f"{subject} said, as {credit.document} reported{_on(credit, occasion)}: {whole}"]
     if not occasion.knows_document:
-        where = f"{credit.document}’s report of {credit.date}" if credit.date else credit.document
-        return [f"{subject} said, according to {where}: {whole}"]
+        return [f"{subject} said, according to {credit.document}: {whole}"]
     also = " also" if occasion.runs_on and not (occasion.contrast or source.speaker_uncertain) else ""
     return [f"{subject}{also} said: {whole}", leading and f"{leading} said {who}."]
 
 
 def _of_report(words: str, source: Source, credit: Credit, occasion: Occasion) -> list[str]:
     """Only what the outlet puts in quotation marks is given as the speaker's own."""
-    who, subject = _who(source, credit, occasion)
+    _, subject = _who(source, credit, occasion)
     outlet = credit.again if occasion.knows_document else credit.document
     verb = f"reported{_on(credit, occasion)}" if credit.is_outlet else credit.verb("say")
-    if spoken := own_words(source):
-        said = spoken[0].rstrip(",") if len(spoken) == 1 else f"{spoken[0].rstrip(',')} … {spoken[1]}"
+    if remark := remark_in(source):
+        said, saying = remark
         where = f"as {outlet} {verb}" if credit.is_outlet else f"according to {outlet}"
         return [
-            f"{subject} said, {where}: {_whole(said)}",
-            (leading := _leading(stopped(said))) and f"{leading} said {who}, {where}.",
+            f"{subject} {saying}, {where}: {_whole(said)}",
+            (leading := _leading(stopped(said))) and f"{leading} {subject} {saying}, {where}.",
         ]
     if not credit.speaker:
         unclear = ", without making clear who spoke" if source.speaker_uncertain else ""
         return [f"{outlet} {verb}{unclear}: {_whole(words)}"]
     # Where the words name the speaker themselves, code adds only a name or a role that the reader lacks.
-    needs_no_more = occasion.knows_speaker or source.speaker_uncertain or mentions(words, credit.person_again)
-    if needs_no_more and mentions(words, surname(credit.speaker)):
+    needs_no_more = occasion.knows_speaker or source.speaker_uncertain or _names_in_full(words, credit)
+    if needs_no_more and (mentions(words, surname(credit.speaker)) or mentions(words, credit.speaker)):
         return _of_document(words, credit, occasion)
     person = credit.person_again if occasion.knows_speaker else credit.person
     citing = f"{'apparently ' * source.speaker_uncertain}citing {person}"
     return [f"{outlet}, {citing}, {verb}: {_whole(words)}", f"{citing}, {outlet} {verb}: {_whole(words)}"]
+
+
+def _names_in_full(words: str, credit: Credit) -> bool:
+    """Or as fully as the record does."""
+    named = (mention.name for mention in mentions_in(words) if " " in mention.name)
+    return mentions(words, credit.person_again) or any(same_name(name, credit.speaker) for name in named)
 
 
 def _row(words: str, headers: list[str], credit: Credit, occasion: Occasion) -> str:

@@ -1,13 +1,12 @@
 """What a sentence can say of one claim: the source's own words where they are the claim, else the claim's."""
 
-import calendar
 import re
 
 from rapidfuzz import fuzz, utils
 
-from common.english.lexicon import CONDITION, DENIAL, HEDGE, SPEECH, TITLES, is_negated
+from common.english.lexicon import CONDITION, DENIAL, HEDGE, SPEECH, is_negated
 from common.english.sentences import split_sentences
-from common.english.tokens import content_words, stems, words
+from common.english.tokens import stems, words
 from common.english.wording import quoted, stopped
 from research.handoff import Claim, Source
 from writing.evidence import Evidence, is_news, is_standing
@@ -20,12 +19,12 @@ _LONGEST_LEAD_IN = 40
 _LONGEST_NAME = 8
 _SHORT_ITEM = 12
 _FULL_ANSWER = 30
-_WHEN_AND_HOW = words(f"{' '.join(calendar.day_name)} statement interview reporters")
 _NO_QUOTING = re.compile(r"\b(?:do not|don.t|never|not to|no) (?:be )?quot|paraphrase only", re.IGNORECASE)
 _LIST_MARK = re.compile(r"^(?:[-•*|]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+")
-_DATELINE = re.compile(r"^[A-Z][A-Z. ]{3,30}(?:, [\w. ]{2,20})?(?: \(\w+\))? ?(?:[—―–]|--) ?(?=[A-Z“])")
+_DATELINE = re.compile(
+    r"[A-Z][A-Z. ]{3,30}(?:, [\w. ]{2,20}){0,3}(?: \([\w ]+\))? ?(?:[—―–]|--| - ) ?(?=[A-Z“\"])"
+)
 _LIST_TAIL = re.compile(r"[;,](?: and| or| and/or)?$")
-_QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]")
 
 
 def quotation(claim: Claim, evidence: Evidence) -> str:
@@ -40,11 +39,26 @@ def quotation(claim: Claim, evidence: Evidence) -> str:
         return ""
     if CELL_BREAK in excerpt:
         return excerpt
-    item = _LIST_TAIL.sub("", unnumbered(_DATELINE.sub("", excerpt) if is_news(source) else excerpt))
+    item = bare_excerpt(source)
     lead_in = _lead_in(source, excerpt, claimed)
     if not (lead_in or source.lead_in) and _introduces_it(claim.claim_text, excerpt):
         return ""
     return f"{lead_in} {item}".strip()
+
+
+def bare_excerpt(source: Source) -> str:
+    """Less its list mark and its dateline. A quotation that runs on beyond it is closed."""
+    excerpt = " ".join(source.excerpt.split())
+    dateline = _DATELINE.match(excerpt)
+    if dateline and (is_news(source) or (source.published and str(source.published.year) in dateline[0])):
+        excerpt = excerpt[dateline.end() :]
+    excerpt = _LIST_TAIL.sub("", unnumbered(excerpt))
+    marks = re.findall("[“”]", excerpt)
+    if source.speaker and not source.reported and marks == ["”"] and excerpt.endswith("”"):
+        return excerpt[:-1]
+    if source.reported and marks:
+        return "“" * (marks[0] == "”") + excerpt + "”" * (marks[-1] == "“")
+    return excerpt
 
 
 def statement(claim: Claim, evidence: Evidence) -> str:
@@ -86,21 +100,6 @@ def column_headers(source: Source) -> list[str]:
     lead_in = source.lead_in or ""
     in_table = CELL_BREAK in lead_in or CELL_BREAK in source.excerpt
     return [name.strip() for name in lead_in.rstrip(": ").split(CELL_BREAK)] if in_table and lead_in else []
-
-
-def inner_quotations(text: str) -> list[str]:
-    return [" ".join(found.split()) for found in _QUOTED.findall(text)]
-
-
-def own_words(source: Source) -> list[str]:
-    """What a reported speaker is quoted as saying, if all else in the excerpt only says who spoke."""
-    spoken = inner_quotations(source.excerpt)
-    tag = _QUOTED.sub(" ", source.excerpt)
-    known = {*words(f"{source.speaker} {source.speaker_role or ''}"), *TITLES, *_WHEN_AND_HOW}
-    says_more = is_negated(tag) or not known.issuperset(content_words(SPEECH.sub(" ", tag)))
-    if says_more or not source.speaker or not 0 < len(spoken) <= 2 or not spoken[0][0].isupper():
-        return []
-    return spoken
 
 
 def unsaid_scope(claim: Claim, source: Source, said: str) -> list[str]:

@@ -26,8 +26,8 @@ from writing.framing.scope import scope_sentences
 from writing.layout import Block, Line, count_words
 from writing.local.comparison import Comparison
 from writing.local.matching import claims_on, outline_points
-from writing.local.selection import Unit, by_priority, paragraphs, with_responses
-from writing.local.shapes import is_comparison, lead, timeline
+from writing.local.selection import Unit, by_priority, paragraphs, with_responses, worth_telling
+from writing.local.shapes import is_comparison, leads, timeline
 from writing.local.wording import Narrator
 
 _ROOM = 1.05
@@ -37,16 +37,16 @@ _GAPS_A_PARAGRAPH = 4
 
 def compose(brief: Brief, evidence: Evidence, cache: Cache | None) -> list[Block]:
     """As much of the evidence as the length allows, and at least each subject's best claim."""
-    ranked = by_priority(evidence)
+    ranked = worth_telling(by_priority(evidence), evidence)
     points = _outline(brief, ranked, evidence, cache)
     essential = {id(held[0]) for held in points.values() if held}
     essential |= {
         id(unit) for unit in {evidence.subject(unit[0]): unit for unit in reversed(ranked)}.values()
     }
     # A comparison opens with its table, so that no subject is singled out, an FAQ with its first question.
-    leads = not is_comparison(evidence) and brief.form != "faq"
-    opening = lead(brief, _unoutlined(ranked, points), evidence, cache) if leads else None
-    essential |= {id(opening)} if opening else set()
+    has_lead = not is_comparison(evidence) and brief.form != "faq"
+    opening = leads(brief, _unoutlined(ranked, points), evidence, cache) if has_lead else []
+    essential |= set(map(id, opening))
     ranked.sort(key=lambda unit: id(unit) not in essential)
 
     comparison = Comparison(brief, evidence, cache)
@@ -80,7 +80,7 @@ def _piece(
     brief: Brief,
     evidence: Evidence,
     told: list[Unit],
-    opening: Unit | None,
+    opening: list[Unit],
     points: dict[str, list[Unit]],
     comparison: Comparison,
 ) -> list[Block]:
@@ -88,10 +88,10 @@ def _piece(
     blocks = [[Line(headline_for(brief), role="headline")], *comparison.blocks(keys)]
     narrator, compares = Narrator(evidence), is_comparison(evidence)
     if not compares:
-        placed = [opening] if opening else []
+        placed = list(opening)
         dated = timeline(brief, _unoutlined(told, points), evidence) if brief.form == "explainer" else []
         blocks += narrator.section(placed)
-        entries = [(when, unit) for when, unit in dated if unit is not opening]
+        entries = [(when, unit) for when, unit in dated if unit not in opening]
         blocks += [heading(TIMELINE_HEADING)] if entries else []
         for when, unit in entries:
             first, *rest = narrator.section([unit])[0]

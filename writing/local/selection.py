@@ -3,16 +3,19 @@
 from collections import Counter
 
 from common.english.lexicon import CONDITION, HEDGE, NEGATION
+from common.english.names import same_name
 from common.english.tokens import flat, stems
 from research.handoff import Claim
-from writing.evidence import Evidence
-from writing.framing.statements import inner_quotations, quotation
+from writing.evidence import Evidence, is_standing
+from writing.framing.remarks import inner_quotations
+from writing.framing.statements import quotation
 
 Unit = list[Claim]
 """One claim, or those that are reported together: a conflict's sides, an accusation and its response."""
 
 _CLAIMS_A_PARAGRAPH = 3
 _WORDS_A_PARAGRAPH = 95
+_SHORTEST_REMARK = 8
 
 
 def by_priority(evidence: Evidence) -> list[Unit]:
@@ -88,9 +91,9 @@ def _distinct(evidence: Evidence) -> list[Claim]:
     One differing word can reverse a statement, so only words such as "all" and "any" may differ.
     """
     kept = []
-    remarks: set[tuple[str | None, str]] = set()
+    remarks: list[tuple[str, str]] = []
     said: dict[tuple[str, ...], list[tuple[str, list[str]]]] = {}
-    for claim in evidence.usable:
+    for claim in _once_each(evidence):
         text, source = _words(claim, evidence), evidence.source(claim)
         qualifiers = [found.lower() for kind in (NEGATION, HEDGE, CONDITION) for found in kind.findall(text)]
         words, gist = flat(text), stems(text) + qualifiers
@@ -99,13 +102,63 @@ def _distinct(evidence: Evidence) -> list[Claim]:
         repeats = any(words in other or gist == other_gist for other, other_gist in alike)
         # Two outlets' reports of one remark differ only around it.
         remark = flat(" ".join(inner_quotations(text))) if source.reported else ""
-        if len(remark.split()) > len(words.split()) / 2:
-            repeats = repeats or (source.speaker, remark) in remarks
-            remarks.add((source.speaker, remark))
+        if source.speaker and len(remark.split()) > min(len(words.split()) / 2, 2 * _SHORTEST_REMARK):
+            is_long = len(remark.split()) >= _SHORTEST_REMARK
+            repeats = repeats or any(
+                same_name(source.speaker, speaker) and (remark in other if is_long else remark == other)
+                for speaker, other in remarks
+            )
+            remarks.append((source.speaker, remark))
         if not repeats or claim.claim_id in evidence.opponents or claim.responds_to:
             kept.append(claim)
             alike.append((words, gist))
     return kept
+
+
+def _once_each(evidence: Evidence) -> list[Claim]:
+    """A passage that was taken for two subjects or questions is told once, unless each has its own terms.
+
+    The record that is kept is the one that a conflict or a response refers to.
+    """
+    linked = {
+        *evidence.opponents,
+        *evidence.responses,
+        *(c.claim_id for c in evidence.usable if c.responds_to),
+    }
+    records: dict[object, list[Claim]] = {}
+    for claim in evidence.usable:
+        source = evidence.source(claim)
+        words = "" if is_standing(source) else quotation(claim, evidence)
+        place = (source.url, source.locator, source.speaker, source.scope, words)
+        records.setdefault(place if words else claim.claim_id, []).append(claim)
+    kept = set()
+    for same in records.values():
+        best = min(same, key=lambda claim: (claim.claim_id not in linked, claim.support != "direct"))
+        kept |= {c.claim_id for c in same if c is best or _links(c, evidence) - _links(best, evidence)}
+    return [claim for claim in evidence.usable if claim.claim_id in kept]
+
+
+def _links(claim: Claim, evidence: Evidence) -> set[str]:
+    return {*evidence.companions(claim), *claim.responds_to}
+
+
+def worth_telling(ranked: list[Unit], evidence: Evidence) -> list[Unit]:
+    """Less headlines, and sentences about a "he" whom nothing names, where their question has better."""
+
+    def is_weak(unit: Unit) -> bool:
+        source = evidence.source(unit[0])
+        is_headline = flat(source.excerpt) == flat(source.title or "")
+        return (
+            len(unit) == 1 and not _links(unit[0], evidence) and (is_headline or dangles(unit[0], evidence))
+        )
+
+    answered = {(evidence.subject(unit[0]), unit[0].topic) for unit in ranked if not is_weak(unit)}
+    return [u for u in ranked if not (is_weak(u) and (evidence.subject(u[0]), u[0].topic) in answered)]
+
+
+def dangles(claim: Claim, evidence: Evidence) -> bool:
+    opening = flat(quotation(claim, evidence)).split()[:1]
+    return not evidence.source(claim).speaker and opening in (["he"], ["she"], ["his"], ["her"])
 
 
 def _words(claim: Claim, evidence: Evidence) -> str:

@@ -11,9 +11,12 @@ from writing.evidence import Evidence, is_news, is_standing
 from writing.framing.credits import credit_for
 from writing.framing.dates import When, document_date, stated_date
 from writing.framing.statements import CELL_BREAK, quotation
-from writing.local.selection import Unit
+from writing.local.selection import Unit, dangles
 
 _LEADS_TRIED = 8
+_PARTS_ANSWERED = 3
+_PLACE_COSTS = 0.5
+"""Of the ranking model's score, for each place that research put a claim lower."""
 _FEWEST_DATES = 3
 _ONE_EVENT = timedelta(days=30)
 _ASKS_FOR_A_SEQUENCE = phrases(r"timeline, chronolog\w+, history, sequence, over time, what happened")
@@ -51,29 +54,41 @@ def timeline(brief: Brief, told: list[Unit], evidence: Evidence) -> list[tuple[W
     return sorted(dated, key=lambda pair: pair[0].day) if enough else []
 
 
-def lead(brief: Brief, ranked: list[Unit], evidence: Evidence, cache: Cache | None) -> Unit | None:
-    """The direct claim that best answers the question, with its other side or the response to it.
-
-    Research ranks a passage with its context. A lead has none, so the best few are ranked again without it.
-    """
-    if computed := next((unit for unit in ranked if unit[0].computation), None):
-        return computed
+def leads(brief: Brief, ranked: list[Unit], evidence: Evidence, cache: Cache | None) -> list[Unit]:
+    """The best answer to each part of the question, with its other side or the response to it."""
     if brief.form == "explainer" and _ASKS_FOR_A_SEQUENCE.search(brief.question):
         # The timeline is the answer, and no event may be missing from it.
         dated = {id(unit) for _, unit in timeline(brief, ranked, evidence)}
         ranked = [unit for unit in ranked if id(unit) not in dated]
     direct = [unit for unit in ranked if any(claim.support == "direct" for claim in unit)]
-    # Of a question in two parts, the second often makes no sense before the first is answered.
-    first = {
-        None,
-        brief.question,
-        *[topic for topic in evidence.handoff.topics if topic != brief.question][:1],
-    }
-    direct = ([unit for unit in direct if any(c.topic in first for c in unit)] or direct)[:_LEADS_TRIED]
-    if len(direct) < 2:
-        return next(iter(direct), None)
-    scores = rank_pairs([(brief.question, _as_read(unit[0], evidence)) for unit in direct], cache)
-    return direct[scores.index(max(scores))]
+    topics = evidence.handoff.topics
+    is_in_parts = not brief.sub_questions and brief.question not in topics and len(topics) <= _PARTS_ANSWERED
+    found: list[Unit] = []
+    for part in topics if is_in_parts else []:
+        if not any(claim.topic == part for unit in found for claim in unit):
+            found += _best(part, [u for u in direct if any(c.topic == part for c in u)], evidence, cache)
+    # A later sub-question often makes no sense before the first is answered.
+    first = {None, brief.question, *[topic for topic in topics if topic != brief.question][:1]}
+    usual = [unit for unit in direct if unit[0].computation or any(claim.topic in first for claim in unit)]
+    return found or _best(brief.question, usual or direct, evidence, cache)
+
+
+def _best(question: str, units: list[Unit], evidence: Evidence, cache: Cache | None) -> list[Unit]:
+    """Research ranks a passage with its context. A lead has none, so the best few are ranked again alone."""
+    computed = [unit for unit in units if unit[0].computation][:1]
+    units = computed or [unit for unit in units if _can_lead(unit[0], evidence)][:_LEADS_TRIED] or units[:1]
+    if len(units) < 2:
+        return units
+    scores = rank_pairs([(question, _as_read(unit[0], evidence)) for unit in units], cache)
+    return [units[max(range(len(units)), key=lambda at: scores[at] - at * _PLACE_COSTS)]]
+
+
+def _can_lead(claim: Claim, evidence: Evidence) -> bool:
+    """Not what leads up to a question in a hearing, nor words of nobody or about nobody."""
+    source = evidence.source(claim)
+    asks = source.speaker and not source.reported and (source.context or "").endswith("?")
+    is_nobodys = source.speaker_uncertain and not source.speaker
+    return not (asks or is_nobodys or dangles(claim, evidence))
 
 
 def _as_read(claim: Claim, evidence: Evidence) -> str:
