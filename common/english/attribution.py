@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, ROLES, SPEECH, phrases
+from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, ROLES, SPEECH, is_negated, phrases
 from common.english.names import NAME, Mention, fullest, looks_personal, mentions_in
 from common.english.roles import role_after, role_before
 from common.english.tokens import is_common, words
@@ -31,6 +31,7 @@ _DESCRIPTION = re.compile(
     rf"\b(?:[Aa]n?|[Oo]ne) (?:[\w-]+ ){{0,3}}?(?P<role>[a-z]+) (?:for|of|at) (?:the )?{NAME}"
 )
 _UNNAMED_WHO = re.compile(r"(?<!, )\b((?:an?|one) (?:[\w-]+ ){0,3}[a-z]+) who$")
+_QUOTED_AS = re.compile(rf"\b(?:quot|recall|remember|hear)\w* ({NAME}) (?:as )?$")
 _LONGEST_PHRASE = 10
 _SHORTEST_REMARK = 20
 _REACH = 4
@@ -221,6 +222,10 @@ class Story:
             if is_inverted and ((named := mentions_in(f"so {phrase}")) or _is_role(phrase)):
                 return self._named(phrase) if not named or named[0].start < 30 else None
         stripped = _BEFORE_VERB.sub("", before)
+        if is_negated(" ".join(before.split()[-2:])):
+            return None
+        if verb[0] == "saying" and (quoted := _QUOTED_AS.search(before)):
+            return self._named(quoted[1])
         if verb[0] == "saying" or stripped.endswith((" and", " but", " who")):
             if unnamed := _UNNAMED_WHO.search(stripped):
                 return Speaker(unnamed[1]) if _is_role(unnamed[1]) else None
@@ -229,6 +234,8 @@ class Story:
             return self._as_speaker(person) if person else None
         clauses = _CLAUSE_BREAK.split(stripped)
         if before.rstrip().endswith(",") and len(clauses) > 1:  # An aside stands between subject and verb.
+            if _is_role(" ".join(clauses[-2].split()[-1:])) and re.fullmatch(rf" {NAME}", clauses[-1]):
+                return self._named(clauses[-1])  # The aside is the name: "Her lawyer, Lee Park, said".
             for phrase in reversed(clauses[-4:-1]):
                 named = mentions_in(phrase)
                 person = self._meet(named[-1], phrase) if named else None
@@ -340,6 +347,8 @@ def _of_one(title: str) -> str:
 def _is_speech(verb: re.Match[str], own: str) -> bool:
     """ "Reports" and "stated" are as often a noun and a participle."""
     word, before = verb[0], words(own[max(0, verb.start() - 20) : verb.start()])[-1:]
+    if word == "saying" and _QUOTED_AS.search(own[: verb.start()]):
+        return True
     if not word.islower() or (before and before[0] in _NO_SUBJECT and own[verb.start() - 2].isalpha()):
         return False
     beside = own[max(0, verb.start() - 45) : verb.end() + 3]

@@ -24,7 +24,7 @@ _OWN_VOICE = {
     "data processing agreement": (r"data process\w+ (?:agreement|addendum)", "dpa"),
     "privacy policy": (r"privacy (?:policy|notice|statement|supplement)|datenschutz\w*", "privacy"),
     "terms of service": (
-        r"terms (?:of \w+|(?:and )?conditions)|conditions of \w+"
+        r"terms (?:of (?!the\b|an?\b)\w+|(?:and )?conditions)|conditions of \w+"
         r"|(?:services?|user|subscriber|membership) agreement",
         "terms|tos",
     ),
@@ -56,6 +56,14 @@ _BY_ENDING = {
 _ADDRESSING = frozenset({"we", "our", "you", "your"})
 _REGISTRANT = re.compile(r"\b(\d?[^\W\d_][^\n:\d]{1,80}?)\s*\(Exact name of registrant", re.IGNORECASE)
 _FILED_FOR = re.compile(r"Form [\w/-]+ for (.+?) filed \d")
+_RECORD_OF = re.compile(
+    r"\b(?:hearing|inquiry|trial|debate|testimony|evidence|interview|speech|remarks|letter|report|ruling|study"
+    r"|complaint)s? (?:on|of(?= \w+ \w+$)|about|into|over|against|concerning)\b"
+)
+_CALLS_ITSELF = re.compile(
+    r"\b(?:this|these) (?:[\w-]+ ){0,3}?(?:terms|policy|agreement|notice)\b|\b(?:privacy (?:policy|notice|statement)|terms of (?:service|use))\b",
+    re.IGNORECASE,
+)
 _SAMPLE = 200
 
 KINDS = [*_OWN_VOICE, *_OTHER, *dict.fromkeys(_BY_ENDING.values()), NEWS, FILING, "letter", "document"]
@@ -84,10 +92,12 @@ def kind_of(capture: Capture, label: str = "") -> str:
         return _named_kind(document.title) or NEWS
     place = unquote(f"{address.hostname} {address.path}") if is_web(capture.url) else ""
     opening = " ".join(passage.text for passage in sample[:2])[:200] if to_reader else ""
-    for clue in (document.title, stem or ending, label, place):
+    is_record = _RECORD_OF.search(document.title.lower())
+    for clue in (document.title,) if is_record else (document.title, stem or ending, label, place):
         if kind := _own_kind(clue, to_reader) or _named_kind(clue):
             return kind
-    return _own_kind(opening, to_reader) or ("web page" if is_web(capture.url) else "document")
+    named = "" if is_record else " ".join(_CALLS_ITSELF.findall(opening))
+    return _own_kind(named, to_reader) or ("web page" if is_web(capture.url) else "document")
 
 
 def registrant_of(document: Document) -> str:
@@ -101,7 +111,7 @@ def registrant_of(document: Document) -> str:
 
 
 def _own_kind(clue: str, to_reader: bool) -> str:
-    parts = _parts(clue)
+    parts = [part for part in _parts(clue) if not _RECORD_OF.search(part)]
     for kind, (name, hint) in _OWN_VOICE.items():
         anywhere = rf"\b(?:{'|'.join(filter(None, (name, hint)))})\b"
         as_whole_name = rf"(?:\w+ ){{0,3}}(?:{name})|{hint}" if name else hint

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import takewhile
 from typing import Literal
 
-from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, TITLES, word_set
+from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, ROLES, TITLES, word_set
 from common.english.names import same_name, split_title
 from common.english.tokens import words
 from common.english.wording import indefinite, is_plural, long_date, possessive, run_on
@@ -26,6 +26,7 @@ _DOCUMENT_NOUNS = word_set(
     judgment letter memo memorandum minutes notice order plan policy release report review ruling statement
     study survey testimony transcript"""
 )
+_HONORIFIC = re.compile(r"(?:Mr|Mrs|Ms|Miss|(?:Right |Rt\.? )?Hon)\.?")
 _NAMES_ITS_DOCUMENT = re.compile(r"According to (?!an? (?:document|web page))([^“”\":,]{3,80})[:,] [“\"]")
 
 
@@ -102,6 +103,8 @@ def with_role(speaker: str, role: str) -> str:
     is_title = office[-1].rstrip(".").lower() in TITLES and office[0].lower() not in DETERMINERS
     if is_title and len(office) <= 5 and not FUNCTION_WORDS & set(office) and not re.search("['’]", role):
         return f"{role} {_without_titles(speaker)}"
+    if ROLES.isdisjoint(words(role)) and role[0].isupper():  # A seat, a party or an employer.
+        return f"{speaker} ({role})"
     return f"{speaker}, {role}"
 
 
@@ -123,6 +126,7 @@ def _speaker(claim: Claim, source: Source, evidence: Evidence) -> tuple[str, str
     party = next((p for p in evidence.handoff.parties if name in (p.name, *p.aliases)), None)
     name = party.name if party and same_name(name, party.name) else name
     role = " ".join((source.speaker_role or (party and party.role) or "").split()).strip(", ")
+    name = _without_titles(name) if _HONORIFIC.fullmatch(split_title(name)[0]) else name
     return as_named(name), "" if set(words(role)) - DETERMINERS <= set(words(name)) else run_on(role)
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from common.english.lexicon import CALENDAR, FUNCTION_WORDS, ROLES, TITLES, word_set
 from common.english.names import NAME, looks_personal, split_title, surname
@@ -23,7 +24,9 @@ _ROLE = r"(?:,| --| [-–—|]) (?P<role>[^:.?!]{2,120}?)"
 _COLON = re.compile(rf"{_WHO}(?:{_ROLE})?(?: (?P<after>{_TIME}))? ?[:：](?: |$)")
 _STOP = re.compile(rf"{_WHO}\.(?: |$)")
 _ALONE = re.compile(rf"{_WHO}(?:{_ROLE})?(?: (?:[-–] )?(?P<after>{_TIME}))?$")
-_EXAMINATION = re.compile(r"(?P<name>[QA])\d{0,4} ?[.:](?: |$)")
+_TIMED = re.compile(rf"{_WHO} (?P<after>{_TIME}) (?=[A-Z“\"])")
+_EXAMINATION = re.compile(r"(?P<name>[QA])(?:\d{0,4} ?[.:](?: |$)| (?=[A-Z][^:]*$))")
+EXAMINER = re.compile(rf"(?:[A-Z-]+ )*BY ({NAME}) ?:?$")
 _LONGEST = 260
 
 # Ordinary words that head a line of a transcript, a form or a letter, and are nobody.
@@ -75,7 +78,7 @@ def label_of(text: str) -> Label | None:
 def _label_of(text: str) -> Label | None:
     if found := _EXAMINATION.match(text):
         return Label(found["name"], found.end(), style="examination")
-    for style, pattern in ((":", _COLON), ("alone", _ALONE), (".", _STOP)):
+    for style, pattern in ((":", _COLON), ("alone", _ALONE), ("timed", _TIMED), (".", _STOP)):
         found = pattern.match(_first_name_only(text) if style == "." else text)
         if not found:
             continue
@@ -128,11 +131,23 @@ def opens_turn(line: str, previous: str = ".") -> bool:
     """Whether a line should begin a block of its own. A wrapped line can open with a name by chance."""
     label = label_of(line)
     if label is None:
-        return False
+        return line.endswith(":") and bool(EXAMINER.match(line[:_LONGEST]))
     is_closed = ends_sentence(previous) or previous.endswith(("-", "—", "–", ":", "]", ")"))
     if label.style == "alone":
         return bool(label.time) or (is_closed and label.is_personal)
     return is_closed or (label.style == ":" and (label.is_personal or label.name.isupper()))
+
+
+def split_at_labels(line: str) -> list[str]:
+    """A caption in which one voice follows another: "Alder: Did you? Mr. Brandt: No."."""
+    starts, spoken_from = [0], label.end if (label := label_of(line)) else 0
+    for stop in re.finditer(r"(\w*)[.?!] ", line):
+        is_title = stop[0].endswith(". ") and (len(stop[1]) == 1 or stop[1].lower() in TITLES - ROLES)
+        label = None if is_title or stop.start() < spoken_from else label_of(line[stop.end() :])
+        if label and label.style == ":":
+            starts.append(stop.end())
+            spoken_from = stop.end() + label.end
+    return [line[start:end].strip() for start, end in pairwise([*starts, len(line)])]
 
 
 def is_label(line: str) -> bool:

@@ -6,14 +6,15 @@ from dataclasses import replace
 
 from common.english.lexicon import SPEECH
 from common.english.names import NAME, fullest, same_name, split_title, surname
+from common.english.roles import as_role
 from common.english.sentences import split_sentences
 from common.english.tokens import is_common
 from research.reading.blocks import Block
-from research.reading.speech.labels import ANSWER, QUESTION, Label, label_of
+from research.reading.speech.labels import ANSWER, EXAMINER, QUESTION, Label, label_of
 
-_EXAMINER = re.compile(rf"(?:[A-Z-]+ )*BY ({NAME}) ?:?$")
 _WITNESS = re.compile(
-    rf"({NAME}),[^.]{{0,120}}\b(?i:sworn|affirmed)\b|(?i:deposition|testimony) (?:OF|of) ({NAME})$"
+    rf"({NAME}),[^.]{{0,120}}\b(?i:sworn|affirmed)\b|"
+    rf"(?i:(?:deposition|testimony) of|interview with) ({NAME})$"
 )
 _TALK = re.compile(r"\bI\b|\?")
 _SHORT_ANSWER = 12
@@ -35,7 +36,10 @@ def _speakers_among(labels: list[Label | None], blocks: list[Block]) -> list[Lab
     if not any(labels):
         return labels
     counts = Counter(label.name for label in labels if label)
-    examined = any(_EXAMINER.match(b.text) or _WITNESS.match(b.text) for b in blocks if len(b.text) < 300)
+    examined = any(EXAMINER.match(b.text) or _WITNESS.match(b.text) for b in blocks if len(b.text) < 300)
+    # In an FAQ it is the questions that say "I".
+    answers = [b.text for b, label in zip(blocks, labels, strict=True) if label and label.name == ANSWER]
+    examined |= sum(bool(re.search(r"\bI\b", text)) for text in answers) > len(answers) / 5
 
     def is_likely(label: Label) -> bool:
         if label.style == "examination":
@@ -116,7 +120,7 @@ class _Floor:
         return marked
 
     def _is_procedure(self, text: str) -> bool:
-        if examiner := _EXAMINER.match(text):
+        if examiner := EXAMINER.match(text):
             self.standing_for[QUESTION] = examiner[1]
         elif witness := _WITNESS.match(text):
             self.standing_for[ANSWER] = self.standing_for["the witness"] = witness[1] or witness[2]
@@ -148,7 +152,7 @@ class _Floor:
         described = label.role or (
             label.aside if holder != self.speaker and label.aside[:1].isupper() else ""
         )
-        if described:
+        if described and (as_role(described) or not as_role(self.roles.get(self.speaker, ""))):
             self.roles[self.speaker] = described
         self.role = self.roles.get(self.speaker) or self.roles.get(fullest(self.speaker, self.roles), "")
 
