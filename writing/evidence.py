@@ -112,6 +112,10 @@ class Evidence:
             dict.fromkeys(self.responses.get(claim.claim_id, []) + self.opponents.get(claim.claim_id, []))
         )
 
+    def links(self, claim: Claim) -> set[str]:
+        """Its companions, and the accusations that it answers."""
+        return {*self.companions(claim), *claim.responds_to}
+
     def discreet(self, text: str, claim: Claim) -> str:
         """With a confidential document's public name in place of its file name, title and speaker."""
         for source in self.sources[claim.claim_id]:

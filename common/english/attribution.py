@@ -137,7 +137,8 @@ class Story:
             if speaker and (verb[0] in _PLAIN_VERBS or self._is_somebody(speaker)):
                 self._learn_gender(speaker, own[verb.end() :])
                 beside_quotation = "\0" in own[max(0, verb.start() - 45) : verb.end() + 3]
-                found.append((beside_quotation, speaker))
+                is_recalled = verb[0] == "saying" and _QUOTED_AS.search(own[: verb.start()])
+                found.insert(0 if is_recalled else len(found), (beside_quotation, speaker))
         for frame in _ACCORDING_TO.finditer(own):
             speaker = self._named(_ENDS_PHRASE.split(own[frame.end() :])[0])
             if speaker and self._is_somebody(speaker):
@@ -166,10 +167,11 @@ class Story:
         return not speaker.name or is_named or _is_role(f"{speaker.name} {speaker.role}")
 
     def _learn_gender(self, speaker: Speaker, said: str) -> None:
-        """ "Brill said that he had…" tells which pronoun is Brill's."""
+        """ "Brill said that he had…" tells which pronoun is Brill's, unless it could be another's."""
         pronoun = next((word for word in words(said[:12]) if word != "that"), "")
         person = self._people.get(speaker.name)
-        if person and person.is_person and pronoun in _GENDERS and pronoun in FUNCTION_WORDS:
+        is_taken = any(other.gender == _GENDERS.get(pronoun) for _, other in self._actors)
+        if person and person.is_person and pronoun in _GENDERS and pronoun in FUNCTION_WORDS and not is_taken:
             person.gender = person.gender or _GENDERS[pronoun]
 
     def _acts(self, person: _Person) -> None:

@@ -5,6 +5,7 @@ from urllib.parse import quote
 from research.documents import Document, Passage
 from research.reading.archives import documents_in
 from research.reading.blocks import Block, File, fold
+from research.reading.bylines import byline_of
 from research.reading.details import language_of, stated_date
 from research.reading.formats import reader_for
 from research.reading.limits import (
@@ -62,11 +63,12 @@ def _read_one(file: File, progress: Progress) -> Document:
     stated = (
         None if reading.is_dated else stated_date([*blocks[:81], *blocks[81:][-25:], Block(reading.title)])
     )
+    byline = byline_of(blocks)
     return Document(
         title=(fold(reading.title) or title_of(blocks) or fold(file.name) or "Untitled")[:300],
         passages=passages,
-        publisher=fold(reading.publisher)[:200],
-        published=stated or reading.published,
+        publisher=fold(reading.publisher or byline.publisher)[:200],
+        published=stated or reading.published or byline.published,
         language=language_of(passages) or reading.language,
         links=reading.links,
         notices=list(dict.fromkeys(reading.notices + reading.unread)),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from research.handoff import Anchor
 from research.reading.blocks import Block, File, Reading, ends_sentence, fold
 from research.reading.limits import CUT_NOTICE, MAX_CHARACTERS
-from research.reading.speech.labels import label_of
+from research.reading.speech.labels import label_of, split_at_labels
 
 _TIMING = re.compile(
     r"^[ \t]*(?:(\d{1,3}):)?(\d\d?):(\d\d)(?:[.,]\d{1,3})?[ \t]*--?>[ \t]*\d.*$", re.MULTILINE
@@ -16,7 +16,7 @@ _TIMING = re.compile(
 _VOICE = re.compile(r"<v(?:\.[\w.]{1,40})?\s([^<>]{1,80})>")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]{0,100}>|\{\\[^{}]{1,40}\}")
 _NEW_VOICE = re.compile(r">> ?|[-–] ")
-_NEXT_SPAN = re.compile(r"(?=<v[ .]|>> |&gt;&gt; )|(?<=</v>)|(?<=[.?!]) (?=[-–] |[A-Z]{2}[A-Z. ]{0,30}: )")
+_NEXT_SPAN = re.compile(r"(?=<v[ .]|>> |&gt;&gt; )|(?<=</v>)|(?<=[.?!]) (?=[-–] )")
 _LONG_TURN = 600
 
 
@@ -69,13 +69,15 @@ def _lines(text: str) -> Iterator[_Line]:
         speaker: str | None = None
         opens_cue = True
         for raw in _cue_lines(text[timing.end() : following.start() if following else None]):
-            for span in _NEXT_SPAN.split(raw):
+            for span in (s for part in _NEXT_SPAN.split(raw) for s in split_at_labels(part)):
                 words = fold(html.unescape(_TAG.sub("", span)))
                 if change := _NEW_VOICE.match(words):
                     speaker, words = "", words[change.end() :]
                 if voice := _VOICE.search(span):
                     speaker = fold(html.unescape(voice[1]))
-                elif (label := label_of(words)) and label.style == ":":
+                elif (label := label_of(words)) and (
+                    label.style == ":" or (label.style == "." and label.end < len(words))
+                ):
                     speaker, words = label.name, words[label.end :]
                 if words:
                     yield _Line(hours * 3600 + minutes * 60 + seconds, speaker, words, opens_cue)

@@ -61,7 +61,8 @@ _RECORD_OF = re.compile(
     r"|complaint)s? (?:on|of(?= \w+ \w+$)|about|into|over|against|concerning)\b"
 )
 _CALLS_ITSELF = re.compile(
-    r"\b(?:this|these) (?:[\w-]+ ){0,3}?(?:terms|policy|agreement|notice)\b|\b(?:privacy (?:policy|notice|statement)|terms of (?:service|use))\b",
+    r"\b(?:this|these) (?:[\w-]+ ){0,3}?(?:terms|policy|agreement|notice)\b"
+    r"|\b(?:privacy (?:policy|notice|statement)|terms of (?:service|use))\b",
     re.IGNORECASE,
 )
 _SAMPLE = 200

@@ -136,3 +136,98 @@ def test_a_quotation_in_news_belongs_to_whoever_said_it(last, speaker, uncertain
     )
     assert {(voice.speaker, voice.uncertain) for voice in passages[-1].voices} == {(speaker, uncertain)}
     assert passages[0].voice_in(0, 20) is None
+
+
+STORY = (
+    "Dana Pike, the mayor of Tarnwick, was charged on Tuesday. “I am going nowhere,” she said.\n\n"
+    "Adam Brill, the prosecutor, said that he had the receipts.\n\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("last", "speaker", "role", "uncertain"),
+    [
+        (
+            "Her lawyer, Lee Park, said she would fight. “She is innocent,” he added.",
+            "Lee Park",
+            "lawyer",
+            False,
+        ),
+        ("Pike responded in a statement:\n\n“I took nothing.", "Dana Pike", "the mayor of Tarnwick", False),
+        ("Brill quoted Pike as saying, “I took it.”", "Dana Pike", "the mayor of Tarnwick", False),
+        ("“I took it,” Brill recalled Pike saying.", "Dana Pike", "the mayor of Tarnwick", True),
+        ("The cost is what Omar Voss highlighted. He said it was too high.", "Omar Voss", "", False),
+        ("The case went to Omar Voss. He said it was weak.", "Adam Brill", "the prosecutor", True),
+        (
+            "Pike spokeswoman Ana Roth hit back with “a pack of lies and smears.”",
+            "Ana Roth",
+            "Pike spokeswoman",
+            True,
+        ),
+        ("“No comment,” said city press secretary Ana Roth.", "Ana Roth", "city press secretary", False),
+        ("Sens. Ana Roth and Lee Park met. “It is sad,” Roth said.", "Ana Roth", "Sen.", False),
+        ("“It is sad,” said one Democrat.", "one Democrat", "", False),
+        (
+            "She beat a Tarn Valley councilman who said that he was robbed.",
+            "a Tarn Valley councilman",
+            "",
+            False,
+        ),
+        (
+            "We called a spokesman for Tarn Water. “No,” a spokesman said.",
+            "a spokesman for Tarn Water",
+            "",
+            False,
+        ),
+        (
+            "Brill hit out at Dana Pike, accusing her of “a raid on the public purse.”",
+            "Adam Brill",
+            "the prosecutor",
+            False,
+        ),
+    ],
+)
+def test_no_words_are_put_in_the_wrong_mouth(last, speaker, role, uncertain):
+    voice = read(STORY + last)[-1].voices[-1]
+    assert (voice.speaker, voice.role, voice.uncertain) == (speaker, role, uncertain)
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "Last year, the paper endorsed Pike as the “only choice for the town hall.”",
+        "Brill once starred in the film “The Harbour Master’s Daughter.”",
+    ],
+)
+def test_a_title_or_another_s_words_are_not_the_named_person_s(last):
+    assert read(STORY + last)[-1].voices == []
+
+
+@pytest.mark.parametrize("label", ["{name}: ", "MS. {NAME}: ", "Jo {name} [00:01:02]: ", "Senator {name}. "])
+def test_captions_give_each_voice(label):
+    lines = [label.format(name=name, NAME=name.upper()) + words for name, words in TURNS[:2]]
+    for cues in [lines] + [[" ".join(lines)]] * label.endswith(": "):
+        text = "".join(f"{n}\n00:00:0{n},000 --> 00:00:09,000\n{cue}\n\n" for n, cue in enumerate(cues, 1))
+        found = [(speaker.split()[-1].title(), words) for speaker, words in spoken(text, "a.srt")]
+        assert found == TURNS[:2]
+
+
+def test_a_name_and_a_time_may_share_a_line_with_the_words():
+    text = "\n\n".join(f"**Jo {name}** 0:03\n{words}" for name, words in TURNS)
+    assert spoken(text, "a.md") == [(f"Jo {name}", words) for name, words in TURNS]
+
+
+@pytest.mark.parametrize(
+    ("title", "witness"), [("", "The witness"), ("Interview with Ana Roth\n\n", "Ana Roth")]
+)
+@pytest.mark.parametrize("mark", [". ", ": ", "  "])
+def test_questions_and_answers_are_turns_where_the_answers_are_a_person_s(title, witness, mark):
+    text = title + "Q|Did you report it?\nA|No.\nQ|Why not?\nA|I was told not to.".replace("|", mark)
+    assert spoken(text)[-1] == (witness, "I was told not to.")
+
+
+def test_a_seat_does_not_displace_an_office():
+    passages = read(
+        "Ana Roth (Minister of Ports): I agree.\nLee Park: Why?\nAna Roth (Eastmere, Ind.): I said so."
+    )
+    assert passages[-1].role == "Minister of Ports"

@@ -151,3 +151,29 @@ def test_a_filing_is_its_registrants():
     cover = "FORM 8-K\n\nFile 1-3215\n\nHALDEN MILLS INC.\n\n(Exact name of registrant)"
     [page] = opened({"8k.txt": cover}, ["Halden", "Tessel"]).ws.pages
     assert (page.source_type, page.owners) == ("filing", ["Halden"])
+
+
+@pytest.mark.parametrize("title", ["Senate hearing on children's privacy", "Trial of John Smith"])
+def test_a_record_in_which_people_say_we_and_you_is_no_policy(title):
+    text = f"# {title}\n\nWe thank you for coming. Your evidence will help our work on this policy."
+    assert opened({"privacy.md": text}).ws.pages[0].source_type == "document"
+
+
+@pytest.mark.parametrize(
+    ("question", "subjects"),
+    [
+        ("Will Dana Pike resign?", ["Dana Pike"]),
+        ("Is Will Ashby standing?", ["Will Ashby"]),
+        ("What did Omar Voss accuse Dana Pike of, and how did Pike respond?", ["Omar Voss", "Dana Pike"]),
+    ],
+)
+def test_a_subject_has_its_whole_name_and_no_more(question, subjects):
+    assert subjects_in(question)[0] == subjects
+
+
+def test_a_filing_is_its_registrant_s_where_the_name_is_a_heading():
+    cover = (
+        "# Form 8-K\n\n## Quillo, Inc.\n\n(Exact name of registrant as specified in its charter)\n\nIt paid."
+    )
+    [page] = opened({"8k.md": cover}, ["Quillo"]).ws.pages
+    assert (page.source_type, page.owners) == ("filing", ["Quillo"])

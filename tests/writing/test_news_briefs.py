@@ -15,6 +15,7 @@ from research.handoff import (
     Source,
     TableCell,
 )
+from writing.citations import Citations
 from writing.framing import is_framing, quoted_by_code
 from writing.writer import write_draft
 
@@ -263,3 +264,100 @@ def test_a_computed_figure_is_said_to_be_calculated():
     assert texts(draft) == [
         "The 2 payments to Brindle total 2,010, according to a calculation from the file paid.csv."
     ]
+
+
+ASHBY = {"speaker": "Tom Ashby", "reported": True, **BUGLE}
+AS_REPORTED = "as The Bugle reported on 30 June 2029"
+MORE_WORDINGS = [
+    (
+        said("“Nobody told us,” Ashby told the council on Monday.", speaker_role="Sen.", **ASHBY),
+        f"Sen. Tom Ashby told the council, {AS_REPORTED}: “Nobody told us.”",
+    ),
+    (
+        said("“Nobody told us. We asked twice.", lead_in="Ashby replied in a statement:", **ASHBY),
+        f"Tom Ashby said, {AS_REPORTED}: “Nobody told us. We asked twice.”",
+    ),
+    (
+        said("“We hid it.”", lead_in="Ashby denied saying:", **ASHBY),
+        "The Bugle, citing Tom Ashby, reported on 30 June 2029: “Ashby denied saying: … ‘We hid it.’”",
+    ),
+    (
+        said("“We hid it,” he said at a party, according to a guest.", **ASHBY),
+        "The Bugle, citing Tom Ashby, reported on 30 June 2029: "
+        "“‘We hid it,’ he said at a party, according to a guest.”",
+    ),
+    (
+        said("Tom R. Ashby said the pipe had leaked.", **ASHBY),
+        "The Bugle reported on 30 June 2029: “Tom R. Ashby said the pipe had leaked.”",
+    ),
+    (
+        said("We knew.", speaker="Mr. Tom Ashby", speaker_role="Eastmere, Ind.", **HEARING),
+        "Tom Ashby (Eastmere, Ind.) said, according to the hearing transcript: “We knew.”",
+    ),
+    (
+        said("TARNWICK, May 3, 2030 – Orlo found a leak.", {"subject": "Orlo"}, publisher="Orlo",
+             source_type="filing", published=date(2030, 5, 3)),
+        "Orlo’s May 2030 filing says: “Orlo found a leak.”",
+    ),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("passage", "sentence"), MORE_WORDINGS)
+def test_a_speaker_is_named_once_and_keeps_what_governs_their_words(passage, sentence):
+    test_a_passage_comes_with_whose_words_they_are_and_what_they_are_about(passage, sentence)
+
+
+def test_a_footnote_gives_a_title_before_the_name_and_does_not_repeat_the_quotation():
+    handoff = handoff_of(said("“Nobody told us,” he added.", speaker_role="Sen.", **ASHBY))
+    [[reference]] = [note.references for note in Citations(written(handoff), handoff, "footnotes").notes]
+    assert (reference.credit, reference.excerpt) == ("Sen. Tom Ashby, reported in", "")
+
+
+def test_the_lead_answers_each_part_of_the_question():
+    who, cost = "Who knew about the leak?", "What did it cost?"
+    handoff = handoff_of(
+        said("The plant’s manager knew about the leak.", {"topic": who}),
+        said("That came up again in the spring.", {"topic": who}),
+        said("The leak cost the town $40,000.", {"topic": cost}),
+        topics=[who, cost],
+    )
+    draft = written(handoff, "Who knew about the leak, and what did it cost?")
+    assert [sentence.claim_ids for sentence in draft.sentences[1:3]] == [["C-01"], ["C-03"]]
+
+
+def test_what_leads_up_to_a_question_is_not_the_lead():
+    preamble = "Somebody knew about the leak."
+    handoff = handoff_of(
+        said(preamble, speaker="Tom Ashby", context=f"{preamble} Who was it?", **HEARING),
+        said("The board was told in March.", speaker="Ines Corvo", **HEARING),
+    )
+    assert written(handoff).sentences[1].claim_ids == ["C-02"]
+
+
+def test_a_passage_that_was_taken_for_two_subjects_is_told_once():
+    handoff = handoff_of(
+        *[said("Voss accused Pike of hiding it.", {"subject": name}, **BUGLE) for name in ("Voss", "Pike")]
+    )
+    handoff.sources[1] = handoff.sources[1].model_copy(update={"locator": "paragraph 1"})
+    assert written(handoff).cited_claim_ids() == ["C-01"]
+
+
+@pytest.mark.parametrize(
+    "spare",
+    ["Audit of the harbour", "His part in it is well known.", "The manager knew about the leak in March."],
+)
+def test_a_headline_a_dangling_sentence_and_a_summary_are_left_out(spare):
+    full = "The manager of the plant knew about the leak in March, and wrote to the board."
+    assert written(handoff_of(said(spare), said(full))).cited_claim_ids() == ["C-02"]
+    assert written(handoff_of(said(spare))).cited_claim_ids() == ["C-01"]
+
+
+def test_a_long_title_is_given_in_full_once():
+    title = "Harbour board kept quiet about a leak for two years"
+    handoff = handoff_of(
+        said("The manager knew about the leak.", title=title),
+        said("The pipe was old.", title=title),
+        said("The crane is new.", url="upload:///other.txt"),
+    )
+    text = " ".join(texts(written(handoff)))
+    assert text.count(title) == 1 and "‘Harbour board kept quiet…’" in text

@@ -26,7 +26,8 @@ from writing.framing.scope import scope_sentences
 from writing.layout import Block, Line, count_words
 from writing.local.comparison import Comparison
 from writing.local.matching import claims_on, outline_points
-from writing.local.selection import Unit, by_priority, paragraphs, with_responses, worth_telling
+from writing.local.redundancy import worth_telling
+from writing.local.selection import Unit, by_priority, paragraphs, with_responses
 from writing.local.shapes import is_comparison, leads, timeline
 from writing.local.wording import Narrator
 
@@ -37,7 +38,7 @@ _GAPS_A_PARAGRAPH = 4
 
 def compose(brief: Brief, evidence: Evidence, cache: Cache | None) -> list[Block]:
     """As much of the evidence as the length allows, and at least each subject's best claim."""
-    ranked = worth_telling(by_priority(evidence), evidence)
+    ranked = worth_telling(by_priority(evidence), evidence, cache)
     points = _outline(brief, ranked, evidence, cache)
     essential = {id(held[0]) for held in points.values() if held}
     essential |= {

@@ -120,11 +120,6 @@ def _once_each(evidence: Evidence) -> list[Claim]:
 
     The record that is kept is the one that a conflict or a response refers to.
     """
-    linked = {
-        *evidence.opponents,
-        *evidence.responses,
-        *(c.claim_id for c in evidence.usable if c.responds_to),
-    }
     records: dict[object, list[Claim]] = {}
     for claim in evidence.usable:
         source = evidence.source(claim)
@@ -133,32 +128,9 @@ def _once_each(evidence: Evidence) -> list[Claim]:
         records.setdefault(place if words else claim.claim_id, []).append(claim)
     kept = set()
     for same in records.values():
-        best = min(same, key=lambda claim: (claim.claim_id not in linked, claim.support != "direct"))
-        kept |= {c.claim_id for c in same if c is best or _links(c, evidence) - _links(best, evidence)}
+        best = min(same, key=lambda claim: (not evidence.links(claim), claim.support != "direct"))
+        kept |= {c.claim_id for c in same if c is best or evidence.links(c) - evidence.links(best)}
     return [claim for claim in evidence.usable if claim.claim_id in kept]
-
-
-def _links(claim: Claim, evidence: Evidence) -> set[str]:
-    return {*evidence.companions(claim), *claim.responds_to}
-
-
-def worth_telling(ranked: list[Unit], evidence: Evidence) -> list[Unit]:
-    """Less headlines, and sentences about a "he" whom nothing names, where their question has better."""
-
-    def is_weak(unit: Unit) -> bool:
-        source = evidence.source(unit[0])
-        is_headline = flat(source.excerpt) == flat(source.title or "")
-        return (
-            len(unit) == 1 and not _links(unit[0], evidence) and (is_headline or dangles(unit[0], evidence))
-        )
-
-    answered = {(evidence.subject(unit[0]), unit[0].topic) for unit in ranked if not is_weak(unit)}
-    return [u for u in ranked if not (is_weak(u) and (evidence.subject(u[0]), u[0].topic) in answered)]
-
-
-def dangles(claim: Claim, evidence: Evidence) -> bool:
-    opening = flat(quotation(claim, evidence)).split()[:1]
-    return not evidence.source(claim).speaker and opening in (["he"], ["she"], ["his"], ["her"])
 
 
 def _words(claim: Claim, evidence: Evidence) -> str:

@@ -6,15 +6,18 @@ from common.brief import Brief
 from common.english.lexicon import phrases
 from common.english.wording import mentions
 from common.local_models import Cache, rank_pairs
+from common.local_models.answers import find_answers
 from research.handoff import Claim
 from writing.evidence import Evidence, is_news, is_standing
 from writing.framing.credits import credit_for
 from writing.framing.dates import When, document_date, stated_date
 from writing.framing.statements import CELL_BREAK, quotation
-from writing.local.selection import Unit, dangles
+from writing.local.redundancy import dangles
+from writing.local.selection import Unit
 
-_LEADS_TRIED = 8
+_LEADS_TRIED = 6
 _PARTS_ANSWERED = 3
+_ANSWER_COUNTS = 0.5
 _PLACE_COSTS = 0.5
 """Of the ranking model's score, for each place that research put a claim lower."""
 _FEWEST_DATES = 3
@@ -79,7 +82,12 @@ def _best(question: str, units: list[Unit], evidence: Evidence, cache: Cache | N
     units = computed or [unit for unit in units if _can_lead(unit[0], evidence)][:_LEADS_TRIED] or units[:1]
     if len(units) < 2:
         return units
-    scores = rank_pairs([(question, _as_read(unit[0], evidence)) for unit in units], cache)
+    pairs = [(question, _as_read(unit[0], evidence)) for unit in units]
+    # The ranking model favours a passage that repeats the question; the span model, one that answers it.
+    scores = [
+        score + span.margin * _ANSWER_COUNTS
+        for score, span in zip(rank_pairs(pairs, cache), find_answers(pairs, cache), strict=True)
+    ]
     return [units[max(range(len(units)), key=lambda at: scores[at] - at * _PLACE_COSTS)]]
 
 

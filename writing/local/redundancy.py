@@ -1,0 +1,66 @@
+"""Passages that would add nothing to a brief: headlines, dangling sentences, and what is said twice."""
+
+from itertools import permutations
+
+from common.english.tokens import flat, stems
+from common.local_models import Cache, entail
+from research.handoff import Claim
+from writing.evidence import Evidence, is_standing
+from writing.framing.statements import CELL_BREAK, quotation
+from writing.local.selection import Unit
+
+_SHARED = 0.7
+_ENTAILED = 0.9
+_MOST_COMPARED = 40
+
+
+def worth_telling(ranked: list[Unit], evidence: Evidence, cache: Cache | None) -> list[Unit]:
+    """A side of a conflict, an answered accusation, a response and a question's last passage all stay."""
+    loose = [unit[0] for unit in ranked if len(unit) == 1 and not evidence.links(unit[0])]
+    weak = {claim.claim_id for claim in loose if _is_headline(claim, evidence) or dangles(claim, evidence)}
+    weak |= _said_again([claim for claim in loose if claim.claim_id not in weak], evidence, cache)
+
+    def question(unit: Unit) -> tuple[str, str | None]:
+        return evidence.subject(unit[0]), unit[0].topic
+
+    answered = {question(unit) for unit in ranked if unit[0].claim_id not in weak}
+    return [unit for unit in ranked if unit[0].claim_id not in weak or question(unit) not in answered]
+
+
+def dangles(claim: Claim, evidence: Evidence) -> bool:
+    """Whether it opens with a "he" whom nothing names."""
+    opening = flat(quotation(claim, evidence)).split()[:1]
+    return not evidence.source(claim).speaker and opening in (["he"], ["she"], ["his"], ["her"])
+
+
+def _is_headline(claim: Claim, evidence: Evidence) -> bool:
+    source = evidence.source(claim)
+    is_heading = source.excerpt in source.locator.split(" › ") and not source.excerpt.endswith(".")
+    return is_heading or flat(source.excerpt) == flat(source.title or "")
+
+
+def _said_again(claims: list[Claim], evidence: Evidence, cache: Cache | None) -> set[str]:
+    """Those that follow from another from the same mouth, as a release's summary does from its text."""
+    said = {
+        claim.claim_id: words
+        for claim in claims[:_MOST_COMPARED]
+        if not is_standing(evidence.source(claim)) and CELL_BREAK not in (words := quotation(claim, evidence))
+    }
+    gists = {key: set(stems(words)) for key, words in said.items() if words}
+
+    def setting(key: str) -> tuple[str, str | None, str]:
+        claim = evidence.claims[key]
+        return evidence.teller(claim), evidence.source(claim).scope, claim.support
+
+    pairs = [
+        (full, part)
+        for full, part in permutations(gists, 2)
+        if len(gists[part] & gists[full]) > _SHARED * len(gists[part]) and setting(full) == setting(part)
+        if all(word.isalpha() for word in gists[part] - gists[full])
+    ]
+    scores = entail([(said[full], said[part]) for full, part in pairs], cache)
+    again: set[str] = set()
+    for (full, part), score in zip(pairs, scores, strict=True):
+        if score.entailed > _ENTAILED and full not in again:
+            again.add(part)
+    return again
