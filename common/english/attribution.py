@@ -121,7 +121,7 @@ class Story:
 
     def _speaker_in(self, own: str, quotes: bool) -> Speaker | None:
         own = _DATELINE_OR_BRACKET.sub("", own)
-        mentions = mentions_in(own)
+        mentions = self._mentions_in(own)
         people = [self._meet(mention, own) for mention in mentions]
         opener = self._opener(own, mentions, people)
         if actor := opener or _doer(own, mentions, people):
@@ -159,6 +159,16 @@ class Story:
             )
         rivals = any(near == beside and other.name != speaker.name for near, other in found)
         return replace(speaker, uncertain=True) if rivals and "\0" in own else speaker
+
+    def _mentions_in(self, own: str) -> list[Mention]:
+        """With a known surname that opens the sentence, though it is an ordinary word too: "Pike replied"."""
+        mentions, first = mentions_in(own), own.partition(" ")[0]
+        is_known = any(
+            person.is_person and name.endswith(f" {first}") for name, person in self._people.items()
+        )
+        if is_known and not (mentions and mentions[0].start == 0):
+            return [Mention(0, len(first), first), *mentions]
+        return mentions
 
     def _is_somebody(self, speaker: Speaker) -> bool:
         """ "The terms state" and "according to law" report nobody."""
@@ -213,7 +223,8 @@ class Story:
                 break
         opening = words(own[:60])[:3]
         if opening[:1] in (["he"], ["she"]):
-            return self._antecedent(opening[0])[0]
+            antecedent, certain = self._antecedent(opening[0])
+            return antecedent if certain else None
         return self._holder_of(opening[1]) if len(opening) > 1 and opening[0] == "the" else None
 
     def _subject_of(self, verb: re.Match[str], own: str, opener: _Person | None) -> Speaker | None:

@@ -106,7 +106,8 @@ def registrant_of(document: Document) -> str:
     set as a heading."""
     lines: dict[str, None] = {}
     for passage in document.passages[:40]:
-        lines |= dict.fromkeys([*passage.locator.split(SEPARATOR)[:-1], passage.text])
+        headings = [step for step in passage.locator.split(SEPARATOR) if not step.islower()]
+        lines |= dict.fromkeys([*headings, passage.text])
     found = _REGISTRANT.search("\n".join(lines)) or _FILED_FOR.match(document.title)
     return found[1].strip() if found else ""
 
