@@ -70,6 +70,8 @@ class Block:
     scope: str = ""
     """A table's caption and unit: "in thousands"."""
     machine_read: bool = False
+    is_apart: bool = False
+    """A page's footnote or footer, which the heading above it does not govern."""
     role: str = ""
     lead_in: str = ""
     speaker: str = ""

@@ -13,7 +13,8 @@ _LABELLED = re.compile(
 _NOTE = re.compile(r"\W{0,3}(?:editor['’]?s['’]? note|note|update)[^:]{0,40}:", re.IGNORECASE)
 _ADMITS = re.compile(
     r"\b(?:incorrect|wrong|mis(?:stat|identif|spel|quot|report|attribut|tak)|erro(?:r|neous)|inaccura"
-    r"|correct(?:ed|ion|s)|retract|withdr[ae]w|could not be verified|standards)",
+    r"|correct(?:ed|ion|s)|retract|withdr[ae]w|could not be verified|standards"
+    r"|(?:originally|previously|initially) (?:said|stated|reported))",
     re.IGNORECASE,
 )
 _STATED = re.compile(

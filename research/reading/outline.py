@@ -57,12 +57,13 @@ def locate_passages(blocks: list[Block]) -> list[Passage]:
         lead_in = _lead_in(block, parents, previous) if not level else ""
         if level:
             enter_heading(path, block, level)
-        elif block.kind == "paragraph":
+        elif block.kind == "paragraph" and not block.is_apart:
             enter_paragraph(path, block, previous, after)
         if not level or says_something(block, level, heads_nothing=0 < next_level <= level):
             steps = [step.text for step in path if not (has_one_title and step.level == 1 and len(path) > 1)]
             if not level and (parents or block.kind == "paragraph"):
                 steps += _steps_within_list([*parents[-3:], block], path)
+            steps = [] if block.is_apart and not level else steps
             passages.append(
                 Passage(
                     id=f"p{len(passages) + 1}",

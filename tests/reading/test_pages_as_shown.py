@@ -8,7 +8,7 @@ from tests.reading.files import passage_with, read, refusal, texts
 PROSE = "The ferry was taken out of service on Monday because a crack was found in its hull."
 STORY = f"<h1>Ferry withdrawn</h1>{f'<p>{PROSE}</p>' * 6}"
 STYLES = (
-    "<style>.gone, #x > .old { display: none } p .cut { text-decoration: line-through !important }"
+    "<style>:root { --paper: #fff } .gone, #x > .old { display: none } p .cut { text-decoration: line-through !important }"
     "@media (max-width: 9em) { .wide { display: none } } .up { vertical-align: super }</style>"
 )
 
@@ -25,6 +25,17 @@ STYLES = (
         (" <font color=white>not</font>", "", "colour"),
         (" <span style='color:#fff;background:navy'>not</span>", " not", ""),
         (" <span style='background:#000'>Ann Pell</span>", " [redacted]", "redaction"),
+        (" <span style='color:#fdfdfd'>not</span>", "", "colour"),
+        (" <span style='color:hsl(0 0% 100%)'>not</span>", "", "colour"),
+        (" <span style='color:var(--paper)'>not</span>", "", "colour"),
+        (" <span style='color:#999'>not</span>", " not", ""),
+        (" <span style='color:#111;background:#181818'>Ann Pell</span>", " [redacted]", "redaction"),
+        (" <span style='color:transparent;background:linear-gradient(red,blue)'>not</span>", " not", ""),
+        (" <span style='font-size:1px'>not</span>", "", "Hidden"),
+        (" <span style='opacity:0'><b>not</b></span>", "", "Hidden"),
+        (" <span style='opacity:0.5'>not</span>", " not", ""),
+        (" <span style='position:absolute;clip:rect(0 0 0 0)'>not</span>", "", "Hidden"),
+        (" <span style='filter:blur(6px)'>not</span>", "", "Hidden"),
         ("<span class=up>4</span>", "⁴", ""),
         ("<sup><i>a</i></sup>", "ᵃ", ""),
         ("<a href=#n4><sup>4</sup></a>", "", ""),
@@ -39,6 +50,16 @@ def test_a_sentence_is_what_the_page_shows(middle, shown, notice):
     document = read(f"{STYLES}<p>It is 10{middle} here.</p>")
     assert [passage.text for passage in document.passages] == [f"It is 10{shown} here."]
     assert notice in document.notices[0] if notice else not document.notices
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [("d-none", ""), ("line-through", ""), ("redacted", " [redacted]"), ("hidden md:inline", " not")],
+)
+def test_a_class_of_a_linked_sheet_is_taken_at_its_word(names, shown):
+    page = f"<p>It is <span class='{names}'>not</span> here.</p>"
+    assert texts(f"<link rel=stylesheet href=a.css>{page}") == [f"It is{shown} here."]
+    assert texts(page) == ["It is not here."]
 
 
 def test_a_hidden_paragraph_goes_but_one_that_a_reader_can_open_stays():
@@ -68,6 +89,8 @@ def test_a_correction_is_kept_wherever_it_stands(box, words):
     [
         "<div><h2>More from the Courier</h2><a href=/a>Banker jailed</a><p>{}</p></div>",
         "<article><h3><a href=/a>Banker jailed</a></h3><p>{}</p></article>",
+        "<p><b>Related:</b> <a href=/a>{}</a></p>",
+        "<div><h3>14 comments</h3><p>{}</p></div>",
         "<ul class=most-read><li><a href=/a>Banker jailed</a><p>{}</p></ul>",
     ],
 )
@@ -82,6 +105,20 @@ def test_a_live_post_keeps_its_time_even_where_the_page_says_how_long_ago():
         f"<ol>{post.format('16:40', 'None died.', PROSE)}{post.format('09:15', 'Three died.', PROSE)}"
     )
     assert passage_with("Three died", document).locator.endswith("09:15 UTC, 2030-05-04")
+
+
+def test_a_time_above_each_headline_is_its_posts():
+    post = "<div><span>{}</span><h3>Fire</h3><p>{} {}</p></div>"
+    document = read(
+        post.format("4.40pm BST", "None died.", PROSE) + post.format("9.15am BST", "Two died.", PROSE)
+    )
+    assert passage_with("Two died", document).scope == "as of 9.15am BST"
+
+
+def test_an_article_is_read_from_microdata_and_dated_by_its_byline():
+    assert texts(f"<meta itemprop=articleBody content='{PROSE}'><div id=app></div>") == [PROSE]
+    byline = "<p class=byline>By Ann Pell, <time datetime=2029-05-02>2 May</time></p>"
+    assert read(byline + STORY).published == date(2029, 5, 2)
 
 
 def structured(**fields):
@@ -102,6 +139,7 @@ def test_a_password_form_is_a_wall_unless_it_stands_beside_a_story():
         refusal(f"<title>Annual report</title>{form}<p>We help teams do their best work.</p>").kind
         == "refused"
     )
+    assert refusal("<h1>Board pack</h1><p>This is for directors.</p><input type=password>").kind == "refused"
     assert texts(f"<header>{form}</header><p>{PROSE}</p>") == [PROSE]
 
 

@@ -6,17 +6,25 @@ from itertools import islice
 
 from research.reading import unshown
 from research.reading.blocks import fold
+from research.reading.colours import css_colour, why_unseen
 from research.reading.formulas import mathml
 from research.reading.html.layout import BLOCKS, Element
-from research.reading.html.styles import Style, styles_of
+from research.reading.html.styles import Style, has_linked_styles, styles_of
 
 _NOT_TEXT = (
     *("script", "style", "title", "svg", "iframe", "noembed", "noframes", "canvas", "audio", "video"),
     *("select", "datalist", "textarea", "rt", "rp"),
 )
-_WHITE = re.compile(r"white|#fff(?:fff)?|rgba?\( ?255,? ?255,? ?255(?:, ?1)? ?\)")
-_BLACK = re.compile(r"black|#000(?:000)?|rgba?\( ?0,? ?0,? ?0(?:, ?1)? ?\)")
 _NOTHING = re.compile(r"0(?:\.0+)?(?:px|pt|r?em|%)?")
+_UNSEEN_LETTERS = {
+    "font-size": re.compile(rf"{_NOTHING.pattern}|[01]?\.\d+p[xt]|1p[xt]|0?\.0\d*r?em"),
+    "opacity": re.compile(r"0|0?\.0(?:[0-4]\d*)?"),
+    "transform": re.compile(r"scale[xy]?\(0\)"),
+    "filter": re.compile(r"blur\((?:[4-9]|\d\d)px\)"),
+    "text-indent": re.compile(r"-\d{4,}px|-\d{3,}em"),
+    "clip": re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)"),
+    "clip-path": re.compile(r"inset\((?:50|100)%\)|circle\(0\w*\)"),
+}
 _OFF_SCREEN = re.compile(r"-\d{4,}px|-\d{3,}em")
 _OPENS = re.compile(
     r"accordi|collaps|panel|answer|faq|tab|toggle|more|expand|slide|gallery|carousel|spoiler|content", re.I
@@ -28,7 +36,7 @@ _LONGEST_ASIDE = 1_500
 def show_as_displayed(root: Element) -> list[str]:
     """Returns notices of the words that were left out."""
     styles = styles_of(root)
-    has_other_styles = root.find(".//link[@rel='stylesheet']") is not None
+    has_other_styles = has_linked_styles(root)
     _fill_in_forms(root)
     _write_out(root)
     empty(list(root.iter(*_NOT_TEXT)))
@@ -91,11 +99,17 @@ def _height(style: Style) -> str:
 
 
 def _is_hidden(element: Element, style: Style) -> bool:
-    # On a container, these two are tricks of layout and of animation.
-    is_invisible = not len(element) and any(
-        _NOTHING.fullmatch(style.get(name, "")) for name in ("font-size", "opacity")
+    # On a container, these are tricks of layout and of animation.
+    is_invisible = (not len(element) or _is_amid_words(element)) and (
+        any(name in style and unseen.fullmatch(style[name]) for name, unseen in _UNSEEN_LETTERS.items())
+        or (
+            style.get("overflow") == "hidden"
+            and any(_NOTHING.fullmatch(style.get(name, "")) for name in ("height", "max-height"))
+        )
     )
-    is_off_screen = "position" in style and _OFF_SCREEN.fullmatch(style.get("left", ""))
+    is_off_screen = "position" in style and any(
+        _OFF_SCREEN.fullmatch(style.get(side, "")) for side in ("left", "top")
+    )
     return bool(
         style.get("display") == "none" or style.get("visibility") == "hidden" or is_invisible or is_off_screen
     )
@@ -128,23 +142,24 @@ def _lost_in_background(element: Element, styles: dict[Element, Style], has_othe
     if not (colour or own_ground) or len(element) > 3 or any(styles.get(child) for child in element):
         return ""
     around = [styles.get(other, {}) for other in [element, *islice(element.iterancestors(), 60)]]
-    if _BLACK.fullmatch(own_ground):
-        ink = next(
-            (other["color"] for other in around if "color" in other), "" if has_other_styles else "black"
-        )
-        return unshown.BLACKED_OUT if _BLACK.fullmatch(ink) and text_of(element) else ""
+    is_sure = not has_other_styles or _is_amid_words(element)  # Or a linked sheet may give the other colour.
     grounds = [other.get("background", "none") for other in around]
     ground = next((ground for ground in grounds if ground not in ("none", "transparent")), "")
     if colour == "transparent" and not ground:
         return unshown.WHITE
-    is_on_white = _WHITE.fullmatch(ground or "white") and (not has_other_styles or _is_amid_words(element))
-    return unshown.WHITE if _WHITE.fullmatch(colour) and is_on_white else ""
+    if not (colour and own_ground == ground != "") and not is_sure:
+        return ""
+    if not colour and (element.tag in ("a", "button") or element.find(".//a") is not None):
+        return ""  # A link has a colour of its own.
+    ink = next((other["color"] for other in around if "color" in other), "black")
+    return why_unseen(css_colour(ink), css_colour(ground or "white")) if text_of(element) else ""
 
 
 def _is_amid_words(element: Element) -> bool:
     parent, before = element.getparent(), element.getprevious()
     leading = before.tail if before is not None else parent.text if parent is not None else ""
-    return element.tag not in BLOCKS and any(map(str.isalpha, f"{leading or ''}{element.tail or ''}"))
+    between = [leading, element.tail, *(other.tail for other in islice(element.itersiblings(), 5))]
+    return element.tag not in BLOCKS and any(map(str.isalpha, "".join(filter(None, between))))
 
 
 def _is_worth_telling(element: Element) -> bool:

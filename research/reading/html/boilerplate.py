@@ -36,8 +36,13 @@ _MORE_STORIES = re.compile(
     r"|more (?:from|on|in|stories|news)\b.{0,40}"
     r"|read (?:more|next|also)|most (?:read|popular|viewed)|recommended.{0,12}"
     r"|you (?:may|might) (?:also )?like"
+    r"|(?:also|elsewhere) (?:in|on) .{0,30}|in other news|don.t miss|editor.?s.? picks"
     r"|trending.{0,8}|(?:latest|top|other) (?:news|stories))\W*",
     re.IGNORECASE,
+)
+_COUNTED_COMMENTS = re.compile(r"\d+ (?:comments?|responses?|replies)|comments \(\d+\)", re.IGNORECASE)
+_SEE_ALSO = re.compile(
+    r"(?:related|read (?:more|also|next)|also read|more|watch)(?: \w+)? ?[:|] ?", re.IGNORECASE
 )
 _CARD = re.compile("card|teaser|promo")
 _PROSE_LENGTH = 50
@@ -62,8 +67,11 @@ def remove_furniture(root: Element) -> None:
         is_beside_story = prose[main] > _STORY_LENGTH and bool(within_main) and element not in within_main
         if _is_furniture(element, prose[element], prose[root], within_main):
             doomed[element] = _corrections_in(element)
-        elif (has_story and _is_teaser(element, prose[element], prose[root])) or (
-            is_beside_story and _advertises_other_pages(element, prose[element])
+        elif (
+            _points_elsewhere(element)
+            or (has_story and _is_counted_comments(element, prose[element], prose[root]))
+            or (has_story and _is_teaser(element, prose[element], prose[root]))
+            or (is_beside_story and _advertises_other_pages(element, prose[element]))
         ):
             doomed[element] = []
         else:
@@ -87,6 +95,24 @@ def _corrections_in(element: Element) -> list[str]:
             if text and is_correction(text, heading):
                 found.append(text if is_correction(text) else f"{heading.rstrip(':')}: {text}")
     return found
+
+
+def _points_elsewhere(element: Element) -> bool:
+    """A line that is only "Related:" and another story's linked headline."""
+    if (
+        element.tag not in ("p", "div")
+        or len(element) > 3
+        or not (label := _SEE_ALSO.match(text_of(element, 8)))
+    ):
+        return False
+    link = element.find(".//a[@href]")
+    return link is not None and text_of(element, 8)[label.end() :] == text_of(link, 8)
+
+
+def _is_counted_comments(element: Element, prose: int, page_prose: int) -> bool:
+    """A box under a heading such as "14 comments"."""
+    is_headed = len(element) > 1 and element[0].tag in HEADINGS and prose < page_prose
+    return is_headed and bool(_COUNTED_COMMENTS.fullmatch(text_of(element[0], 5)))
 
 
 def _is_card(element: Element, prose: int) -> bool:

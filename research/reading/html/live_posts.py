@@ -5,20 +5,26 @@ from collections import Counter, defaultdict
 from itertools import islice
 
 from research.reading.html.appearance import empty, text_of
-from research.reading.html.layout import POSTED, Element
+from research.reading.html.layout import HEADINGS, POSTED, Element
 
 _CLOCK = re.compile(r"\b\d\d?[:.h]\d\d\b|\b\d\d? ?[ap]\.?m\b", re.IGNORECASE)
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)[\d:.]*(Z|[+-]\d\d:?\d\d)?")
 _STAMP = re.compile(r"(?:^|[ _-])(?:time|timestamp)(?:$|[ _-])", re.IGNORECASE)
+_ONLY_A_TIME = re.compile(
+    r"\s*[012]?\d(?::[0-5]\d(?: ?[ap]\.?m\.?)?|\.[0-5]\d ?[ap]\.?m\.?)(?: [a-z]{1,3}t| utc)?\s*", re.I
+)
 _DEEPEST = 12
 
 
 def mark_posts(root: Element) -> None:
     """A post is the largest element around one time, among others like it."""
     stamps = {}
-    for element in root.iter("time", "span", "div", "p", "a"):
+    for element in root.iter("time", "span", "div", "p", "a", "b", "strong", "small"):
         is_stamp = element.tag == "time" or (
             _STAMP.search(element.get("class", "")) and not len(element) and len(element.text or "") < 40
+        )
+        is_stamp = is_stamp or (
+            not len(element) and bool(_ONLY_A_TIME.fullmatch(element.text or "")) and _opens(element)
         )
         if is_stamp and (time := _time_of(element)):
             stamps[element] = time
@@ -35,6 +41,13 @@ def mark_posts(root: Element) -> None:
         for post, stamp in posts.items() if len(posts) > 1 else []:
             post.set(POSTED, stamps[stamp])
             empty([stamp])
+
+
+def _opens(element: Element) -> bool:
+    """Whether it is a line of its own above a headline, unlike a time in a sentence or a transcript."""
+    parent, following = element.getparent(), element.getnext()
+    is_alone = parent is not None and not f"{parent.text or ''}{element.tail or ''}".strip()
+    return is_alone and following is not None and following.tag in HEADINGS
 
 
 def _time_of(stamp: Element) -> str:

@@ -1,8 +1,10 @@
 """Web pages and fragments of them."""
 
+import html
 import json
 import re
 from contextlib import suppress
+from itertools import islice
 from typing import Any, cast
 from urllib.parse import urldefrag, urljoin
 
@@ -31,6 +33,7 @@ _ENDLESS_TAG = re.compile(
 # A browser reads on after these tags. The parser does not.
 _EARLY_END = re.compile(r"</(?:body|html)\s{0,9}>", re.IGNORECASE)
 _SCRIPT = re.compile(r"<script\b.*?(?:</script|\Z)", re.IGNORECASE | re.DOTALL)
+_BYLINE = re.compile(r"byline|dateline|publish", re.IGNORECASE)
 _DATE_TAGS = ("article:modified_time", "article:published_time", "dcterms.modified", "dc.date", "date")
 
 
@@ -42,6 +45,7 @@ def read_html(file: File) -> Reading:
     base = root.find(".//base[@href]")
     address = _absolute(file.url, "" if base is None else base.get("href", ""))
     reading.links = links_of(root, address)
+    marked_article = root.xpath("string(//meta[@itemprop='articleBody']/@content)") or None
     is_paid = str(schema.get("isAccessibleForFree")).lower() == "false"
     reading.notices += show_as_displayed(root)
     has_paywall = any(
@@ -52,7 +56,7 @@ def read_html(file: File) -> Reading:
     remove_furniture(root)
     reading.blocks = blocks_of(root)
     shown = sum(len(block.text) for block in reading.blocks if block.kind != "heading")
-    article = schema.get("articleBody")
+    article = schema.get("articleBody") or marked_article
     if isinstance(article, str) and shown < len(article) / 2 and not (shown and (is_paid or has_paywall)):
         _read_structured_article(article, schema, reading)
     elif (is_paid or has_paywall) and (shown < _LONGEST_OPENING or _trails_off(reading.blocks)):
@@ -81,7 +85,9 @@ def _password_forms(root: Element) -> list[bool]:
                 or re.search("header|sidebar|widget|modal|dropdown", f"{part.get('class')} {part.get('id')}")
                 for part in around[:-2]
             )
-            forms.append(not at_edge and bool(form.xpath(".//button|.//input[@type='submit']")))
+            forms.append(
+                not at_edge and (form is root or bool(form.xpath(".//button|.//input[@type='submit']")))
+            )
     return forms
 
 
@@ -104,7 +110,7 @@ def _read_structured_article(article: str, schema: dict[str, Any], reading: Read
     reading.blocks = [block for block in others if block.level == 1] + blocks
     reading.blocks += [block for block in others if block.kind != "heading"]
     if isinstance(headline := schema.get("headline"), str):
-        reading.title = fold(headline)
+        reading.title = fold(html.unescape(headline))
 
 
 def parse(markup: str) -> Element:
@@ -156,6 +162,11 @@ def _description(root: Element, schema: dict[str, Any]) -> Reading:
         tag.get("datetime") or tag.get("content") for tag in root.iterfind(".//*[@itemprop='datePublished']")
     ]
     dates += [tag.get("datetime") for tag in root.iterfind(".//article/header//time")][:1]
+    dates += [
+        tag.get("datetime")
+        for tag in root.iter("time")
+        if any(_BYLINE.search(part.get("class", "")) for part in [tag, *islice(tag.iterancestors(), 2)])
+    ][:1]
     language = re.match(r"[a-z]{2}\b", root.get("lang", "").lower())
     return Reading(
         [],

@@ -1,4 +1,7 @@
-"""What a page's own style rules and attributes say of its elements. Linked style sheets are not fetched."""
+"""What a page's own style rules and attributes say of its elements.
+
+Linked style sheets are not fetched. Where a page has one, a class such as "hidden" is taken at its word.
+"""
 
 import re
 from collections import defaultdict
@@ -13,10 +16,21 @@ Style = dict[str, str]
 
 _DECLARATION = re.compile(
     r"(?<![\w-])(display|visibility|text-decoration|vertical-align|color|background|opacity|font-size|left|top"
-    r"|position)(?:-line|-color|-image)?\s*:\s*([^;!]{1,80})"
+    r"|position|clip|clip-path|text-indent|transform|filter|(?:max-)?height|overflow)(?:-line|-color|-image)?\s*:\s*([^;!]{1,80})"
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _NAME = re.compile(r"[.#][\w-]+")
+_VARIABLE = re.compile(r"(--[\w-]{1,80})\s*:\s*([^;!}]{1,80})")
+_USE = re.compile(r"var\(\s*(--[\w-]+)\s*\)")
+_CLASSES: dict[str, Style] = {
+    **{name: {"display": "none"} for name in ("hidden", "is-hidden", "d-none", "hide", "invisible")},
+    **{
+        name: {"text-decoration": "line-through"}
+        for name in ("line-through", "text-decoration-line-through", "strike", "strikethrough", "struck")
+    },
+    "redacted": {"color": "black", "background": "black"},
+}
+_ON_SOME_SCREENS = re.compile(r":|\bd-\w\w+-|\b(?:show|visible)")
 _MOST_SEARCHES = 3_000_000
 """Selectors times elements."""
 
@@ -36,6 +50,10 @@ def styles_of(root: Element) -> dict[Element, Style]:
         for attribute, name in (("bgcolor", "background"), ("background", "background"), ("color", "color")):
             if setting := element.get(attribute):
                 styles[element][name] = setting.lower()
+    for name, style in _CLASSES.items() if has_linked_styles(root) else ():
+        for element in named.get(f".{name}", ()):
+            if element.tag in ("span", "p") and not _ON_SOME_SCREENS.search(element.get("class", "")):
+                styles[element].update(style)
     searches = _MOST_SEARCHES // len(elements)
     for _, selector, style in sorted(_rules(root, set(named)), key=lambda rule: rule[0]):
         found = named.get(selector, [])
@@ -47,7 +65,26 @@ def styles_of(root: Element) -> dict[Element, Style]:
     for element in elements:
         if own := element.get("style"):
             styles[element].update(_declared(own))
+    _fill_in_variables(root, styles)
     return styles
+
+
+def has_linked_styles(root: Element) -> bool:
+    return root.find(".//link[@rel='stylesheet']") is not None
+
+
+def _fill_in_variables(root: Element, styles: dict[Element, Style]) -> None:
+    """Those that have one value throughout the page."""
+    values: dict[str, str] = {}
+    for sheet in root.iter("style"):
+        for name, setting in _VARIABLE.findall((sheet.text or "").lower()):
+            values[name] = (
+                setting.strip() if values.get(name, setting.strip()) == setting.strip() else "varies"
+            )
+    for style in styles.values() if values else ():
+        for name, setting in style.items():
+            if used := _USE.fullmatch(setting):
+                style[name] = values.get(used[1], setting)
 
 
 def _declared(text: str) -> Style:

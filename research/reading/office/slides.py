@@ -8,9 +8,12 @@ import pptx
 
 from research.reading import unshown
 from research.reading.blocks import Block, File, Reading, ends_sentence, fold
+from research.reading.colours import Colour, why_unseen
 from research.reading.formulas import word_equation
 from research.reading.office.number_formats import displayed
 from research.reading.office.package import Element, opened
+from research.reading.office.shapes import colour_in, is_wordless, may_hold_words
+from research.reading.office.slide_layers import Layers
 from research.reading.office.workbook import EPOCH
 from research.reading.raised_marks import lowered, raised
 from research.reading.tables import Row, Table, repeatable, table_blocks
@@ -32,11 +35,12 @@ def read_pptx(file: File) -> Reading:
                 continue
             reading.blocks += reader.slide(slide, f"slide {number}")
             if number == 1 and slide.shapes.title is not None:
-                reading.title = reader.text(slide.shapes.title.element)
+                reading.title = reader.title
             if reader.has_pictures:
                 pictured.append(str(number))
             if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) and notes.text.strip():
                 reading.notices.append("The speaker's notes, which the slides do not show, were left out.")
+        reading.unread += [unshown.UNDER_A_BOX] * (unshown.UNDER_A_BOX in reading.notices)
         if hidden:
             reading.unread.append(f"Hidden slides were not read: {', '.join(hidden)}.")
         if pictured:
@@ -58,7 +62,10 @@ class _SlideReader:
     def slide(self, slide: Any, place: str) -> list[Block]:
         self.has_pictures = False
         head = slide.shapes.title
-        title = "" if head is None else self.text(head.element).replace("\n", " ")
+        self.layers = Layers(slide)
+        is_titled = head is not None and self.is_shown(head)
+        title = self.text(head.element, self.layers.ground_of(head)).replace("\n", " ") if is_titled else ""
+        self.title = title
         shapes = [shape for shape in slide.shapes if shape != head and self.is_shown(shape)]
         blocks = list(self.shapes(shapes, title))
         # A slide's title is often its finding. Longer ones are kept as passages in any document.
@@ -77,6 +84,9 @@ class _SlideReader:
         is_hidden = is_off or bool(shape.element.xpath("./*/p:cNvPr[@hidden='1']"))
         if is_hidden and shape.element.find(".//{*}t") is not None:
             self.notices.append(unshown.HIDDEN)
+        if not is_hidden and not is_wordless(shape.element) and (notice := self.layers.why_covered(shape)):
+            self.notices.append(notice)
+            return False
         return not is_hidden and not any(
             kind in _RUNNING for kind in shape.element.xpath("./*/p:nvPr/p:ph/@type")
         )
@@ -93,13 +103,17 @@ class _SlideReader:
                 caption = self.text(chart.find("{*}chart/{*}title")) if shape.chart.has_title else ""
                 yield from self.table(_chart_rows(chart), caption or title)
             elif shape.has_text_frame:
+                ground = self.layers.ground_of(shape)
                 for paragraph in element.iter("{*}p"):
-                    if text := self.words(paragraph):
+                    if text := self.words(paragraph, ground):
                         level = next(paragraph.iterchildren("{*}pPr"), paragraph).get("lvl", "0")
                         depth = 0 if text.endswith(":") and level == "0" else int(level) + 1
                         yield Block(text, depth=depth, kind="paragraph")
             elif element.tag.endswith(("}pic", "}graphicFrame")):
-                self.has_pictures |= (shape.width or 0) * (shape.height or 0) > self.width * self.height / 5
+                if (shape.width or 0) * (shape.height or 0) > self.width * self.height / 5:
+                    self.has_pictures = True
+                elif may_hold_words(shape.width or 0, shape.height or 0):
+                    self.notices.append(unshown.PICTURES)
 
     def table(self, rows: list[Row], caption: str) -> Iterator[Block]:
         self.tables += 1
@@ -115,13 +129,24 @@ class _SlideReader:
                 elif cell.get("vMerge") in ("1", "true") and len(cells) < len(above):
                     cells.append(repeatable(above[len(cells)]))
                 else:
-                    cells.append(self.text(cell))
+                    cells.append(
+                        self.text(cell, colour_in(cell.find("{*}tcPr/{*}solidFill"), self.layers.palette))
+                    )
             yield Row(above := cells)
 
-    def text(self, parent: Element) -> str:
-        return "\n".join(filter(None, map(self.words, parent.iter("{*}p"))))
+    def text(self, parent: Element, ground: Colour | None = None) -> str:
+        return "\n".join(filter(None, (self.words(paragraph, ground) for paragraph in parent.iter("{*}p"))))
 
-    def words(self, paragraph: Element) -> str:
+    def why_unshown(self, look: Element, ground: Colour | None) -> str:
+        if look.get("strike", "noStrike") != "noStrike":
+            return unshown.STRUCK
+        palette, fill = self.layers.palette, look.find("{*}solidFill")
+        ink = colour_in(fill, palette)
+        if (marker := look.find("{*}highlight")) is not None:
+            return why_unseen(palette.get("tx1") if fill is None else ink, colour_in(marker, palette))
+        return why_unseen(ink, ground)
+
+    def words(self, paragraph: Element, ground: Colour | None) -> str:
         text = ""
         for run in paragraph.iter("{*}r", "{*}fld", "{*}br", "{*}oMath"):
             if run.tag.endswith("oMath"):
@@ -129,8 +154,9 @@ class _SlideReader:
             elif "/math}" not in run.tag:
                 words = run.findtext("{*}t", " ")
                 look = next(run.iterchildren("{*}rPr"), run)
-                if look.get("strike", "noStrike") != "noStrike":
-                    self.notices.append(unshown.STRUCK)
+                if words.strip() and (notice := self.why_unshown(look, ground)):
+                    self.notices.append(notice)
+                    text += "[redacted]" if notice == unshown.BLACKED_OUT else ""
                     continue
                 height = int(look.get("baseline", "0").rstrip("%"))
                 text += raised(words) if height > 0 else lowered(words, text) if height else words

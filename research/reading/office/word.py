@@ -12,6 +12,8 @@ from research.reading import unshown
 from research.reading.blocks import Block, File, Reading, fold
 from research.reading.limits import Unreadable
 from research.reading.office.package import Element, opened, xml_part
+from research.reading.office.shapes import may_hold_words, palette_in
+from research.reading.office.word_covers import covered_paragraphs
 from research.reading.office.word_numbers import Numbering, numeral
 from research.reading.office.word_styles import Styles, is_on, nearest, number, value, value_of
 from research.reading.office.word_text import Typesetter
@@ -55,6 +57,9 @@ def read_docx(file: File) -> Reading:
             reading.notices.append(unshown.comments_notice(comments))
         if _has_figures(body):
             reading.unread.append("The document's large pictures, charts and embedded files were not read.")
+        elif _has_pictures(body):
+            reading.notices.append(unshown.PICTURES)
+        reading.unread += [unshown.UNDER_A_BOX] * (unshown.UNDER_A_BOX in reading.notices)
         return reading
 
 
@@ -87,12 +92,22 @@ def _has_figures(body: Element) -> bool:
     return next(body.iter(qn("w:altChunk"), qn("w:object")), None) is not None
 
 
+def _has_pictures(body: Element) -> bool:
+    return body.find(".//{*}imagedata") is not None or any(
+        may_hold_words(int(size.get("cx", 0)), int(size.get("cy", 0)))
+        for drawing in body.iter("{*}inline", "{*}anchor")
+        if next(drawing.iter("{*}blip", "{*}chart", "{*}relIds"), None) is not None
+        for size in drawing.iterfind("{*}extent")
+    )
+
+
 class _Printer:
     def __init__(self, package: zipfile.ZipFile, body: Element, notices: list[str]) -> None:
         self.styles = Styles(xml_part(package, "word/styles.xml"))
         self.numbering = Numbering(xml_part(package, "word/numbering.xml"))
         coloured = body.find("w:background", nsmap) is not None
         self.typesetter = Typesetter(self.styles, notices, coloured_page=coloured)
+        self.typesetter.covered = covered_paragraphs(body, palette_in(package, "word"))
         self.body = body
         self.tables = 0
         self.last_text = ""

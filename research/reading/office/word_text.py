@@ -7,6 +7,7 @@ from docx.oxml.ns import nsmap, qn
 
 from research.reading import unshown
 from research.reading.blocks import fold
+from research.reading.colours import BLACK, WHITE, Colour, css_colour, hex_colour, why_unseen
 from research.reading.formulas import word_equation
 from research.reading.office.package import Element
 from research.reading.office.symbols import drawn
@@ -15,7 +16,8 @@ from research.reading.raised_marks import lowered, raised
 
 _RUN, _EQUATION = qn("w:r"), qn("m:oMath")
 _SIGNS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
-_BLACK, _WHITE = ("000000", "BLACK"), ("FFFFFF", "WHITE")
+_HIGHLIGHTS = {"green": "lime", "darkYellow": "olive"}
+"""Word's other names for a highlighter's colour are those of CSS."""
 
 
 class _Piece(NamedTuple):
@@ -30,6 +32,7 @@ class Typesetter:
     def __init__(self, styles: Styles, notices: list[str], *, coloured_page: bool) -> None:
         self.styles, self.notices, self.coloured_page = styles, notices, coloured_page
         self.notes: dict[str, list[str | None]] = {"footnote": [], "endnote": []}
+        self.covered: set[Element] = set()
         self.fields: list[bool] = []
         """For each open field, whether its result has begun. What stands before that is its formula."""
 
@@ -41,6 +44,9 @@ class Typesetter:
         for height, group in groupby((piece for piece in pieces if piece.text), lambda piece: piece.height):
             part = "".join(piece.text for piece in group)
             text += raised(part) if height == "superscript" else lowered(part, text) if height else part
+        if paragraph in self.covered and text.strip():
+            self.notices.append(unshown.UNDER_A_BOX)
+            return "[redacted]", ""
         bold = takewhile(lambda piece: piece.bold or not piece.text.strip(), pieces)
         return fold(text), fold("".join(piece.text for piece in bold))
 
@@ -89,38 +95,38 @@ class Typesetter:
         return ""
 
     def _why_unshown(self, settings: Settings, paragraph: Element) -> str:
-        if is_on(settings.get("vanish")):
+        if is_on(settings.get("vanish")) or number(value_of(settings.get("sz")), 20) < 4:
             return unshown.HIDDEN
         if is_on(settings.get("strike")) or is_on(settings.get("dstrike")):
             return unshown.STRUCK
-        colour = (value_of(settings.get("color")) or "auto").upper()
-        highlight = (value_of(settings.get("highlight")) or "none").upper()
-        ground = _fill(settings.get("shd")) if highlight == "NONE" else highlight
-        # Over black shading, though not under a black highlighter, Word turns automatic text white.
-        if ground in _BLACK and (colour in _BLACK or (colour == "AUTO" and highlight in _BLACK)):
-            return unshown.BLACKED_OUT
-        if colour in _WHITE and (ground in _WHITE or not (ground or self._may_be_coloured(paragraph))):
-            return unshown.WHITE
-        return ""
+        ink = hex_colour(value_of(settings.get("color")))
+        if (highlight := value_of(settings.get("highlight")) or "none") != "none":
+            return why_unseen(ink or BLACK, css_colour(_HIGHLIGHTS.get(highlight, highlight)))
+        # Over shading, Word gives automatic text a colour that shows.
+        return why_unseen(ink, _fill(settings.get("shd")) or self._ground_of(paragraph)) if ink else ""
 
-    def _may_be_coloured(self, paragraph: Element) -> bool:
-        """A shape, or a table's style, may put a colour behind the paragraph."""
-        fills = [_fill(self.styles.of_paragraph(paragraph).get("shd"))]
-        for cell in paragraph.iterancestors(qn("w:tc")):
-            fills.append(_fill(cell.find("w:tcPr/w:shd", nsmap)))
-        for table in paragraph.iterancestors(qn("w:tbl")):
-            style = self.styles.by_id.get(value(table, "w:tblPr/w:tblStyle"))
-            fills += [_fill(table.find("w:tblPr/w:shd", nsmap))]
-            fills += [] if style is None else map(_fill, style.iter(qn("w:shd")))
-        in_shape = next(paragraph.iterancestors(qn("w:txbxContent")), None) is not None
-        return self.coloured_page or in_shape or any(fill and fill not in _WHITE for fill in fills)
+    def _ground_of(self, paragraph: Element) -> Colour | None:
+        """None where a shape, or a table's style, may put a colour behind the paragraph."""
+        if fill := _fill(self.styles.of_paragraph(paragraph).get("shd")):
+            return fill
+        for around in paragraph.iterancestors(qn("w:tc"), qn("w:tbl"), qn("w:txbxContent")):
+            if around.tag == qn("w:txbxContent"):
+                return None
+            if fill := _fill(
+                around.find("w:tcPr/w:shd" if around.tag == qn("w:tc") else "w:tblPr/w:shd", nsmap)
+            ):
+                return fill
+            style = self.styles.by_id.get(value(around, "w:tblPr/w:tblStyle"))
+            if style is not None and any(
+                _fill(each) not in (None, WHITE) for each in style.iter(qn("w:shd"))
+            ):
+                return None
+        return None if self.coloured_page else WHITE
 
 
-def _fill(shading: Element | None) -> str:
+def _fill(shading: Element | None) -> Colour | None:
     if shading is None:
-        return ""
-    return (
-        shading.get(qn("w:color" if value_of(shading) == "solid" else "w:fill"), "")
-        .upper()
-        .replace("AUTO", "")
-    )
+        return None
+    if value_of(shading) == "solid":
+        return hex_colour(shading.get(qn("w:color"))) or BLACK
+    return hex_colour(shading.get(qn("w:fill")))

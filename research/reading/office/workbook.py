@@ -8,15 +8,19 @@ from datetime import datetime
 from typing import NamedTuple
 
 from lxml import etree
+from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.cell import column_index_from_string, range_boundaries
 from openpyxl.utils.escape import unescape
 
 from research.reading import unshown
 from research.reading.blocks import File, Reading, fold
+from research.reading.colours import BLACK, WHITE, Colour, hex_colour, why_unseen
 from research.reading.limits import MAX_COLUMNS
 from research.reading.office.number_formats import displayed
 from research.reading.office.package import Element, opened, xml_part
+from research.reading.office.shapes import Palette, palette_in
+from research.reading.office.sheet_drawings import blacked_out, drawings_on, may_say_something
 from research.reading.raised_marks import raised
 from research.reading.sheets import sheet_blocks
 from research.reading.tables import Row, check_size, repeatable
@@ -28,6 +32,7 @@ _MAX_MERGES = 200_000
 _FORMATS = BUILTIN_FORMATS | {14: "yyyy-mm-dd", 22: "yyyy-mm-dd hh:mm"}
 _MERGE = re.compile(rb"mergeCell ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})")
 _ON = ("1", "true")
+_THEME = ("lt1", "dk1", "lt2", "dk2", *(f"accent{number}" for number in range(1, 7)))
 
 
 class _Look(NamedTuple):
@@ -68,7 +73,8 @@ class _Book:
         self.description = xml_part(package, "xl/workbook.xml")
         is_1904 = any(part.get("date1904") in _ON for part in self.description.iterfind("{*}workbookPr"))
         self.epoch = datetime(1904, 1, 1) if is_1904 else EPOCH
-        self.looks = _looks(xml_part(package, "xl/styles.xml"))
+        self.palette = palette_in(package, "xl")
+        self.looks = _looks(xml_part(package, "xl/styles.xml"), self.palette)
         self.strings: list[str] = []
         self.row_count = self.cell_count = 0
         if "xl/sharedStrings.xml" in package.namelist():
@@ -117,6 +123,10 @@ class _Book:
         hidden: set[int] = set()
         reaching: dict[tuple[int, int, int], str | None] = {}
         number = hidden_rows = self.uncomputed = 0
+        drawings = drawings_on(self.package, path)
+        boxes = list(blacked_out(drawings, self.palette))
+        if any(map(may_say_something, drawings)):
+            self.notices[f"Any words in the pictures and text boxes of “{sheet}” were not read."] = None
         for element in self.elements(path, "{*}row", "{*}col"):
             if element.tag.endswith("col"):
                 if element.get("hidden") in _ON:
@@ -126,6 +136,12 @@ class _Book:
                 continue
             number = int(element.get("r") or number + 1)
             cells = self.cells(element)
+            for rows, columns in boxes:
+                if number - 1 in rows and any(cells[columns.start : columns.stop]):
+                    cells = [
+                        "[redacted]" if text and at in columns else text for at, text in enumerate(cells)
+                    ]
+                    self.notices[unshown.BLACKED_OUT] = None
             for area in self.merges.get(number, ()):
                 reaching[area] = cells[area[0]] if area[0] < len(cells) else ""
             reaching = {area: text for area, text in reaching.items() if area[2] >= number}
@@ -187,23 +203,18 @@ def _is_struck(font: Element | None) -> bool:
     return font is not None and any(mark.get("val", "1") in _ON for mark in font.iterchildren("{*}strike"))
 
 
-def _shade(colour: Element | None, default: str) -> str:
-    """Black, white or some other."""
+def _colour(colour: Element | None, palette: Palette) -> Colour | None:
+    """Black if none is set. None if it is a tint."""
     if colour is None or colour.get("auto") or colour.get("indexed") == "64":
-        return default
-    name = colour.get("rgb", "")[-6:].upper() or f"t{colour.get('theme', '')}i{colour.get('indexed', '')}"
+        return BLACK
     if float(colour.get("tint", 0)):
-        return "other"
-    return (
-        "black"
-        if name in ("000000", "t1i", "ti0", "ti8")
-        else "white"
-        if name in ("FFFFFF", "t0i", "ti1", "ti9")
-        else "other"
-    )
+        return None
+    if theme := colour.get("theme"):
+        return palette.get(dict(enumerate(_THEME)).get(int(theme), ""))
+    return hex_colour(colour.get("rgb") or dict(enumerate(COLOR_INDEX)).get(int(colour.get("indexed", -1))))
 
 
-def _looks(styles: Element) -> dict[str, _Look]:
+def _looks(styles: Element, palette: Palette) -> dict[str, _Look]:
     codes = _FORMATS | {
         int(e.get("numFmtId", 0)): e.get("formatCode", "") for e in styles.iterfind("{*}numFmts/*")
     }
@@ -213,15 +224,11 @@ def _looks(styles: Element) -> dict[str, _Look]:
         code, notice = codes.get(int(style.get("numFmtId", 0)), "General"), ""
         if fonts and fills:
             font, fill = fonts[int(style.get("fontId", 0))], fills[int(style.get("fillId", 0))]
-            ink = _shade(font.find("{*}color"), "black")
-            # With no fill of its own, a cell may still take one from its table's style.
             solid = fill.find("{*}patternFill[@patternType='solid']")
-            ground = "" if solid is None else _shade(solid.find("{*}fgColor"), "black")
-            if _is_struck(font):
-                notice = unshown.STRUCK
-            elif ink == ground == "black":
-                notice = unshown.BLACKED_OUT
-            elif ink == "white" and (ground == "white" or (not ground and font.find("{*}b") is None)):
-                notice = unshown.WHITE
+            # With no fill of its own, a bold cell may be a header that takes one from its table's style.
+            unfilled = WHITE if font.find("{*}b") is None else None
+            ground = unfilled if solid is None else _colour(solid.find("{*}fgColor"), palette)
+            ink = _colour(font.find("{*}color"), palette)
+            notice = unshown.STRUCK if _is_struck(font) else why_unseen(ink, ground)
         looks[str(index)] = _Look(code, unshown.HIDDEN if code == ";;;" else notice)
     return looks

@@ -18,7 +18,7 @@ _SECONDS_A_PAGE = 30
 _SECONDS_TO_RECOGNISE = 300
 _MAX_CRASHES = 5
 _MOST_COMMENTS = 10
-_FILE_NAME = re.compile(r"^microsoft word|^untitled|\.\w{3,4}$", re.IGNORECASE)
+_FILE_NAME = re.compile(r"^microsoft word|^untitled|^about:blank|\.\w{3,4}$", re.IGNORECASE)
 _RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u064a]{3}")
 
 _NOTICES = {
@@ -27,6 +27,7 @@ _NOTICES = {
     "struck": "{}: words that are struck out were left out.",
     "hidden": "{}: hidden words, which are in the file but do not show on the page, were left out.",
     "slanted": "{}: words set at a slant, such as a watermark, were left out.",
+    "pictured": "{}: any words in the pictures were not read. To have a picture read, supply it by itself.",
     "recognised": "{}: read by text recognition (OCR), as a scan or picture. Check figures and names against"
     " the page.",
     "garbled": "{}: the file’s own text is garbled by its font, so text recognition (OCR) was used. Check"
@@ -142,6 +143,7 @@ def _add_page(pages: _Pages, report: dict[str, Any] | None, recogniser: Extracti
 
 
 def _after_recognition(seen: dict[str, Any], notes: list[str], *, garbled: bool) -> list[str]:
+    notes = [note for note in notes if note != "pictured"]
     if not seen["sheets"][0]["words"]:
         return [*notes, "wordless"]
     # Some scanners put their own recognised text under the picture, which hides nothing from a reader.

@@ -109,6 +109,8 @@ class Line:
     right: float
     y: float
     size: float
+    largest: float
+    """The size of its largest type. A name in small capitals may fill most of a line."""
     first_width: float
     """Of its first word."""
     bold_opening: str
@@ -120,6 +122,8 @@ class Line:
     machine_read: bool
     scale: float = 1
     """Its type size, against that of the running text."""
+    is_apart: bool = False
+    """It is a footnote or a footer."""
     margin: float = 0
     """How far to the right the lines around it reach."""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
+from common.english.lexicon import FUNCTION_WORDS
 from research.handoff import Anchor, Box
 from research.reading.blocks import Block, ends_sentence, fold
 from research.reading.numbering import BULLET, item_marker, opens_item
@@ -26,6 +27,7 @@ def blocks_of_pages(pages: dict[int, list[Item]]) -> list[Block]:
     lines = [item for item in items if isinstance(item, Line)]
     _measure_margins(lines)
     _measure_scales(lines)
+    _mark_feet(items)
     steps = [
         (below.y - above.y) / below.size for above, below in pairwise(lines) if not ends_sentence(above.text)
     ]
@@ -107,6 +109,20 @@ def _measure_scales(lines: list[Line]) -> None:
         line.scale = round(line.size / usual[line.page * line.machine_read], 2)
 
 
+def _mark_feet(items: list[Item]) -> None:
+    """Small type that ends a page of larger, and a line that stands off in the bottom margin."""
+    lines = (item for item in items if isinstance(item, Line))
+    for _, on_page in groupby(lines, key=lambda line: line.page):
+        upward = sorted(on_page, key=lambda line: -line.place.top)
+        count = next((at for at, line in enumerate(upward) if line.scale >= 0.93), 0)
+        for at, (line, above) in enumerate(pairwise(upward[:4]), start=1):
+            if line.place.top > 0.9 and line.y - above.y > 2.5 * line.size:
+                count = max(count, at)
+        if count and upward[count - 1].place.top > 0.6:
+            for line in upward[:count]:
+                line.is_apart = True
+
+
 def _measure_margins(lines: list[Line]) -> None:
     for index, line in enumerate(lines):
         near = lines[max(index - 6, 0) : index + 7]
@@ -152,7 +168,8 @@ def _list_depths(paragraphs: list[list[Line]]) -> Iterator[int]:
 def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
     above = paragraph[-1]
     tolerance = 0.3 if line.machine_read else 0.1
-    if abs(line.size - above.size) > tolerance * above.size or line.page > above.page + 1:
+    difference = min(abs(line.size - above.size), abs(line.largest - above.largest))
+    if difference > tolerance * above.size or line.page > above.page + 1:
         return False
     if line.machine_read != above.machine_read or line.text.startswith(TICK_BOXES):
         return False
@@ -171,7 +188,8 @@ def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
     if line.number and above.number and line.number - above.number <= 1:
         # A transcript's lines are ragged, and only an indent begins a paragraph.
         is_indented = line.left > above.left + 0.8 * line.size
-        if not closed and not is_indented and not above.text.isupper():
+        leads_on = above.text.rpartition(" ")[2] in FUNCTION_WORDS
+        if not closed and (leads_on or not is_indented) and not above.text.isupper():
             return True
         drop = min(drop, leading)
     if line.page != above.page or drop < -0.5:
@@ -199,6 +217,7 @@ def _block(lines: list[Line], depth: int, heading_scales: list[float], vocabular
         place=_place(first, last),
         anchor=Anchor(page=first.page, boxes=_boxes(lines), line=first.number, last_line=last.number),
         machine_read=first.machine_read,
+        is_apart=first.is_apart and last.is_apart,
     )
     is_large = first.scale in heading_scales and not (
         first.machine_read and (ends_sentence(block.text) or lines[2:])

@@ -37,7 +37,7 @@ def lay_out(number: int, sheets: list[dict[str, Any]]) -> list[Item]:
 
 
 def _parts(pieces: list[list[Any]], sheet: Sheet) -> Iterator[Row | PageTable]:
-    words = words_of(pieces)
+    words = words_of(pieces, sheet.across)
     tables = list(ruled_tables(words, sheet))
     if taken := {id(word) for _, _, inside in tables for word in inside}:
         words = [word for word in words if id(word) not in taken]
@@ -119,6 +119,7 @@ def _line(row: Row, sheet: Sheet) -> Line:
         right=row.right,
         y=row.y,
         size=row.size,
+        largest=max(word.size for word in words),
         first_width=words[0].right - words[0].left,
         bold_opening=text_of(opening) if any(word.bold for word in opening) else "",
         bold=len(opening) == len(words),

@@ -1,12 +1,15 @@
 """Making whole words of a page's pieces, with their raised marks, and rows of the words."""
 
+import re
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any
+from unicodedata import normalize
 
 from research.reading.pdf.extraction.shapes import REDACTED, Rect
+from research.reading.pdf.fractions import with_fractions_in_line
 from research.reading.pdf.geometry import Phrase, Row, Word
 from research.reading.raised_marks import lowered, raised
 from research.reading.table_headers import is_figure
@@ -14,12 +17,14 @@ from research.reading.table_headers import is_figure
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 _OPENS_FIGURE = {"$", "€", "£", "¥", "₹", "US$", "$(", "($"}
 _CLOSES_FIGURE = {"%", ")", ")%", "%)"}
+_MATH_LETTER = re.compile("[\U0001d400-\U0001d7ff]")
 _LEADER = "....."
 _LEFT, _Y = attrgetter("left"), attrgetter("y")
 
 
-def words_of(pieces: list[list[Any]]) -> list[Word]:
+def words_of(pieces: list[list[Any]], rules: list[Rect]) -> list[Word]:
     parts = [Word(*fields, order) for order, fields in enumerate(pieces)]  # type: ignore[call-arg]
+    parts = with_fractions_in_line(parts, rules)
     _lift_initials(parts)
     levels = _levels(parts, 0.13)
     _gather_shifted(levels)
@@ -108,6 +113,7 @@ def _joined(level: list[Word]) -> list[Word]:
             part.text = (
                 part.text.translate(_LIGATURES).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             )
+            part.text = _MATH_LETTER.sub(lambda letter: normalize("NFKC", letter[0]), part.text)
         if not words:
             words.append(part)
             continue
@@ -181,7 +187,7 @@ def _phrases(words: list[Word], down: list[Rect]) -> list[Phrase]:
     y = words[0].y - 0.3 * words[0].size
     rules = sorted((rule.left + rule.right) / 2 for rule in down if rule.top < y < rule.bottom)
     widths = [
-        (word.right - word.left) / len(word.text) / word.size for word in words[:6] if word.text.isalpha()
+        (word.right - word.left) / len(word.text) / word.size for word in words[:14] if word.text.isalpha()
     ]
     is_typed = len(widths) > 1 and max(widths) - min(widths) < 0.015 and widths[0] > 0.5
     space = widths[0] if is_typed else 0.3

@@ -34,6 +34,8 @@ class Drawings:
     rules: list[Rect] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
     pictures: list[Rect] = field(default_factory=list)
+    squares: list[Rect] = field(default_factory=list)
+    """Outlines of the size of a tick box."""
     order: dict[int, int] = field(default_factory=dict)
     """When each text object is drawn, by its address."""
     curves: int = 0
@@ -88,6 +90,8 @@ def _add_path(path: Any, rect: Rect, matrix: Matrix, drawings: Drawings) -> None
         if shade < 250:
             drawings.rules.append(rect)
         return
+    if 6.5 < rect.width < 18 and abs(rect.width - rect.height) < 1.5:
+        drawings.squares.append(rect)
     count = raw.FPDFPath_CountSegments(path)
     drawings.curves += count if count > 8 else 0
     raw.FPDFPageObj_GetStrokeWidth(path, width)

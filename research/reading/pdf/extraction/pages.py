@@ -13,6 +13,7 @@ from .characters import Characters
 from .drawings import Drawings, drawings_of
 from .garbling import doubtful_fonts
 from .shapes import QUARTER_TURNS, Matrix, Piece, Rect, Style, followed_by
+from .tick_boxes import with_drawn_boxes
 from .visibility import Shades, Shown, shown_on
 
 _STAMP = 250
@@ -45,6 +46,8 @@ def open_page(document: pdfium.PdfDocument, number: int) -> Page:
     drawings = drawings_of(handle)
     added = annotations_of(handle, document.formenv and document.formenv.raw, -turns % 4)
     shown = shown_on(handle, Characters(handle), drawings, added)
+    squares = [square for square in drawings.squares if not any(map(square.meets, added.covers))]
+    shown.pieces = with_drawn_boxes(handle, shown.pieces, squares)
     for entry in added.entries:
         if any(rect.meets(entry.rect) for rect in added.redactions):
             shown.left_out.add("redacted")
@@ -62,7 +65,7 @@ def report_of(page: Page) -> dict[str, Any]:
     doubtful = set() if shown.machine_read else doubtful_fonts(shown.pieces)
     return {
         "sheets": sheets_of(page, shown.pieces),
-        "left_out": sorted(shown.left_out),
+        "left_out": sorted(shown.left_out) + ["pictured"] * _has_figure(page),
         "comments": page.comments,
         "scan": is_scan(page),
         "doubtful_fonts": sorted(doubtful),
@@ -125,6 +128,18 @@ def is_scan(page: Page) -> bool:
             if over <= (40 if page.shown.machine_read else _STAMP) and _looks_like_paper(page, rect):
                 return True
     return False
+
+
+def _has_figure(page: Page) -> bool:
+    """A picture that may hold words: not an icon, a letterhead, or the ground of the page's own text."""
+    height = page.handle.get_size()[1]
+    return any(
+        rect.width > 100
+        and rect.height > 20
+        and 0.12 < (rect.top + rect.bottom) / 2 / height < 0.9
+        and not any(rect.holds_middle_of(piece.rect) for piece in page.shown.pieces)
+        for rect in page.drawings.pictures[:200]
+    )
 
 
 def _looks_like_paper(page: Page, rect: Rect) -> bool:

@@ -177,6 +177,8 @@ def _grouped(strips: list[Strip], numeric: set[int], columns: list[Span]) -> lis
     if not any(opens):
         opens = [0 in strip.cells and not strip.text(0)[0].islower() for strip in strips]
     gaps = [below.row.y - above.row.y for above, below in pairwise(strips)]
+    for at in _records_without_figures(strips, opens, gaps) if numeric else ():
+        opens[at] = True
     cuts = [0]
     anchors = [index for index, is_anchor in enumerate(opens) if is_anchor]
     for before, after in zip([-1, *anchors], [*anchors, len(strips)], strict=True):
@@ -195,6 +197,19 @@ def _grouped(strips: list[Strip], numeric: set[int], columns: list[Span]) -> lis
             labelled = [at for at in wide if 0 in strips[at].cells and not strips[at].text(0)[0].islower()]
             cuts.append(labelled[0] if labelled and after not in labelled else wide[-1])
     return [strips[start:end] for start, end in pairwise([*sorted(set(cuts)), len(strips)])]
+
+
+def _records_without_figures(strips: list[Strip], opens: list[bool], gaps: list[float]) -> list[int]:
+    """Where lines with a label of their own stand further from both neighbours than wrapped lines do."""
+    size = strips[0].row.size
+    wrapped = min([*gaps, 1.35 * size]) + 0.15 * size
+    spaces = [at for at, gap in enumerate(gaps, start=1) if gap > wrapped]
+    found = []
+    for start, end in pairwise([0, *spaces, len(strips)]):
+        if not any(opens[start:end]):
+            labelled = [at for at in range(start, end) if 0 in strips[at].cells and len(strips[at].cells) > 1]
+            found += [at for at in labelled[:1] if not strips[at].text(0)[0].islower()]
+    return found
 
 
 def _opens_record(strip: Strip, numeric: set[int]) -> bool:

@@ -28,6 +28,7 @@ _CLEAR_GAP = 1.3
 
 def with_tables(rows: list[Row], sheet: Sheet) -> Iterator[Row | PageTable]:
     """The rows of one column, with a table in the place of those that make one."""
+    _close_up_justified(rows)
     _mark_cells(rows)
     done = start = 0
     while start < len(rows):
@@ -43,6 +44,25 @@ def with_tables(rows: list[Row], sheet: Sheet) -> Iterator[Row | PageTable]:
         else:
             start = end if end - start > 40 else start + 1
     yield from rows[done:]
+
+
+def _close_up_justified(rows: list[Row]) -> None:
+    """In a narrow justified column, a line's spaces are wide but equal, and its ends are its neighbours'."""
+    for at, row in enumerate(rows):
+        if len(row.phrases) > 1 and _is_evenly_spaced(row):
+            flush = [
+                other
+                for other in rows[max(at - 3, 0) : at + 4]
+                if abs(other.left - row.left) < 1 and abs(other.right - row.right) < 1
+            ]
+            if len(flush) > 2 and any(len(other.words) > 2 and _is_evenly_spaced(other) for other in flush):
+                row.phrases = [Phrase(row.words)]
+
+
+def _is_evenly_spaced(row: Row) -> bool:
+    gaps = [after.left - before.right for before, after in pairwise(row.words)]
+    is_prose = 2 * sum(word.text[0].islower() for word in row.words) >= len(row.words)
+    return is_prose and bool(gaps) and max(gaps) - min(gaps) < 0.15 * row.size
 
 
 def _mark_cells(rows: list[Row]) -> None:
