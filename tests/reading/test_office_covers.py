@@ -50,7 +50,8 @@ def test_words_in_word_show_if_they_differ_from_their_ground(look, paragraph, sh
 
 @pytest.mark.parametrize(("behind", "shown"), [(0, "[redacted]"), (1, "Ann Pell rang.")])
 def test_a_paragraph_under_a_drawn_black_box_is_left_out(behind, shown):
-    box = f'<anchor behindDoc="{behind}"><extent cx="700000" cy="190000"/><wrapNone/><wsp>{BLACK_BOX}</wsp></anchor>'
+    place = '<extent cx="700000" cy="190000"/><wrapNone/>'
+    box = f'<anchor behindDoc="{behind}">{place}<wsp>{BLACK_BOX}</wsp></anchor>'
     body = f"<w:p>{run('Ann Pell rang.')}<w:r>{box}</w:r></w:p><w:p>{run('Nobody came.')}</w:p>"
     document = read(word_xml(body), "a.docx")
     assert text_of(document) == f"{shown} Nobody came."

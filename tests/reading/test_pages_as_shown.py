@@ -8,7 +8,8 @@ from tests.reading.files import passage_with, read, refusal, texts
 PROSE = "The ferry was taken out of service on Monday because a crack was found in its hull."
 STORY = f"<h1>Ferry withdrawn</h1>{f'<p>{PROSE}</p>' * 6}"
 STYLES = (
-    "<style>:root { --paper: #fff } .gone, #x > .old { display: none } p .cut { text-decoration: line-through !important }"
+    "<style>:root { --paper: #fff }"
+    ".gone, #x > .old { display: none } p .cut { text-decoration: line-through !important }"
     "@media (max-width: 9em) { .wide { display: none } } .up { vertical-align: super }</style>"
 )
 
