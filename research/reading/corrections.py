@@ -2,6 +2,8 @@
 
 import re
 
+from common.english.sentences import split_sentences
+
 _WORK = r"(?:article|story|report|post|paper|piece|study|release|column|page|statement|headline|item)"
 _LABEL = r"correction|corrected|clarification|retraction|retracted|withdrawn|erratum|corrigendum"
 _DATE = r"(?:[ ,(]{1,2}[\w ,./]{0,22}\d[\w ,./:]{0,14}?\)?)?"
@@ -26,7 +28,21 @@ _STATED = re.compile(
     rf"|\b(?:correction|retraction|erratum|expression of concern) (?:to|of|for) this {_WORK} (?:was|has)",
     re.IGNORECASE,
 )
-_HEADING = re.compile(rf"\W*(?:{_LABEL}|expression of concern)(?: notice| article)?\W*", re.IGNORECASE)
+_ITSELF = re.compile(
+    rf"\bthis (?:{_WORK}|version)\b"
+    r"|^\W*(?:an?|the) (?:earlier|previous|original) (?:version|headline|caption)"
+    r"|\b(?:editing|reporting|production) error|\bwe (?:regret|apologi[sz]e for) th",
+    re.IGNORECASE,
+)
+_WAS_WRONG = re.compile(
+    r"\b(?:incorrectly|wrongly|erroneously|mis(?:stated|identified|spel[lt]|quoted|reported|attributed|named)"
+    r"|error\b|corrects|refiled|no longer stands? by)",
+    re.IGNORECASE,
+)
+_SUPPOSES = re.compile(r"\b(?:may|might|if|any|please)\b")
+_HEADING = re.compile(
+    rf"\W*(?:{_LABEL}|expression of concern)(?: notice| article|s (?:&|and) \w+tions)?\W*", re.IGNORECASE
+)
 # "Correction: you may ask us to correct your data" is a right, and "Corrections: write to us" an invitation.
 _ADDRESSES_READER = re.compile(r"\b(?:you|your|right to|contact|e-?mail us|policy)\b", re.IGNORECASE)
 
@@ -35,5 +51,10 @@ def is_correction(text: str, heading: str = "") -> bool:
     text = text[:1_000]
     if _STATED.search(text) or (_NOTE.match(text) and _ADMITS.search(text)):
         return bool(_STATED.search(text)) or not _ADDRESSES_READER.search(text)
+    if any(
+        _ITSELF.search(sentence) and _WAS_WRONG.search(sentence) and not _SUPPOSES.search(sentence)
+        for sentence in (split_sentences(text) if _WAS_WRONG.search(text) else ())
+    ):
+        return not _ADDRESSES_READER.search(text[:80])
     is_labelled = _LABELLED.match(text) or _HEADING.fullmatch(heading) or text in ("RETRACTED", "WITHDRAWN")
-    return bool(is_labelled) and not _ADDRESSES_READER.search(text)
+    return bool(is_labelled) and not _ADDRESSES_READER.search(split_sentences(text or "-")[0])

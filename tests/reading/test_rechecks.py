@@ -52,6 +52,11 @@ def outcome(old, new, *, read_as=None):
         page(more="<p>This story was amended on 6 May.</p>"),
         page(more="<p>An earlier version of this article misnamed the harbour.</p>"),
         page(more="<p>Editor’s note: parts of this account could not be verified.</p>"),
+        page(more="<aside><h4>Corrections &amp; Clarifications</h4><p>The delay was four days.</p></aside>"),
+        page(more="<p>An earlier version misstated the delay.</p>"),
+        page(more="<p>Because of an editing error, the delay was overstated.</p>"),
+        page(more="<p>(This story has been refiled to fix the day)</p>"),
+        page(more="<p>Correction: It was four days. If you spot an error, contact us.</p>"),
         page(title="RETRACTED: Ferry withdrawn"),
     ],
 )
