@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from common.english.names import labelled_with, same_name
+from common.english.names import labelled_with, mentions_in, same_name
 from common.english.tokens import stems, words
 from common.local_models import Cache
 from common.urls import is_web, page_key
@@ -24,6 +24,7 @@ from research.workspace.state import CAPTURED, EARLIER, Lead, Page, Search, Work
 _HITS = 8
 _LINKS = 8
 _EARLIER_CLAIMS = 5
+_OPENING, _LONG_DOCUMENT = 20, 300
 
 
 class _Memory(dict[str, Any]):
@@ -45,6 +46,7 @@ class Tools(PageKeeper):
         self._rows: dict[tuple[str, str, str], list[Quote]] = {}
         self._states: dict[Quote, bool] = {}
         self._speaks: dict[tuple[str, int], bool] = {}
+        self._all_about: dict[tuple[str, int], bool] = {}
         self._long: dict[str, bool] = {}
         self.answers: Cache = _Memory() if kit.cache is None else kit.cache
         """Where the answer model's readings are kept."""
@@ -164,7 +166,7 @@ class Tools(PageKeeper):
     def question(self, text: str, subject: str) -> Question:
         """As it is put to a subject's passages. Its own words need not name it, but other people's must."""
         if not subject:
-            return parse_question(text, [])
+            return parse_question(text, [m.name for m in mentions_in(text) if self._is_all_about(m.name)][:1])
         return parse_question(text, self.ws.subjects, put_to="" if self.speaks(subject) else subject)
 
     def speaks(self, subject: str) -> bool:
@@ -173,8 +175,25 @@ class Tools(PageKeeper):
         if (key := (subject, len(pages))) not in self._speaks:
             speakers = {passage.speaker for page in pages for passage in self.document(page).passages}
             owned = 2 * sum(subject in page.owners for page in pages) >= len(pages)
-            self._speaks[key] = owned or any(same_name(speaker, subject) for speaker in speakers)
+            self._speaks[key] = (
+                owned
+                or self._is_all_about(subject)
+                or any(same_name(speaker, subject) for speaker in speakers)
+            )
         return self._speaks[key]
+
+    def _is_all_about(self, name: str) -> bool:
+        """Whether every document is long and opens with the name, which then says nothing of a passage."""
+
+        def opens_with_it(page: Page) -> bool:
+            passages = self.document(page).passages
+            opening = " ".join([page.title, *(p.text[:200] for p in passages[:_OPENING] if not p.speaker)])
+            is_long = len(passages) > _LONG_DOCUMENT and passages[len(passages) // 2].anchor.page is not None
+            return is_long and labelled_with(f"{opening} {passages[0].locator}", name)
+
+        if (key := (name, len(self.ws.pages))) not in self._all_about:
+            self._all_about[key] = all(map(opens_with_it, self.ws.usable_pages()))
+        return self._all_about[key]
 
     def index(self, query: str) -> Index:
         """Of every document in use. It is built again only when they change."""
