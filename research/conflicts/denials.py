@@ -17,7 +17,7 @@ _SWEEPING = phrases(
     none, nobody, nothing, (?<!not )only, solely, permanently, forever, for good, immediately, as soon as,
     entirely, completely, 100 ?%, cannot, can't"""
 )
-_UNIVERSAL = phrases(r"all, every\w*, always, any\w*, no")
+_UNIVERSAL = phrases(r"all, every\w*, always, any\w*, no(?! longer)")
 _MAY = phrases("(?-i:may|might|could)(?! not| only| never)")
 _PROVISO = phrases("other than, apart from, subject to, without (?:\\w+ ){0,4}(?:consent|permission)")
 _EVENT = phrases("if")
@@ -65,6 +65,8 @@ def exceptions(a: Statement, b: Statement, similarity: float) -> Iterator[Suspic
     is_short = max(len(words(s.text)) for s in (a, b)) <= _SHORT
     if similarity < (_RELATED if is_short else _CLOSE):
         return
+    if similarity < _CLOSE and all(is_negated(s.text) and not HEDGE.search(s.text) for s in (a, b)):
+        return  # One denial is no exception to another.
     shares_a_word = not set(stems(a.text)).isdisjoint(stems(b.text))
     for rule, other in ((a, b), (b, a)):
         if similarity < _CLOSE and not (shares_a_word or _UNIVERSAL.search(rule.text)):

@@ -9,13 +9,17 @@ from common.english.tokens import stem, stems
 from research.documents import Document, Passage
 from research.rounds.questions import telling_words
 
-_LONG = 5000
+_LONG = 1000
 _ROWS_KEPT = 200
 
 
 def is_long_table(document: Document) -> bool:
     passages = document.passages
     return len(passages) > _LONG and sum(p.anchor.row is not None for p in passages[::10]) > _LONG / 10
+
+
+def without_rows(document: Document) -> Document:
+    return document.model_copy(update={"passages": [p for p in document.passages if p.anchor.row is None]})
 
 
 def with_likeliest_rows(document: Document, query: str) -> Document:

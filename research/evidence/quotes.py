@@ -153,7 +153,8 @@ def states_something(quote: Quote) -> bool:
     text = quote.text.rstrip("”\"’') ")
     if text.endswith(("?", ":", "？")) or len(text) > _MAX_SENTENCE or not content_words(text):
         return False
-    if _POINTS_ELSEWHERE.match(text) or text.startswith((":", ";", ",")):
+    is_headline = quote.text == quote.passage.text == quote.page.title and not text.endswith(".")
+    if is_headline or _POINTS_ELSEWHERE.match(text) or text.startswith((":", ";", ",")):
         return False
     found = words(quote.full_text)
     if quote.passage.speaker or (_completes_lead_in(quote) and len(quote.spans) == 1):

@@ -9,7 +9,7 @@ from common.local_models import Cache
 from common.urls import is_web, page_key
 from research.capture.pages import PageKeeper
 from research.evidence.index import Index
-from research.evidence.long_tables import is_long_table, with_likeliest_rows
+from research.evidence.long_tables import is_long_table, with_likeliest_rows, without_rows
 from research.evidence.quotes import Quote, sentences_of, states_something
 from research.evidence.ranking import Match, Ranker
 from research.evidence.records import was_withdrawn
@@ -204,13 +204,21 @@ class Tools(PageKeeper):
         return self._index
 
     def searchable(self, page: Page, query: str) -> list[Quote]:
-        """A page's sentences. Of a long table, only the rows that share most with the query."""
+        """A page's sentences. Of a long table, the rows nearest the query, unless a figure answers it."""
         if page.snapshot_hash not in self._long:
             self._long[page.snapshot_hash] = is_long_table(self.document(page))
         if not self._long[page.snapshot_hash]:
             return self.sentences(page)
         if (key := (page.id, page.snapshot_hash, query)) not in self._rows:
-            shortened = with_likeliest_rows(self.document(page), query)
+            worked_out = any(
+                claim.computation
+                and query.startswith(claim.topic)
+                and self.ws.sources_of(claim)[0].url == page.url
+                for claim in self.ws.claims
+                if claim.topic
+            )
+            document = self.document(page)
+            shortened = without_rows(document) if worked_out else with_likeliest_rows(document, query)
             self._rows[key] = sentences_of(page, shortened, self.ws.subjects)
         return self._rows[key]
 

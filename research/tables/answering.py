@@ -1,13 +1,11 @@
 """Computed claims: for a question about a table, and for a sentence that states a figure from one."""
 
-from dataclasses import replace
-
 from common.english.names import mentions_in
 from common.english.quantities import Quantity, find_quantities
 from common.english.tokens import stems
-from common.tables.arithmetic import Operation
 from common.tables.statements import WORDS_OF_WORKING, Statement
 from research.rounds.tools import Tools
+from research.tables.asking import MONEY, asked_of
 from research.tables.claims import add_working, worded
 from research.tables.grid import Grid, grids_of, label_stems
 from research.tables.selecting import Selection
@@ -30,16 +28,14 @@ class Tables:
     def answer(self, topic: str) -> None:
         """Enters the total, count, change or ranking that a question asks of a table of records."""
         rejected = {withdrawal.claim.claim_text for withdrawal in self.ws.withdrawn}
-        for page, selection in self._selections(topic)[:1]:
-            statement = Statement(topic, selection.labels)
-            operation = statement.asked()
-            if not _is_about(selection, topic, page) or not (
-                selection.grid.is_ledger or operation != "total"
-            ):
-                continue
-            for working in _answers(selection, statement, operation):
-                if worded(working) not in rejected:
-                    add_working(self.ws, page, working, "code", topic)
+        question = self.ws.brief.question
+        # "…and how did it change?" names no rows or column, so the question's other parts do.
+        for page, selection in self._selections(topic if _matter(topic) else f"{topic} {question}")[:1]:
+            is_a_sum = selection.grid.is_ledger or Statement(topic, selection.labels).asked() != "total"
+            if is_a_sum and _is_about(selection, topic if _matter(topic) else question, page):
+                for working in asked_of(selection, topic, question):
+                    if worded(working) not in rejected:
+                        add_working(self.ws, page, working, "code", topic)
 
     def bearing_on(self, sentence: str) -> tuple[list[tuple[Page, Working]], bool]:
         """A working for each figure that a table speaks to, and whether they all bear the sentence out."""
@@ -103,31 +99,20 @@ def _for_figure(selection: Selection, statement: Statement, figure: Quantity) ->
     return likeliest, False
 
 
-def _answers(selection: Selection, statement: Statement, operation: Operation) -> list[Working]:
-    """One for each row that is named."""
-    if operation == "rank":
-        ranks = list(workings(selection, operation, statement.periods))
-        if ranks and statement.place < 0 and not selection.names_rows:
-            ranks = [replace(ranks[0], sides=ranks[0].sides[::-1])]
-        return ranks
-    found: dict[str, Working] = {}
-    tried: list[Operation] = ["total", "cell"] if operation == "total" else [operation]
-    for each in tried:
-        for working in workings(selection, each, statement.periods):
-            if len({side.name for side in working.sides}) == 1 or operation == "share":
-                found.setdefault(working.sides[0].name, working)
-    return list(found.values())[: 3 if selection.grid.is_ledger else 1]
+def _matter(text: str) -> set[str]:
+    """The stems that say what is counted."""
+    return {word for word in set(stems(Statement(text).plain)) - WORDS_OF_WORKING if not word[0].isdigit()}
 
 
 def _is_about(selection: Selection, text: str, page: Page) -> bool:
     """Whether the table's words are much of what the text says, so that it is the table to go by."""
-    grid = selection.grid
-    said = set(stems(Statement(text).plain)) - WORDS_OF_WORKING
-    said = {word for word in said if not word[0].isdigit()}
+    grid, said = selection.grid, _matter(text)
     own = set(
         stems(f"{selection.labels} {page.title} {page.url} {' '.join(page.owners)} {grid.rows[0].scope}")
     )
     own |= {word for name, _ in grid.names for word in label_stems(name)}
+    own |= {word for name in grid.columns if grid.is_ledger for word in label_stems(name)}
+    own |= MONEY if own & MONEY and grid.is_ledger else set()
     if (
         any(set(stems(mention.name)).isdisjoint(own) for mention in mentions_in(text))
         and not selection.names_rows

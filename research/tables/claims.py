@@ -28,13 +28,15 @@ def add_working(ws: Workspace, page: Page, working: Working, chosen_by: ChosenBy
         return same.claim_id
     share = max(1, _ROWS_CITED // len(working.sides))
     sides = working.sides[:3] if working.operation == "rank" else working.sides
-    rows = {cell.row.id: cell.row for side in sides for cell in side.cells[:share]}
+    rows = {cell.row.id: cell.row for side in sides[:_ROWS_CITED] for cell in side.cells[:share]}
     names = " ".join(side.name for side in working.sides[:2])
     subject = next(
         (s for s in ws.subjects if s in names), page.owners[0] if page.owners else page.main_subject
     )
     quotes = [whole_passage(page, row) for row in rows.values()]
-    claim = ws.claim(add_claim(ws, Proposal(subject, topic, quotes, text=text)))
+    short = [working.grid.shortfall(side.period) for side in sides if side.period and chosen_by != "sentence"]
+    limitation = " ".join(dict.fromkeys(filter(None, short)))
+    claim = ws.claim(add_claim(ws, Proposal(subject, topic, quotes, text=text, limitation=limitation)))
     source_ids = dict(zip(rows, claim.source_ids, strict=False)) if len(rows) == len(claim.source_ids) else {}
     update = {
         "computation": _computation(working, source_ids, chosen_by),
@@ -51,16 +53,21 @@ def _computation(working: Working, source_ids: dict[str, str], chosen_by: Chosen
     for side in working.sides:
         size = (
             len(side.cells)
-            if operation == "rank"
+            if working.sums_each_side
             else 1
             if len(side.cells) <= _CELLS_LISTED
             else _CELLS_LISTED
         )
         runs = [side.cells[start : start + size] for start in range(0, len(side.cells), size)]
         sides.append([_listed(side, run, source_ids) for run in runs])
+    cells = [cell for side in sides for cell in side]
+    if working.condition:
+        cells = [cell.model_copy(update={"column": f"{cell.column}, {working.condition}"}) for cell in cells]
+    if working.counted:  # Each label counts once, however many rows it has.
+        cells = [cell.model_copy(update={"rows": 1}) for cell in cells]
     return Computation(
         operation=operation,
-        cells=[cell for side in sides for cell in side],
+        cells=cells,
         split=len(sides[0]),
         scale=working.worked.scale,
         result=_result(working),
@@ -95,25 +102,37 @@ def worded(working: Working) -> str:
     match working.operation:
         case "cell":
             return f"{_measure(first, 'The figure')}{_when(first)} is {result}."
+        case "count" if working.counted:
+            within = f" for {working.within}" * bool(working.within)
+            entries = "1 entry" if result == "1" else f"{result} entries"
+            return f"The table has {entries} under ‘{working.counted}’{within}{_bounded(working)}."
         case "count":
-            return f"The table has {result} rows{f' for {first.name}' if first.name else ''}{_during(sides)}."
+            whose = f" for {first.name}" * bool(first.name)
+            records = "1 row" if result == "1" else f"{result} rows"
+            return f"The table has {records}{whose}{_during(sides)}{_bounded(working)}."
         case "total" | "average":
             what = _measure(
                 first, f"The {working.operation}", listed(list(dict.fromkeys(s.name for s in sides)))
             )
             rows = len({cell.row.id for cell in working.cells})
-            return f"{what}{_during(sides)} is {result}{f', over {rows:,} rows' if rows > 1 else ''}."
+            over = f", over {rows:,} row{'s' * (rows > 1)}" * bool(rows > 1 or working.condition)
+            return f"{what}{_during(sides)} is {result}{over}{_bounded(working)}."
         case "share":
             whole = last.name if last.name != first.name else _heading(last)
             part = f"{_measure(first, 'The figure')}{_when(first)} is {amount(first)}"
             return f"{part}, or {result} of {amount(last)} for {whole}."
         case "rank":
-            place = "highest" if worked.value == 1 else "lowest" if worked.value == len(sides) else ""
-            standing = f"has the {place or f'{ordinal(int(worked.value))} highest'} figure"
-            others = listed([f"{side.name} ({amount(side)})" for side in sides[1:3]])
+            from_the_end = len(sides) + 1 - int(worked.value)
+            is_low = worked.value > 1 and (from_the_end == 1 or from_the_end < len(sides) / 4)
+            place, end = (from_the_end, "lowest") if is_low else (int(worked.value), "highest")
+            standing = f"has the {f'{ordinal(place)} ' * (place > 1)}{end} figure"
+            is_of_periods = first.period != last.period
+            labels = [str(side.period) if is_of_periods else side.name for side in sides[:3]]
+            others = listed([f"{label} ({amount(s)})" for label, s in zip(labels, sides, strict=False)][1:])
             under = f" under ‘{heading}’" if (heading := _heading(first)) else ""
             beside = f", ahead of {others}" if worked.value == 1 else ""
-            return f"{first.name} {standing}{under}{_when(first)}, at {amount(first)}{beside}."
+            among = f" for {first.name}" * bool(first.name) if is_of_periods else _when(first)
+            return f"{labels[0]} {standing}{under}{among}, at {amount(first)}{beside}."
     size = result.lstrip("-")
     if not worked.over_time:
         names = (last.name, first.name) if first.name != last.name else (_heading(last), _heading(first))
@@ -124,6 +143,10 @@ def worded(working: Working) -> str:
     moved = f"{'rose' if rises else 'fell'} by {size}" if worked.value else "did not move"
     span = f"from {amount(first)}{_when(first)} to {amount(last)}{_when(last)}"
     return f"{_measure(first, 'The figure')} {moved}, {span}."
+
+
+def _bounded(working: Working) -> str:
+    return f" with {working.condition} under ‘{_heading(working.sides[0])}’" * bool(working.condition)
 
 
 def _heading(side: Side) -> str:
@@ -141,4 +164,6 @@ def _when(side: Side) -> str:
 
 def _during(sides: list[Side]) -> str:
     periods = list(dict.fromkeys(str(side.period) for side in sides if side.period))
+    if len(periods) > 2:
+        return f" from {periods[0]} to {periods[-1]}"
     return f" in {listed(periods)}" if periods else ""

@@ -64,6 +64,20 @@ class Grid:
         is_repeated = max(map(len, self.names.values()), default=0) > 2
         return dated or (not has_periods_across and (is_repeated or len(self.rows) > 40))
 
+    def shortfall(self, period: Period) -> str:
+        """Where the records begin or end part of the way through a year, a sentence that says so."""
+        if self._months and period == Period(period.year):
+            first, last = self._months[0], self._months[-1]
+            if period.year == last.year != first.year and last.month < max(p.month for p in self._months):
+                return f"The table ends in {last}, so {period} is not a whole year."
+            if period.year == first.year != last.year and first.month > min(p.month for p in self._months):
+                return f"The table begins in {first}, so {period} is not a whole year."
+        return ""
+
+    @cached_property
+    def _months(self) -> list[Period]:
+        return sorted({Period(period.year, 0, period.month) for period in self.periods if period.month})
+
     def cells(self, rows: Iterable[int], columns: list[str]) -> list[Cell]:
         found, amounts = [], set(self.columns)
         for row in (self.rows[index] for index in rows):

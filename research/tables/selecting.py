@@ -88,6 +88,14 @@ class Selection:
             Series(grid, name, tuple(rows), heading) for name, rows in chosen for heading in self.headings
         ]
 
+    def measures(self) -> list[Series]:
+        """Less a column of totals beside another that is named: "the total of handgun checks"."""
+        series = self.series()
+        return [each for each in series if label_stems(each.columns[0]) != {_TOTAL}] or series
+
+    def names(self, label: str) -> bool:
+        return any(text == label for _, text in self._names)
+
     def wholes(self, part: Series) -> list[Series]:
         """What a part may be a share of: a row or column of totals, or all the rows together."""
         grid = self.grid
@@ -127,12 +135,18 @@ class Selection:
             headings = [heading for heading in headings if heading not in worked] or worked
         named = [(heading[0], heading) for heading in headings if self._covered(heading[0]) >= _ENOUGH / 2]
         plain = [heading for heading in headings if label_stems(heading[0]) <= _AMOUNTS]
+        if self.grid.is_ledger and plain:
+            named = [(name, heading) for name, heading in named if not self._is_narrower(name)]
         if best := max((self._score(name) for name, _ in named), default=0):
             whole = [(name, name) for name, _ in sorted(named, key=lambda pair: -self._score(pair[0]))]
             kept = {name for name, _ in self._apart(whole) if self._covered(name) == 1}
             chosen = [heading for name, heading in named if name in kept or self._score(name) == best][:4]
             return chosen if kept or self.grid.is_ledger else list(dict.fromkeys([*chosen, *plain]))
         return plain or (headings[:4] if len(headings) == 1 or not self.grid.is_ledger else [])
+
+    def _is_narrower(self, heading: str) -> bool:
+        """Whether it is one kind of the thing that is named, as "long gun" is of "gun"."""
+        return not (self._known | _AMOUNTS).issuperset(stems(heading.replace("_", " "))[:1])
 
     def _all_headings(self) -> list[tuple[str, ...]]:
         """Columns that differ only by period share a heading."""

@@ -27,6 +27,16 @@ class Working:
     operation: Operation
     sides: list[Side]
     """Of a rank: the one ranked, then the others, each of which is summed."""
+    condition: str = ""
+    """What each figure had to be, for it to be taken: "more than 100,000"."""
+    counted: str = ""
+    """Of a count of labels, their column. Each side is then one label."""
+    within: str = ""
+    """Of such a count, the rows and period that it covers."""
+
+    @property
+    def sums_each_side(self) -> bool:
+        return self.operation == "rank" or bool(self.counted)
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -39,7 +49,7 @@ class Working:
             return None
         texts = (
             [summed(side.cells) for side in self.sides]
-            if self.operation == "rank"
+            if self.sums_each_side
             else [c.text for c in self.cells]
         )
         value = work_out(self.operation, texts, 1 if self.operation == "rank" else len(self.sides[0].cells))
@@ -53,7 +63,8 @@ class Working:
 def summed(cells: list[Cell]) -> str:
     if len(cells) == 1:
         return cells[0].text
-    return f"{sum(number_in(cell.text) or 0 for cell in cells):,.4f}".rstrip("0").rstrip(".")
+    currency = "".join(sign for sign in "$€£¥₹" if cells and sign in cells[0].text)
+    return f"{currency}{sum(number_in(cell.text) or 0 for cell in cells):,.4f}".rstrip("0").rstrip(".")
 
 
 def workings(selection: Selection, operation: Operation, periods: list[Period]) -> Iterator[Working]:
@@ -141,7 +152,7 @@ def _ranks(selection: Selection, series: list[Series], periods: list[Period]) ->
     columns = list(dict.fromkeys(column for column, _ in grid.names))
     named = next((column for column, text in grid.names if series and text == series[0].name), None)
     asked = [column for column in columns if selection.mentions(column)]
-    for heading in selection.headings[:1] if columns else []:
+    for heading in [each.columns for each in selection.measures()[:1]] if columns else []:
         column = named if named is not None and not asked else (asked or columns)[0]
         within = set(series[0].rows) if series and column != named and grid.is_ledger else None
         rivals = [

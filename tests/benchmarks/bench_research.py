@@ -1,6 +1,7 @@
 """The local engine on real policies: supplied as files, and found through search on loopback sites."""
 
 import time
+from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from django.test import override_settings
 
 from common.brief import Brief
 from common.chat import Chat
-from common.english.tokens import stems
+from common.english.tokens import stems, words
 from common.local_models import load_models
 from common.urls import file_name
 from research import engine
@@ -31,8 +32,7 @@ OTHER_WORDINGS = [
 SUB_QUESTIONS = ["Is content deleted when an account is terminated?", "How long are backups kept?"]
 
 
-def main():
-    manifest = {file_name(entry["file"]): entry for entry in rows("policies/manifest.jsonl")}
+def assignments():
     reference = {
         "name": "Reference",
         "question": "What do meeting apps do with stored audio after a user closes an account?",
@@ -40,11 +40,17 @@ def main():
         "silent": ["Rev"],
         "keys": [key | {"words": key["excerpt"]} for key in rows("policies/key-passages.jsonl")],
     }
-    labelled = rows(Path(__file__).parent / "labelled" / "research.jsonl")
+    variants = [reference | {"name": "With neutral file names", "neutral": True}]
+    variants += [reference | {"name": f"Reworded: {text}", "question": text} for text in OTHER_WORDINGS]
+    variants.append(reference | {"name": "With two sub-questions", "ask": SUB_QUESTIONS})
+    return reference, variants, rows(Path(__file__).parent / "labelled" / "research.jsonl")
+
+
+def main():
+    manifest = {file_name(entry["file"]): entry for entry in rows("policies/manifest.jsonl")}
+    reference, variants, labelled = assignments()
     load_models()
     cache = MemoryCache()
-    variants = [reference | {"name": f"Reworded: {text}", "question": text} for text in OTHER_WORDINGS]
-    variants.append(reference | {"name": "With two sub-questions", "ask": SUB_QUESTIONS})
     results = [supplied(assignment, manifest, cache) for assignment in [reference, *variants, *labelled]]
     measures = [
         "Key passages",
@@ -78,8 +84,11 @@ def supplied(assignment, manifest, cache):
         for name, entry in sorted(manifest.items(), key=lambda item: item[1]["date"])
         if entry["service"] in assignment["subjects"]
     }
+    files = {name: manifest[name] for name in newest.values()}
+    if assignment.get("neutral"):
+        files = manifest = neutrally_named(files.values())
     store = MemoryStore()
-    urls = [store.upload(name, (POLICIES / manifest[name]["file"]).read_bytes()) for name in newest.values()]
+    urls = [store.upload(name, (POLICIES / entry["file"]).read_bytes()) for name, entry in files.items()]
     began = time.process_time()
     ws = finish(
         engine.start(brief(assignment), supplied=urls, web=False, rounds=3),
@@ -92,6 +101,17 @@ def supplied(assignment, manifest, cache):
         seconds,
         plainly(ws, assignment, store),
     ]
+
+
+def neutrally_named(entries):
+    """As a browser saves them: privacy.html, terms.md, terms (2).md."""
+    saved = Counter()
+    files = {}
+    for entry in entries:
+        kind, suffix = words(entry["doc_type"])[0], Path(entry["file"]).suffix
+        saved[kind, suffix] += 1
+        files[f"{kind}{f' ({saved[kind, suffix]})' * (saved[kind, suffix] > 1)}{suffix}"] = entry
+    return files
 
 
 def plainly(ws, assignment, store):
@@ -154,7 +174,7 @@ def score(ws, assignment, manifest, store):
         )
     found = sum(
         any(
-            file_name(source.url) == file_name(key["file"])
+            manifest[file_name(source.url)]["file"].endswith(file_name(key["file"]))
             and (key["words"] in source.excerpt or key.get("or", key["words"]) in source.excerpt)
             for _, source in cited
         )

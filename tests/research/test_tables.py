@@ -24,6 +24,9 @@ RESULTS = (
     "| Net income | (3,402) | 10 |\n"
 )
 FILES = {"checks.csv": CHECKS, "results.md": RESULTS}
+PAYMENTS = (
+    "vendor,amount\nBrindle Marine,$1000\nBrindle Marine,$1400\nBrindle Marine,$2000\nCoyle Paving,$3000\n"
+)
 
 
 def checked(sentence, tamper=lambda computation: computation):
@@ -115,16 +118,43 @@ def test_a_result_is_worked_out_again():
         ("Which state had the fewest handgun checks in March 2030?", "Tarn has the lowest"),
         ("How did checks in West Eastmere change from March 2029 to March 2030?", "rose by 50%"),
         ("How did kitchen sales change in 2030?", "fell by 50%"),
+        ("Which month had the most checks?", "March 2030 has the highest"),
+        ("Which state had the second most checks in March 2030?", "Tarn has the 2nd highest"),
+        (
+            "Which state had the biggest rise in checks from March 2029 to March 2030?",
+            "Eastmere rose by 98,435",
+        ),
+        ("How many states had more than 60,000 checks in March 2030?", "has 2 entries"),
+        ("How many states had at least 60,000 checks in March 2030?", "has 3 entries"),
+        ("How have checks in West Eastmere changed since March 2029?", "to 60,000 in March 2030"),
+        ("How many payments went to Brindle Marine?", "has 3 rows for Brindle Marine"),
+        ("How many payments were over $1,500?", "has 2 rows with over 1,500"),
+        (
+            "Which vendor was paid the most?",
+            "Brindle Marine has the highest figure under ‘amount’, at $4,400",
+        ),
+        ("What was the largest payment?", "Coyle Paving has the highest"),
+        ("How many checks were there outside Tarn in 2030?", None),
+        ("Which state had the most checks per head?", None),
         ("Who chaired the inquiry?", None),
     ],
 )
 def test_a_question_about_a_table_is_worked_out_and_its_wording_passes(question, answer):
-    tools = opened(FILES, question=question)
+    tools = opened({"ledger.csv": PAYMENTS} if " pa" in question else FILES, question=question)
     Tables(tools).answer(question)
     assert [answer in claim.claim_text for claim in tools.ws.claims] == ([True] if answer else [])
     for claim in tools.ws.claims:
         check_computed(check := Check(None, [claim]), claim.claim_text, tools.ws.sources_of(claim))
         assert (check.faults, check.weighed) == ([], [])
+
+
+def test_a_kind_of_the_thing_is_not_taken_for_the_whole_and_a_short_year_is_named():
+    table = "month,long_gun,totals\n2029-01,1,10\n2029-02,2,20\n2030-01,3,40\n"
+    tools = opened({"checks.csv": table}, question=(question := "How many gun checks were there in 2030?"))
+    Tables(tools).answer(question)
+    [claim] = tools.ws.claims
+    assert claim.computation.result == "40"
+    assert claim.limitation == "The table ends in January 2030, so 2030 is not a whole year."
 
 
 def test_a_reporter_works_a_figure_out_and_adds_it(reporter):

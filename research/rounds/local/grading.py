@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from common.english.names import names, surname, without_names
+from common.english.names import names, same_name, surname, without_names
 from common.english.tokens import stem
 from common.local_models.answers import find_answers
 from research.evidence.index import Index
@@ -42,8 +42,16 @@ def margins(tools: Tools, question: Question, matches: list[Match]) -> list[floa
     worth = [m for m in matches if max(m.logit, m.setting) >= _POSSIBLE - 2 * question.is_pointed]
     if question.is_open or not worth:
         return [NO_ANSWER] * len(matches)
-    spans = find_answers([(question.text, as_read(completed(m.quote))) for m in worth], tools.answers)
-    found = {match.quote: span.margin for match, span in zip(worth, spans, strict=True)}
+    texts = [as_read(completed(match.quote)) for match in worth]
+    spans = find_answers([(question.text, text) for text in texts], tools.answers)
+    found = {}
+    for match, text, span in zip(worth, texts, spans, strict=True):
+        # An answer in the heading would make an answer of every sentence under it.
+        said, quote = text[span.start : span.end], match.quote
+        is_the_headings = (
+            question.is_pointed and said in quote.heading and said not in completed(quote).full_text
+        )
+        found[quote] = min(span.margin, _POSSIBLE - 1) if is_the_headings else span.margin
     return [found.get(match.quote, NO_ANSWER) for match in matches]
 
 
@@ -76,12 +84,13 @@ def judge(tools: Tools, subject: str, topic: str, match: Match) -> Verdict:
             margin >= (0 if names_it or match.logit >= 0 else _SURE) and match.logit >= _POSSIBLE - margin / 2
         )
         complete = answered or (complete and (margin >= _POSSIBLE or quote.passage.anchor.row is not None))
-    if complete:
+    if complete and not _only_puts_the_question(quote, question, subject):
         return Verdict(answers=True, bears_on_it=True, names_the_thing=True)
 
     says_as_others_do = match.likeness >= 0.38 and match.typical >= 0.42
     bears_on_it = (
-        strength >= _POSSIBLE / 2
+        complete
+        or strength >= _POSSIBLE / 2
         or (match.setting >= _POSSIBLE and match.likeness >= 0.4 and quote.passage.anchor.page is not None)
         or (match.margin is not None and (has_key or question.is_pointed))
         or (names_it and has_key and (match.likeness >= 0.3 or strength >= _POSSIBLE))
@@ -119,6 +128,12 @@ def _borrowed(tools: Tools, topic: str) -> str:
     question, index = tools.question(main, next(iter(ws.subjects), "")), tools.index(topic)
     key = index.focus(question) or index.key(question)
     return "" if not key or stem(key) in map(stem, tools.question(topic, "").terms) else key
+
+
+def _only_puts_the_question(quote: Quote, question: Question, subject: str) -> bool:
+    """A questioner's preamble is no answer, unless they or the discussion are what is asked about."""
+    asks = bool(quote.passage.speaker) and quote.passage.text.endswith("?")
+    return asks and not (question.is_open or same_name(quote.passage.speaker, subject))
 
 
 def _in_context(tools: Tools, quote: Quote, word: str) -> bool:
