@@ -11,6 +11,7 @@ from common.english.lexicon import CONDITION, HEDGE, is_negated, phrases
 from common.english.quantities import find_quantities
 from common.english.tokens import stems, words
 from research.conflicts.statements import Probe, Statement, Suspicion
+from research.evidence.ranking import OCCASION
 
 _SWEEPING = phrases(
     r"""all, every\w*, always, never, any(?:one|body|thing|where| kind), no(?! longer than| more| later),
@@ -46,6 +47,8 @@ def exception_probes(rule: str, other: str) -> list[Probe]:
     ]
     fact = f"{_MAY.sub('will', other).rstrip('.')}."
     is_specific = HEDGE.search(other) or is_negated(other) or find_quantities(other)
+    if not is_specific and _on_other_occasions(rule, other):
+        return []
     probes = []
     for clause, mark in marked[:2]:
         # Of "it is deleted and it can never be restored", the second half is the absolute.
@@ -90,6 +93,11 @@ def contradictions(a: Statement, b: Statement, similarity: float) -> Iterator[Su
     if similarity >= (_CLOSE if is_short and a.voice != b.voice else _PARAPHRASE + 0.1) and not reserved:
         probes = Probe(a.text, b.text, "contradicted", 0.9), Probe(b.text, a.text, "contradicted", 0.9)
         yield Suspicion("contradiction", a, b, probes)
+
+
+def _on_other_occasions(one: str, other: str) -> bool:
+    these, those = (set(stems(" ".join(OCCASION.findall(text)))) for text in (one, other))
+    return bool(these and those) and these.isdisjoint(those)
 
 
 def _keeps_within(rule: Statement, other: Statement) -> bool:

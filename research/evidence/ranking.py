@@ -29,7 +29,7 @@ _HEADINGS = 300
 _SHORTLIST = 60
 _EXAMPLES = 12
 _READ_CLOSELY = 24
-_OCCASION = re.compile(
+OCCASION = re.compile(
     r"\b(?:after(?! which)|following|if|once|until|upon|when|whenever|in the event|in case|as part of"
     r"|in connection with|within [^,;]{0,40}? of)\b[^,;.]{3,80}",
     re.IGNORECASE,
@@ -134,7 +134,7 @@ class Ranker:
 
     def occasions(self, question: Question, texts: list[str]) -> list[float]:
         """How near each text comes to being set in the question's circumstance."""
-        clauses = [_OCCASION.findall(text)[:3] if question.circumstance else [] for text in texts]
+        clauses = [OCCASION.findall(text)[:3] if question.circumstance else [] for text in texts]
         self.meanings.of([question.circumstance or "-", *(clause for own in clauses for clause in own)])
         return [
             max((self.meanings.similarity(question.circumstance, c) for c in own), default=0)

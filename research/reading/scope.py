@@ -31,15 +31,16 @@ _OUTLOOK = phrases("outlook, guidance, forecasts?, targets?, goals?")
 _WHOLE = phrases(
     "as a whole, consolidated, total company, company-?wide, (?:overall|entire) (?:company|group|business)"
 )
+_LABEL = r"(?:[^:.,]{2,40}: )?"  # A lone speaker's name, which is not read as a turn.
 _TURNS_TO = re.compile(
-    r"(?:(?:so|now|next|first|finally|and|okay|lastly),? ){0,2}"
+    _LABEL + r"(?:(?:so|now|next|first|finally|and|okay|lastly),? ){0,2}"
     r"(?:(?:let me|let['’]s|(?:I|we)(?:['’]ll| will|['’]d like to| want to)) (?:now |first |next )?)?"
     r"(?:(?:turn|mov|shift|switch)(?:e|ing)?(?: (?:now|on|next|over|back|gears)){0,2} (?:on)?to"
     r"|(?:start|begin|beginning|starting)(?: off)? with|(?<=now )(?:on to|onto|to|for)"
     r"|looking (?:ahead to|at)) ",
     re.IGNORECASE,
 )
-_OPENS_WITH = re.compile(r"(?:(?:In|For|Within|At|Over|Across|On) (?=[^,]{2,60},)|(?=Long|Our |The ))")
+_OPENS_WITH = re.compile(_LABEL + r"(?:(In|For|Within|At|Over|Across|On) (?=[^,]{2,60},)|(?=Long|Our |The ))")
 _OF_SEGMENTS = phrases("segments?, divisions, regions")
 _TAKES_THE = re.compile(
     r"(?!the |next )(?:.+ (?:segment|division|unit|subsidiary|region|plan|tier|edition|outlook|guidance|"
@@ -123,9 +124,9 @@ def _after(sentence: str, standing: _Setting) -> _Setting:
 def _opened_by(sentence: str) -> _Setting:
     if not (opening := _OPENS_WITH.match(sentence)):
         return _Setting()
-    words = sentence[opening.end() : 90].partition(",")[0]
-    if opening.end():
-        return _Setting(_part_in(words, bare=opening[0] in ("In ", "Across ", "Within ")), _period_in(words))
+    words = sentence[opening.end() :][:90].partition(",")[0]
+    if opening[1]:
+        return _Setting(_part_in(words, bare=opening[1] in ("In", "Across", "Within")), _period_in(words))
     part = _PART.search(words)
     long_term = _period_in(words) if words.startswith("Long") else ""
     return _Setting(_part_in(words, bare=False) if part and part.start() <= 4 else "", long_term)

@@ -3,6 +3,7 @@
 from common.bearing import Lines
 from common.english.accusations import accusation, accused_in, is_denial, is_response
 from common.english.names import labelled_with, mentions_in, names, same_name, surname
+from common.english.tokens import words
 from research.evidence.quotes import Quote, completed
 from research.evidence.records import Proposal, add_claim, was_withdrawn
 from research.rounds.context import Kit
@@ -162,7 +163,8 @@ def _speaker(quote: Quote) -> str:
 
 
 def _as_read(quote: Quote) -> str:
-    speaker = _speaker(quote)
+    says_we = not {"we", "our"}.isdisjoint(words(quote.text))
+    speaker = _speaker(quote) or "".join(quote.page.owners[:says_we])
     return f"{speaker}: {quote.full_text}" if speaker and speaker not in quote.text else quote.full_text
 
 

@@ -30,6 +30,20 @@ def test_a_corrected_memo_is_kept_and_disputes_the_first(scores):
     assert "400" in conflict.reason and "9,000" in conflict.reason
 
 
+def test_of_notices_on_one_form_what_differs_is_offered(scores):
+    form = (
+        "An inspection was carried out under the Food Act on {} May. The operator may appeal within 28 days. "
+        "This notice must be displayed at the entrance.\n\n{}"
+    )
+    ws = asked(
+        scores,
+        "What did inspectors find at each restaurant?",
+        one=form.format(3, "Mouse droppings lay in the dry store."),
+        two=form.format(4, "Raw chicken was stored above salad."),
+    )
+    assert claim_with(ws, "droppings") and claim_with(ws, "chicken")
+
+
 def test_two_outlets_that_name_different_people_conflict(scores):
     ws = asked(
         scores,

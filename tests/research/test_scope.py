@@ -19,6 +19,7 @@ def scopes(*passages):
         ("Now, turning to Latin America.", "Latin America"),
         ("Turning to our outlook for fiscal 2031.", "the fiscal 2031 outlook"),
         ("I'll now turn to our long-term targets.", "the long-term targets"),
+        ("Ada Quill: Turning to our Marine segment.", "the Marine segment"),
         ("Turning to the balance sheet.", ""),
         ("Turning now to results for the company as a whole.", ""),
     ],

@@ -24,7 +24,7 @@ def with_each_answer(
     A doubtful answer counts only beside another document's sure one, which it may dispute.
     """
     question = tools.question(query, subject)
-    if not question.has_short_answer or len(pages) < 2 or (subject and tools.speaks(subject)):
+    if not question.has_short_answer or (subject and tools.speaks(subject)):
         return matches
     best = {match.quote.page.id: match.quote for match in reversed(matches)}
     order = dict.fromkeys([*(match.quote.page.id for match in matches), *(page.id for page in pages)])

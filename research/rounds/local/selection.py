@@ -13,6 +13,7 @@ from research.evidence.repeats import says_the_same
 from research.reading.scope import scope_at
 from research.rounds.local.contrary import find_exception
 from research.rounds.local.each_document import with_each_answer
+from research.rounds.local.forms import what_differs
 from research.rounds.local.grading import MAY_NOT_ANSWER, Verdict, grade, judge, margins, proposed, query_for
 from research.rounds.questions import asks_for_response
 from research.rounds.responses import responses_of, speaks_for
@@ -103,6 +104,13 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
         ):
             chosen.append(proposed(subject, candidate.topic, excerpt, candidate.verdict))
     pages = {match.quote.page.id for matches in found.values() for match in matches}
+    if chosen and not any(proposal.support == "direct" for proposal in chosen):
+        filled_in = [
+            q for q in what_differs(tools, subject, pages) if not any(q.text in text for text in held)
+        ]
+        fresh = [q for q in filled_in if not any(q.overlaps(proposal.quotes[0]) for proposal in chosen)]
+        topic = chosen[0].topic
+        chosen = [*(grade(tools, subject, topic, quote) for quote in fresh), *chosen][:room]
     if contrary := find_exception(tools, subject, chosen, pages, held):
         rule, quote = contrary
         if len(chosen) >= room > 1:
