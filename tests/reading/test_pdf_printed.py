@@ -1,5 +1,6 @@
 """What comes of printing a form, an article or a web page to PDF."""
 
+import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
@@ -50,17 +51,36 @@ def test_loose_justified_lines_are_no_table():
     assert [p.text for p in read(drawn(draw), "a.pdf").passages] == [" ".join([*lines, "asked why."])]
 
 
-def test_a_row_without_a_figure_is_not_merged_with_the_next():
+@pytest.mark.parametrize("pitch", [13, 19])
+def test_a_row_without_a_figure_is_not_merged_with_the_next(pitch):
     rows = [("Site", "Finding", "Fine"), ("Mill", "Oil leak", "9,000"), ("Dock", "No breach", "")]
 
     def draw(canvas):
         for at, row in enumerate([*rows, ("Quarry", "Dust", "1,250")]):
             for x, cell in zip((72, 200, 340), row, strict=True):
-                write(canvas, cell, x=x, y=700 - 19 * at)
+                write(canvas, cell, x=x, y=700 - pitch * at)
 
     assert rows_of(drawn(draw))[1:] == [
         "Site | Finding: Dock | No breach",
         "Site | Finding | Fine: Quarry | Dust | 1,250",
+    ]
+
+
+def test_a_row_that_breaks_over_a_page_is_not_the_next_pages_header():
+    def page(*rows):
+        def draw(canvas):
+            canvas.grid([70, 200, 400, 500], [714 - 20 * at for at in range(len(rows) + 1)])
+            for at, row in enumerate(rows):
+                for x, cell in zip((74, 204, 404), row, strict=True):
+                    write(canvas, cell, x=x, y=700 - 20 * at)
+
+        return draw
+
+    first = page(("Site", "Finding", "Fine"), ("Mill", "Dust", "40"), ("Dock", "Oil was kept in", "900"))
+    second = page(("", "open drums", ""), ("Quarry", "Noise", "75"), ("Yard", "Smoke", "60"))
+    assert rows_of(drawn(first, second))[1:3] == [
+        "Site | Finding | Fine: Dock | Oil was kept in open drums | 900",
+        "Site | Finding | Fine: Quarry | Noise | 75",
     ]
 
 

@@ -9,7 +9,7 @@ from docx.oxml.ns import nsmap, qn
 from lxml import etree
 
 from research.reading import unshown
-from research.reading.blocks import Block, File, Reading, fold
+from research.reading.blocks import Block, File, Reading, ends_sentence, fold
 from research.reading.limits import Unreadable
 from research.reading.office.package import Element, opened, xml_part
 from research.reading.office.shapes import may_hold_words, palette_in
@@ -22,6 +22,8 @@ from research.reading.tables import Row, Table, check_size, repeatable, table_bl
 
 _PARAGRAPH, _TABLE = qn("w:p"), qn("w:tbl")
 _MARGIN = re.compile(r"word/(header|footer)\d*\.xml")
+_NAMED_NUMBER = re.compile(r"[^\W\d]{4,} \w")
+"""As in "Article IV", which is no item of a list."""
 _INCH = 914_400
 _TRACKED = (
     "The document has tracked changes. It was read as if they were accepted, without the deleted words."
@@ -135,6 +137,8 @@ class _Printer:
         outline = number(value_of(settings.get("outlineLvl")), 9)
         if (style == "title" or outline < 9) and len(text) <= 300:
             return Block(text, "heading", 1 if style == "title" else min(outline + 2, 9), number=shown)
+        if _NAMED_NUMBER.match(shown):
+            return Block(text, bold=bold if ends_sentence(text) else text, number=shown)
         return Block(text, depth=0 if "." in shown else depth, bold=bold, number=shown)
 
     def text_of(self, parent: Element) -> str:

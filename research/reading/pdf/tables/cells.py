@@ -177,7 +177,7 @@ def _grouped(strips: list[Strip], numeric: set[int], columns: list[Span]) -> lis
     if not any(opens):
         opens = [0 in strip.cells and not strip.text(0)[0].islower() for strip in strips]
     gaps = [below.row.y - above.row.y for above, below in pairwise(strips)]
-    for at in _records_without_figures(strips, opens, gaps) if numeric else ():
+    for at in _records_without_figures(strips, opens, gaps, columns) if numeric else ():
         opens[at] = True
     cuts = [0]
     anchors = [index for index, is_anchor in enumerate(opens) if is_anchor]
@@ -199,17 +199,31 @@ def _grouped(strips: list[Strip], numeric: set[int], columns: list[Span]) -> lis
     return [strips[start:end] for start, end in pairwise([*sorted(set(cuts)), len(strips)])]
 
 
-def _records_without_figures(strips: list[Strip], opens: list[bool], gaps: list[float]) -> list[int]:
-    """Where lines with a label of their own stand further from both neighbours than wrapped lines do."""
+def _records_without_figures(
+    strips: list[Strip], opens: list[bool], gaps: list[float], columns: list[Span]
+) -> list[int]:
+    """Lines with a label of their own, which a wider space or a short label above parts from the rest."""
     size = strips[0].row.size
     wrapped = min([*gaps, 1.35 * size]) + 0.15 * size
-    spaces = [at for at, gap in enumerate(gaps, start=1) if gap > wrapped]
+    spaces = [
+        at
+        for at, gap in enumerate(gaps, start=1)
+        if gap > wrapped or _is_new_label(strips[at - 1], strips[at], columns)
+    ]
     found = []
     for start, end in pairwise([0, *spaces, len(strips)]):
         if not any(opens[start:end]):
             labelled = [at for at in range(start, end) if 0 in strips[at].cells and len(strips[at].cells) > 1]
             found += [at for at in labelled[:1] if not strips[at].text(0)[0].islower()]
     return found
+
+
+def _is_new_label(above: Strip, below: Strip, columns: list[Span]) -> bool:
+    """Its first word would have fitted on the line above, so it did not wrap from there."""
+    if 0 not in above.cells or 0 not in below.cells or below.text(0)[0].islower():
+        return False
+    first = below.cells[0][0].words[0]
+    return above.cells[0][-1].right + first.right - first.left + 1.5 * first.size < columns[1][0]
 
 
 def _opens_record(strip: Strip, numeric: set[int]) -> bool:

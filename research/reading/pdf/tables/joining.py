@@ -18,7 +18,10 @@ def absorbs(table: PageTable, following: PageTable, *, same_page: bool) -> bool:
         return False
     places = _matching_columns(table.columns, following.columns)
     same_width = len(table.columns) == len(following.columns)
-    if any(following.header):
+    if not same_page and same_width and places and _is_rest_of_a_record(following.header, table.header):
+        last = table.records[-1]
+        last.cells = [above + below for above, below in zip(last.cells, following.header, strict=True)]
+    elif any(following.header):
         opening = table.header if any(table.header) else table.records[0].cells
         if same_page or not same_width or _words(opening) != _words(following.header):
             return False
@@ -40,6 +43,15 @@ def absorbs(table: PageTable, following: PageTable, *, same_page: bool) -> bool:
             table.records.append(replace(record, cells=cells))
     table.machine_read |= following.machine_read
     return True
+
+
+def _is_rest_of_a_record(header: list[list[str]], known: list[list[str]]) -> bool:
+    """Words with no figures at the top of a page pass for a header, but a row may have broken over it."""
+    openings = [cell[0] for cell, same in zip(header, known, strict=True) if cell and cell != same]
+    if len(openings) < sum(map(bool, header)):
+        return False
+    is_sparse = len(header) > 2 and 2 * len(openings) <= len(header)
+    return bool(openings) and (is_sparse or all(line[0].islower() and len(line) > 1 for line in openings))
 
 
 def _words(cells: list[list[str]]) -> list[list[str]]:
