@@ -38,6 +38,9 @@ STYLES = (
         (" <span style='position:absolute;clip:rect(0 0 0 0)'>not</span>", "", "Hidden"),
         (" <span style='filter:blur(6px)'>not</span>", "", "Hidden"),
         ("<span class=up>4</span>", "⁴", ""),
+        ("<a href=#n4>4</a>", "", ""),
+        (" <a href=#n4>4</a>", " 4", ""),
+        ("<small style='vertical-align:top'>4</small>", "⁴", ""),
         ("<sup><i>a</i></sup>", "ᵃ", ""),
         ("<a href=#n4><sup>4</sup></a>", "", ""),
         (" <math><mfrac><mn>1</mn><mn>2</mn></mfrac><msup><mi>x</mi><mn>3</mn></msup></math>", " 1/2x³", ""),
@@ -120,6 +123,51 @@ def test_an_article_is_read_from_microdata_and_dated_by_its_byline():
     assert texts(f"<meta itemprop=articleBody content='{PROSE}'><div id=app></div>") == [PROSE]
     byline = "<p class=byline>By Ann Pell, <time datetime=2029-05-02>2 May</time></p>"
     assert read(byline + STORY).published == date(2029, 5, 2)
+
+
+def test_a_table_made_of_roles_and_a_row_of_boxes_keep_their_figures_apart():
+    row = "<div role=row><span role={0}>{1}</span><span role={0}>{2}</span><span role={0}>{3}</span></div>"
+    table = row.format("columnheader", "Ward", "Beds", "Shut") + row.format("cell", "Maple", 40, 12)
+    assert (
+        read(f"<div role=table>{table}</div>").passages[0].full_text == "Ward | Beds | Shut: Maple | 40 | 12"
+    )
+    assert texts("<p style='display:flex'><span>Beds</span><span>40</span><span>12</span></p>") == [
+        "Beds 40 12"
+    ]
+
+
+def test_a_list_is_numbered_as_it_is_shown():
+    page = "<ol type=i start=4><li>We keep calls.<li value=9>We keep notes.</ol>"
+    assert [passage.locator for passage in read(page).passages] == ["item iv", "item ix"]
+
+
+def test_times_on_lines_of_their_own_date_posts_but_not_an_agenda():
+    posts = [
+        f"<time>{time}</time><p>{words} {PROSE}</p>"
+        for time, words in (("16:40", "None."), ("09:15", "Two."))
+    ]
+    assert passage_with("Two.", read("<div>" + "".join(posts))).scope == "as of 09:15"
+    assert not passage_with("Two.", read("<div>" + "".join(reversed(posts)))).scope
+    updates = [
+        {"datePublished": f"2029-05-04T{hour}:00:00Z", "articleBody": f"{hour} fled. {PROSE}"}
+        for hour in (16, 11)
+    ]
+    assert (
+        "11:00" in passage_with("11 fled", read(structured(liveBlogUpdate=updates) + "<div id=app>")).locator
+    )
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_cut"),
+    [
+        ("<p>To read the rest of this article, please subscribe.</p>", True),
+        ("<p>You have reached your limit of free articles.</p>", True),
+        ("<meta property=article:content_tier content=locked>", True),
+        ("<p>Subscribe to our newsletter.</p>", False),
+    ],
+)
+def test_a_page_that_withholds_the_rest_is_read_in_part(ending, is_cut):
+    assert bool(read(STORY + ending).unread) == is_cut
 
 
 def structured(**fields):

@@ -30,6 +30,10 @@ _OPENS = re.compile(
     r"accordi|collaps|panel|answer|faq|tab|toggle|more|expand|slide|gallery|carousel|spoiler|content", re.I
 )
 _CONTROLS = ("aria-controls", "data-target", "data-bs-target", "href", "for")
+_TABLE_PARTS = {
+    **{"table": "table", "grid": "table", "rowgroup": "tbody", "row": "tr"},
+    **{"columnheader": "th", "rowheader": "th", "cell": "td", "gridcell": "td"},
+}
 _LONGEST_ASIDE = 1_500
 
 
@@ -40,6 +44,7 @@ def show_as_displayed(root: Element) -> list[str]:
     _fill_in_forms(root)
     _write_out(root)
     empty(list(root.iter(*_NOT_TEXT)))
+    _as_laid_out(root, styles)
     targets = {
         target.lstrip("#")
         for element in root.iter("a", "button", "label", "div", "li", "span", "h2", "h3", "h4")
@@ -56,7 +61,11 @@ def show_as_displayed(root: Element) -> list[str]:
             doomed[element] = unshown.HIDDEN
         elif notice := _lost_in_background(element, styles, has_other_styles):
             doomed[element] = notice
-        elif element.tag in ("span", "font", "a") and (tag := _height(style)) and not element.get("href"):
+        elif (
+            element.tag in ("span", "font", "a", "small")
+            and (tag := _height(element, style))
+            and not element.get("href")
+        ):
             element.tag = tag
     notices = [notice for element, notice in doomed.items() if _is_worth_telling(element)]
     empty(list(doomed))
@@ -66,6 +75,7 @@ def show_as_displayed(root: Element) -> list[str]:
     for element in (element for element, notice in doomed.items() if notice == unshown.BLACKED_OUT):
         element.text = "[redacted]"
     empty([sup for sup in root.iter("sup") if _points_to_note(sup)])
+    empty([link for link in root.iter("a") if _is_note_mark(link)])
     return notices
 
 
@@ -92,9 +102,38 @@ def _points_to_note(sup: Element) -> bool:
     return any(link.get("href", "").startswith("#") for link in [*sup, *islice(sup.iterancestors(), 1)])
 
 
-def _height(style: Style) -> str:
+def _is_note_mark(link: Element) -> bool:
+    """A number that links within the page, set hard against the figure or sentence before it."""
+    if not (link.get("href", "").startswith("#") and re.fullmatch(r"\d{1,3}", text_of(link, 3))):
+        return False
+    for element in [link, *islice(link.iterancestors("span"), 1)]:
+        parent, before = element.getparent(), element.getprevious()
+        if leading := before.tail if before is not None else parent.text if parent is not None else "":
+            return bool(re.search(r"(?:\w|[a-z%][.,;]|[%”])$", leading[-2:]))
+    return False
+
+
+def _as_laid_out(root: Element, styles: dict[Element, Style]) -> None:
+    """Roles and styles make tables and boxes of any element. Two boxes' figures must not run together."""
+    for table in root.xpath("//*[@role='table' or @role='grid'][not(.//tr)]"):  # type: ignore[union-attr]
+        for part in table.iter():  # type: ignore[union-attr]
+            part.tag = _TABLE_PARTS.get(part.get("role", ""), part.tag)
+    for element, style in styles.items():
+        display = style.get("display", "")
+        boxes = (
+            list(element) if display in ("flex", "grid") else [element] * (display in ("block", "table-cell"))
+        )
+        for box in boxes:
+            if box.tag == "span" and not box.tail:
+                box.tail = " "
+
+
+def _height(element: Element, style: Style) -> str:
     is_lifted = style.get("position") == "relative" and style.get("top", "").startswith("-")
-    align = "super" if is_lifted and "font-size" in style else style.get("vertical-align", "")
+    is_lifted |= style.get("vertical-align") in ("top", "text-top") and text_of(element).isdigit()
+    if is_lifted and ("font-size" in style or element.tag == "small"):
+        return "sup"
+    align = style.get("font-variant-position") or style.get("vertical-align", "")
     return {"super": "sup", "sub": "sub"}.get(align, "")
 
 

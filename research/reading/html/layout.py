@@ -10,6 +10,7 @@ from research.reading.corrections import is_correction
 from research.reading.html.tables import has_row_labels, holds_data, rows_of, small_number
 from research.reading.limits import MAX_BLOCKS
 from research.reading.numbering import opens_item
+from research.reading.office.word_numbers import numeral
 from research.reading.raised_marks import lowered, raised
 from research.reading.tables import Table, table_blocks
 
@@ -24,6 +25,7 @@ BLOCKS = {
     *("fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "nav"),
     *("p", "pre", "section", "summary", "table", "td", "th", "tr"),
 }
+_NUMERALS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _QUESTION_LEVEL = 7
 _BOLD_STYLE = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 POSTED = "data-posted"
@@ -109,7 +111,7 @@ class _Layout:
             start = small_number(element.get("start"), 1)
             self.lists.append(_List(start - 1 if tag == "ol" else None, element.get("type", "1")))
         elif tag == "li":
-            self.number = self.next_number()
+            self.number = self.next_number(element)
         elif tag == "br":
             self.break_line()
         elif tag == "pre":
@@ -138,14 +140,12 @@ class _Layout:
             if marks and marks[-1] is element:
                 marks.pop()
 
-    def next_number(self) -> str:
+    def next_number(self, item: Element) -> str:
         if not self.lists or self.lists[-1].count is None:
             return ""
         current = self.lists[-1]
-        current.count = (current.count or 0) + 1
-        if current.style in ("a", "A") and 1 <= current.count <= 26:
-            return chr(ord(current.style) + current.count - 1)
-        return str(current.count)
+        current.count = small_number(item.get("value"), (current.count or 0) + 1)
+        return numeral(current.count, _NUMERALS.get(current.style, ""))
 
     def write(self, text: str | None) -> None:
         if not text:

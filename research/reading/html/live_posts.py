@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import islice
 
+from research.reading.blocks import Block
 from research.reading.html.appearance import empty, text_of
 from research.reading.html.layout import HEADINGS, POSTED, Element
 
@@ -13,6 +14,7 @@ _STAMP = re.compile(r"(?:^|[ _-])(?:time|timestamp)(?:$|[ _-])", re.IGNORECASE)
 _ONLY_A_TIME = re.compile(
     r"\s*[012]?\d(?::[0-5]\d(?: ?[ap]\.?m\.?)?|\.[0-5]\d ?[ap]\.?m\.?)(?: [a-z]{1,3}t| utc)?\s*", re.I
 )
+_LIVE = re.compile(r"\blive\b|as it happened", re.IGNORECASE)
 _DEEPEST = 12
 
 
@@ -41,6 +43,34 @@ def mark_posts(root: Element) -> None:
         for post, stamp in posts.items() if len(posts) > 1 else []:
             post.set(POSTED, stamps[stamp])
             empty([stamp])
+
+
+def with_times(blocks: list[Block], title: str) -> list[Block]:
+    """Where a live page has no box for each post, a time on a line of its own holds until the next."""
+    times = {
+        at: block.text
+        for at, block in enumerate(blocks)
+        if block.kind != "record" and not block.place and _ONLY_A_TIME.fullmatch(block.text)
+    }
+    if len(times) < 2 or not (_LIVE.search(title) or _run_backwards(list(times.values()))):
+        return blocks
+    time, kept = "", []
+    for at, block in enumerate(blocks):
+        if at in times:
+            time = times[at]
+            kept += [block] * (block.kind == "heading")
+            continue
+        if time and block.kind == "paragraph":
+            block.scope = f"as of {time}"
+            block.place = "" if any(b.kind == "heading" and b.text == time for b in kept[-20:]) else time
+        kept.append(block)
+    return kept
+
+
+def _run_backwards(times: list[str]) -> bool:
+    """Unlike those of an agenda or a transcript."""
+    clocks = [[int(part) for part in re.findall(r"\d+", time)] for time in times]
+    return clocks == sorted(clocks, reverse=True)
 
 
 def _opens(element: Element) -> bool:

@@ -18,12 +18,20 @@ from research.reading.html.appearance import show_as_displayed
 from research.reading.html.blocked_pages import ONLY_THE_OPENING, refuse_walls
 from research.reading.html.boilerplate import remove_furniture
 from research.reading.html.layout import Element, blocks_of
-from research.reading.html.live_posts import mark_posts
+from research.reading.html.live_posts import mark_posts, with_times
 from research.reading.limits import Unreadable
 
 _MAX_TAGS = 3_000_000
 _LONGEST_OPENING = 2_500
 _PAYWALL = re.compile(r"pay-?wall|regwall|subscriber-only|premium-(?:gate|barrier)", re.IGNORECASE)
+_THE_REST = re.compile(
+    r"(?:rest of th(?:is|e)|(?:read|unlock) the (?:full|whole)) (?:article|story|post|report)"
+    r"|(?:continue|keep) reading|(?:reached|used) .{0,30}free (?:articles|stories)",
+    re.IGNORECASE,
+)
+_PAYING = re.compile(
+    r"subscri|member|premium|\bpa(?:id|ying)\b|(?:sign|log) ?in|regist|\bfree\b", re.IGNORECASE
+)
 _SHOWN_TEXT = ".//text()[not(parent::script or parent::style or parent::title)]"
 _MAX_LINKS = 2_000
 # The parser's time grows with the square of a tag's attributes.
@@ -47,6 +55,7 @@ def read_html(file: File) -> Reading:
     reading.links = links_of(root, address)
     marked_article = root.xpath("string(//meta[@itemprop='articleBody']/@content)") or None
     is_paid = str(schema.get("isAccessibleForFree")).lower() == "false"
+    is_paid |= root.find(".//meta[@property='article:content_tier'][@content='locked']") is not None
     reading.notices += show_as_displayed(root)
     has_paywall = any(
         _PAYWALL.search(f"{e.get('class')} {e.get('id')}") for e in root.iter("div", "section", "aside")
@@ -54,12 +63,12 @@ def read_html(file: File) -> Reading:
     password_forms = _password_forms(root)
     mark_posts(root)
     remove_furniture(root)
-    reading.blocks = blocks_of(root)
+    reading.blocks = with_times(blocks_of(root), f"{reading.title} {root.findtext('.//h1')}")
     shown = sum(len(block.text) for block in reading.blocks if block.kind != "heading")
-    article = schema.get("articleBody") or marked_article
+    article = schema.get("articleBody") or marked_article or _live_updates(schema)
     if isinstance(article, str) and shown < len(article) / 2 and not (shown and (is_paid or has_paywall)):
         _read_structured_article(article, schema, reading)
-    elif (is_paid or has_paywall) and (shown < _LONGEST_OPENING or _trails_off(reading.blocks)):
+    elif _is_only_the_opening(reading.blocks, shown, is_paid=is_paid or has_paywall):
         reading.unread.append(ONLY_THE_OPENING)
     if (
         all(block.kind == "heading" for block in reading.blocks)
@@ -91,6 +100,26 @@ def _password_forms(root: Element) -> list[bool]:
     return forms
 
 
+def _is_only_the_opening(blocks: list[Block], shown: int, *, is_paid: bool) -> bool:
+    if is_paid and (shown < _LONGEST_OPENING or _trails_off(blocks)):
+        return True
+    return any(
+        len(b.text) < 160 and _THE_REST.search(b.text) and _PAYING.search(b.text) for b in blocks[-12:]
+    )
+
+
+def _live_updates(schema: dict[str, Any]) -> str | None:
+    """The posts of a live page's structured data, as markup."""
+    updates = schema.get("liveBlogUpdate")
+    posts = [
+        f"<article><time datetime='{html.escape(str(post.get('datePublished')))}'></time>"
+        f"<p>{post['articleBody']}</p></article>"
+        for post in (updates if isinstance(updates, list) else [])
+        if isinstance(post, dict) and post.get("articleBody")
+    ]
+    return "".join(posts) or None
+
+
 def _trails_off(blocks: list[Block]) -> bool:
     return any(block.text.endswith(("…", "...")) for block in blocks[-4:])
 
@@ -104,6 +133,7 @@ def _read_structured_article(article: str, schema: dict[str, Any], reading: Read
     )
     reading.notices += show_as_displayed(root)
     reading.notices.append("The article was read from the page's structured data, as a script displays it.")
+    mark_posts(root)
     blocks = blocks_of(root)
     text = " ".join(block.text for block in blocks)
     others = [block for block in reading.blocks if block.text.rstrip(".…") not in text]

@@ -16,7 +16,7 @@ Style = dict[str, str]
 
 _DECLARATION = re.compile(
     r"(?<![\w-])(display|visibility|text-decoration|vertical-align|color|background|opacity|font-size|left|top"
-    r"|position|clip|clip-path|text-indent|transform|filter|(?:max-)?height|overflow)(?:-line|-color|-image)?\s*:\s*([^;!]{1,80})"
+    r"|position|font-variant-position|clip|clip-path|text-indent|transform|filter|(?:max-)?height|overflow)(?:-line|-color|-image)?\s*:\s*([^;!]{1,80})"
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _NAME = re.compile(r"[.#][\w-]+")
@@ -28,6 +28,7 @@ _CLASSES: dict[str, Style] = {
         name: {"text-decoration": "line-through"}
         for name in ("line-through", "text-decoration-line-through", "strike", "strikethrough", "struck")
     },
+    **{name: {"vertical-align": "super"} for name in ("sup", "super", "superscript", "align-super")},
     "redacted": {"color": "black", "background": "black"},
 }
 _ON_SOME_SCREENS = re.compile(r":|\bd-\w\w+-|\b(?:show|visible)")
