@@ -12,6 +12,7 @@ from common.english.wording import capitalised, listed, long_date, quoted
 from common.urls import is_web
 from research.handoff import Claim, Computation, Handoff, Reporting, Source
 from writing.draft import Draft, Sentence
+from writing.evidence import is_news
 from writing.framing.credits import with_role
 from writing.framing.remarks import remark_in
 from writing.framing.statements import bare_excerpt
@@ -47,6 +48,8 @@ def source_name(source: Source) -> str:
         return upload_name(source.url)
     if not title:
         return f"{_short_name(source)}, {source.source_type}"
+    if publisher and is_news(source):
+        return f"{publisher}, ‘{title}’"
     return title if publisher.casefold() in title.casefold() else f"{publisher}, {title}"
 
 
@@ -237,7 +240,7 @@ def _place(source: Source) -> str:
 
 def _credit(source: Source, role: str = "") -> str:
     """Whose words they are, as it stands before the document's name."""
-    where = "reported in" if source.reported else "in"
+    where = "reported in" if source.reported or is_news(source) else "in"
     if not source.speaker or source.speaker == source.publisher:
         return f"Speaker not identified, {where}" if source.speaker_uncertain else ""
     doubt = " (speaker uncertain)" if source.speaker_uncertain else ""

@@ -4,13 +4,20 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, ROLES, SPEECH, is_negated, phrases
+from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, ROLES, SPEECH, is_negated
 from common.english.names import NAME, Mention, fullest, looks_personal, mentions_in
-from common.english.roles import role_after, role_before
+from common.english.roles import as_role, head_words, is_role, role_after, role_before, title_of_one
+from common.english.speech_cues import (
+    PLAIN_VERBS,
+    QUOTATION,
+    QUOTED_AS,
+    is_speech,
+    leads_to_quotation,
+    quotes_somebody,
+)
 from common.english.tokens import is_common, words
-from common.english.wording import possessive
+from common.english.wording import possessive, run_on
 
-_QUOTATION = re.compile(r"“[^“”]*(?:”|$)|\"[^\"]*(?:\"|$)|(?<![\w’'])‘(?:[^‘’]|’(?=\w))*’")
 _BEFORE_VERB = re.compile(
     r"(?: (?:also|then|later|once|now|still|has|have|had|\w+ly|(?:on )?[A-Z][a-z]+day))*,? $"
 )
@@ -21,19 +28,14 @@ _GENDERS = {"he": "he", "his": "he", "mr": "he", "sir": "he"} | dict.fromkeys(
     ("she", "her", "ms", "mrs", "miss", "dame"), "she"
 )
 _FIRST_AND_SECOND_PERSON = frozenset({"i", "we", "you", "our", "your", "my"})
-_NO_SUBJECT = DETERMINERS | {"is", "are", "was", "were", "be", "been", "being", "as", "to", "not", "of"}
 _DATELINE_OR_BRACKET = re.compile(r"^[A-Z]{3}[^—]{0,40} — | \([^()\0]{1,12}\)")
-_PLAIN_VERBS = frozenset({"said", "says", "say", "saying", "told", "wrote", "writes", "testified"})
-_CHARACTERISES = phrases(
-    r"accus(?:es|ed|ing), call(?:s|ed|ing), describ(?:es|ed|ing), dismiss(?:es|ed|ing), stating, telling"
-)
 _DESCRIPTION = re.compile(
     rf"\b(?:[Aa]n?|[Oo]ne) (?:[\w-]+ ){{0,3}}?(?P<role>[a-z]+) (?:for|of|at) (?:the )?{NAME}"
 )
 _UNNAMED_WHO = re.compile(r"(?<!, )\b((?:an?|one) (?:[\w-]+ ){0,3}[a-z]+) who$")
-_QUOTED_AS = re.compile(rf"\b(?:quot|recall|remember|hear)\w* ({NAME}) (?:as )?$")
 _LONGEST_PHRASE = 10
-_SHORTEST_REMARK = 20
+_LONGEST_TAG = 3
+_THEN_A_NAME = re.compile(rf", ({NAME})(?=[,.]|$)")
 _REACH = 4
 """How many sentences back a pronoun is followed with confidence."""
 
@@ -57,7 +59,7 @@ class _Person:
 
 def outside_quotations(text: str, fill: str = " ") -> str:
     """The writer's own words. Each quoted character becomes `fill`, so offsets hold."""
-    return _QUOTATION.sub(lambda quotation: fill * len(quotation[0]), text)
+    return QUOTATION.sub(lambda quotation: fill * len(quotation[0]), text)
 
 
 def speakers_of(paragraphs: Iterable[list[str]]) -> list[list[Speaker | None]]:
@@ -95,9 +97,10 @@ class Story:
                 waiting.append(len(speakers))
                 speakers.append(None)
             else:
-                speakers.append(self._speaker_in(own, _quotes_somebody(sentence)))
+                speakers.append(self._speaker_in(own, quotes_somebody(sentence)))
         for index in waiting:
-            speakers[index] = self._of_bare_quotation(index, speakers, waiting)
+            is_tagged = len("".join(sentences[index + 1 : index + 2]).split()) <= _LONGEST_TAG
+            speakers[index] = self._of_bare_quotation(index, speakers, waiting, is_tagged)
         self._last = speakers[-1] if speakers else None
         self._quotation_runs_on = told.endswith("\0") and paragraph[-1] not in '”"’'
         if told.endswith(":"):  # "Pike replied in a statement:"
@@ -107,14 +110,17 @@ class Story:
             self._quotation_runs_on = True
         return speakers
 
-    def _of_bare_quotation(self, index: int, speakers: list[Speaker | None], bare: list[int]) -> Speaker:
+    def _of_bare_quotation(
+        self, index: int, speakers: list[Speaker | None], bare: list[int], is_tagged: bool
+    ) -> Speaker:
+        """`is_tagged`: the next sentence is no more than "Pike added"."""
         if index == 0 and self._quotation_runs_on and self._last:
             return self._last
         if index and (before := speakers[index - 1]):
             return before
         after = next((at for at in range(index + 1, len(speakers)) if at not in bare), None)
         if index == 0 and after is not None and (speaker := speakers[after]):
-            return speaker if after - index > 1 else replace(speaker, uncertain=True)
+            return speaker if after - index > 1 or is_tagged else replace(speaker, uncertain=True)
         if index and self._actors and self._actors[-1][1].is_person:
             return self._as_speaker(self._actors[-1][1], uncertain=True)
         return replace(self._last, uncertain=True) if self._last else Speaker("", uncertain=True)
@@ -124,7 +130,7 @@ class Story:
         mentions = self._mentions_in(own)
         people = [self._meet(mention, own) for mention in mentions]
         opener = self._opener(own, mentions, people)
-        if actor := opener or _doer(own, mentions, people):
+        if (actor := opener or _doer(own, mentions, people)) and not own.endswith("?"):
             self._acts(actor)
         for described in _DESCRIPTION.finditer(own):
             self._described_last[described["role"]] = (
@@ -133,11 +139,12 @@ class Story:
             )
         found = []
         for verb in SPEECH.finditer(own):
-            speaker = self._subject_of(verb, own, opener) if _is_speech(verb, own) else None
-            if speaker and (verb[0] in _PLAIN_VERBS or self._is_somebody(speaker)):
-                self._learn_gender(speaker, own[verb.end() :])
+            speaker = self._subject_of(verb, own, opener) if is_speech(verb, own) else None
+            if speaker and (verb[0] in PLAIN_VERBS or self._is_somebody(speaker)):
+                if verb[0] != "saying":
+                    self._learn_gender(speaker, own[verb.end() :])
                 beside_quotation = "\0" in own[max(0, verb.start() - 45) : verb.end() + 3]
-                is_recalled = verb[0] == "saying" and _QUOTED_AS.search(own[: verb.start()])
+                is_recalled = verb[0] == "saying" and QUOTED_AS.search(own[: verb.start()])
                 found.insert(0 if is_recalled else len(found), (beside_quotation, speaker))
         for frame in _ACCORDING_TO.finditer(own):
             speaker = self._named(_ENDS_PHRASE.split(own[frame.end() :])[0])
@@ -145,7 +152,7 @@ class Story:
                 found.append((False, speaker))
         if not found and opener and opener.is_person and quotes:
             found.append(
-                (False, self._as_speaker(opener, uncertain=len(people) > 1 and not _leads_to_quotation(own)))
+                (False, self._as_speaker(opener, uncertain=len(people) > 1 and not leads_to_quotation(own)))
             )
         for mention, person in zip(mentions, people, strict=True):
             if person.is_person and own[mention.end : mention.end + 1] not in ("'", "’"):
@@ -155,7 +162,7 @@ class Story:
         beside, speaker = max(found, key=lambda pair: pair[0])
         if speaker.name:
             self._acts(
-                self._people.setdefault(speaker.name, _Person(speaker.name, is_person=_is_role(speaker.name)))
+                self._people.setdefault(speaker.name, _Person(speaker.name, is_person=is_role(speaker.name)))
             )
         rivals = any(near == beside and other.name != speaker.name for near, other in found)
         return replace(speaker, uncertain=True) if rivals and "\0" in own else speaker
@@ -174,7 +181,7 @@ class Story:
         """ "The terms state" and "according to law" report nobody."""
         person = self._people.get(speaker.name)
         is_named = person is not None and not all(map(is_common, person.name.split()))
-        return not speaker.name or is_named or _is_role(f"{speaker.name} {speaker.role}")
+        return not speaker.name or is_named or is_role(f"{speaker.name} {speaker.role}")
 
     def _learn_gender(self, speaker: Speaker, said: str) -> None:
         """ "Brill said that he had…" tells which pronoun is Brill's, unless it could be another's."""
@@ -191,11 +198,11 @@ class Story:
         recent = list(self._people)[-200:]
         name = fullest(mention.name, recent)
         person = self._people.setdefault(name, _Person(name))
-        role = _of_one(mention.role) or role_after(own, mention.end) or role_before(own, mention.start)
+        role = title_of_one(mention.role) or role_after(own, mention.end) or role_before(own, mention.start)
         if role and own[: mention.start].lower().endswith("former "):
             role = f"former {role}"
         person.role = person.role or role
-        person.gender = person.gender or _GENDERS.get("".join(words(mention.title)), "")
+        person.gender = _GENDERS.get("".join(words(mention.title)), person.gender)
         person.is_person |= bool(role or mention.title) or looks_personal(mention.name)
         return person
 
@@ -205,7 +212,7 @@ class Story:
             fronted, _, before = own[: mention.start].rpartition(",")
             if fronted and own[mention.end :].startswith(",") and not _is_fronted(fronted):
                 break
-            if _is_role(" ".join(own[mention.end :].split(" ")[1:2])) and own[mention.end] == " ":
+            if is_role(" ".join(own[mention.end :].split(" ")[1:2])) and own[mention.end] == " ":
                 continue  # "Pike spokesman Lee Park"
             role = role_before(own, mention.start)
             lead = words(before.removesuffix(f"{role} ") if role else before)
@@ -232,23 +239,26 @@ class Story:
         if before.rstrip().endswith(("\0", ",")) and verb[0] != "saying":
             phrase = _ENDS_PHRASE.split(after.lstrip())[0]
             is_inverted = before.rstrip(", ").endswith("\0") or before.count(",") == 1
-            if is_inverted and ((named := mentions_in(f"so {phrase}")) or _is_role(phrase)):
+            aside = _THEN_A_NAME.match(after.lstrip(), len(phrase))
+            if is_inverted and aside and (described := self._in_role(phrase, aside[1])):
+                return described
+            if is_inverted and ((named := mentions_in(f"so {phrase}")) or is_role(phrase)):
                 return self._named(phrase) if not named or named[0].start < 30 else None
         stripped = _BEFORE_VERB.sub("", before)
         if is_negated(" ".join(before.split()[-2:])):
             return None
-        if verb[0] == "saying" and (quoted := _QUOTED_AS.search(before)):
+        if verb[0] == "saying" and (quoted := QUOTED_AS.search(before)):
             return self._named(quoted[1])
         if verb[0] == "saying" or stripped.endswith((" and", " but", " who")):
             if unnamed := _UNNAMED_WHO.search(stripped):
-                return Speaker(unnamed[1]) if _is_role(unnamed[1]) else None
+                return Speaker(unnamed[1]) if is_role(unnamed[1]) else None
             about = mentions_in(stripped)[-1:] if stripped.endswith(" who") else []
             person = self._meet(about[0], own) if about else opener
             return self._as_speaker(person) if person else None
         clauses = _CLAUSE_BREAK.split(stripped)
         if before.rstrip().endswith(",") and len(clauses) > 1:  # An aside stands between subject and verb.
-            if _is_role(" ".join(clauses[-2].split()[-1:])) and re.fullmatch(rf" {NAME}", clauses[-1]):
-                return self._named(clauses[-1])  # The aside is the name: "Her lawyer, Lee Park, said".
+            if described := self._in_role(clauses[-2], clauses[-1]):
+                return described
             for phrase in reversed(clauses[-4:-1]):
                 named = mentions_in(phrase)
                 person = self._meet(named[-1], phrase) if named else None
@@ -256,6 +266,16 @@ class Story:
                     return self._named(phrase)
             return self._named(clauses[-2])
         return self._named(clauses[-1])
+
+    def _in_role(self, role: str, name: str) -> Speaker | None:
+        """Where the aside is the name: "Her lawyer, Lee Park, said"."""
+        role, name, found = role.strip(), name.strip(" ."), words(role)
+        is_described = is_role(" ".join(found[-1:])) or (bool(as_role(role)) and found[0] in DETERMINERS)
+        speaker = self._named(name) if is_described and " " in name and re.fullmatch(NAME, name) else None
+        person = self._people.get(speaker.name) if speaker else None
+        if person and found[0] in ("the", "a", "an") and len(role.split()) > len(person.role.split()) + 1:
+            person.role, person.is_person = role[0].lower() + role[1:], True
+        return self._as_speaker(person) if person else None
 
     def _named(self, phrase: str) -> Speaker | None:
         """Who a noun phrase stands for."""
@@ -273,7 +293,7 @@ class Story:
                 person.gender, person.is_person = found[-1], True
             return self._as_speaker(person, uncertain=not certain) if person else Speaker("", uncertain=True)
         named = mentions_in(f"so {phrase}")
-        is_description = _is_role(found[-1]) and (len(found) == 1 or found[0] in ("a", "an", "one"))
+        is_description = is_role(found[-1]) and (len(found) == 1 or found[0] in ("a", "an", "one"))
         if named and named[-1].end == len(phrase) + 3 and not is_description:
             last = named[-1]
             lead = words(phrase[: last.start - 3])
@@ -287,7 +307,10 @@ class Story:
         return self._described(phrase, found) if len(found) <= _LONGEST_PHRASE else None
 
     def _described(self, phrase: str, found: list[str]) -> Speaker | None:
-        if found[-1] in FUNCTION_WORDS or not (found[0] in DETERMINERS or _is_role(phrase) or len(found) < 3):
+        if found[-2:] in (["for", "her"], ["for", "him"]):
+            owner, certain = self._antecedent("she" if found[-1] == "her" else "he")
+            return Speaker(f"{run_on(phrase)[:-3]}{owner.name}", uncertain=not certain) if owner else None
+        if found[-1] in FUNCTION_WORDS or not (found[0] in DETERMINERS or is_role(phrase) or len(found) < 3):
             return None
         if found[0] == "the" and len(found) <= 3 and (holder := self._holder_of(found[-1])):
             return self._as_speaker(holder, uncertain=all(actor is not holder for _, actor in self._actors))
@@ -303,7 +326,7 @@ class Story:
 
     def _holder_of(self, role: str) -> _Person | None:
         """The one person who was introduced in this role."""
-        holders = [p for p in self._people.values() if role in ROLES and role in _head_words(p.role)]
+        holders = [p for p in self._people.values() if role in ROLES and role in head_words(p.role)]
         return holders[0] if len(holders) == 1 else None
 
     def _antecedent(self, pronoun: str) -> tuple[_Person | None, bool]:
@@ -325,23 +348,6 @@ class Story:
         return Speaker(f"the {person.name}" if is_epithet else person.name, person.role, uncertain)
 
 
-def _quotes_somebody(sentence: str) -> bool:
-    """A few words in quotation marks are a term, and words with capitals are a title."""
-    return any(
-        len(found[0]) >= _SHORTEST_REMARK and any(w.islower() and len(w) > 3 for w in found[0].split())
-        for found in _QUOTATION.finditer(sentence)
-    )
-
-
-def _leads_to_quotation(own: str) -> bool:
-    """Whether the sentence's own subject reports or characterises what is quoted."""
-    before = own.partition("\0")[0]
-    verbs = [*SPEECH.finditer(before), *_CHARACTERISES.finditer(before)]
-    return len(verbs) == 1 and not {"who", "which", "that", "after", "when", "while", "was", "been"} & set(
-        words(before[: verbs[0].start()])
-    )
-
-
 def _doer(own: str, mentions: list[Mention], people: list[_Person]) -> _Person | None:
     """The one person who does something in a sentence that opens otherwise: "That is what Pike wanted"."""
     doers = [
@@ -352,39 +358,9 @@ def _doer(own: str, mentions: list[Mention], people: list[_Person]) -> _Person |
     return doers[0] if len(doers) == 1 else None
 
 
-def _of_one(title: str) -> str:
-    """The first name of a list takes the title of them all: "Sens. Holm and Alder"."""
-    return re.sub(r"\b(Rep|Sen)s\.$", r"\1.", title)
-
-
-def _is_speech(verb: re.Match[str], own: str) -> bool:
-    """ "Reports" and "stated" are as often a noun and a participle."""
-    word, before = verb[0], words(own[max(0, verb.start() - 20) : verb.start()])[-1:]
-    if word == "saying" and _QUOTED_AS.search(own[: verb.start()]):
-        return True
-    if not word.islower() or (before and before[0] in _NO_SUBJECT and own[verb.start() - 2].isalpha()):
-        return False
-    beside = own[max(0, verb.start() - 45) : verb.end() + 3]
-    return word in _PLAIN_VERBS or "\0" in beside or own[verb.end() :].startswith((" that ", ".", ","))
-
-
 def _is_fronted(phrase: str) -> bool:
     """Whether it only leads up to a sentence's subject: "On Tuesday", "Her opponent"."""
     return "," not in phrase and len(phrase.split()) <= 6
-
-
-def _is_role(phrase: str) -> bool:
-    return any(word in ROLES or word.removesuffix("s") in ROLES for word in words(phrase))
-
-
-def _head_words(role: str) -> list[str]:
-    found = words(role)
-    head = found[: next((at for at, word in enumerate(found) if word in ("of", "for", "at")), None)]
-    return (
-        []
-        if {"former", "vice", "deputy"} & set(head)
-        else [{"gov": "governor", "sen": "senator"}.get(w, w) for w in head[-1:]]
-    )
 
 
 def _could_be_person(person: _Person) -> bool:

@@ -18,6 +18,7 @@ NAME = rf"{_PART}(?: (?:(?:{_PARTICLES}) ){{0,2}}{_PART}){{0,8}}"
 """A pattern for a run of capitalised words, with its titles, initials and particles."""
 
 _RUN = re.compile(rf"(?<![\w.]){NAME}")
+_OF_AND_A_NAME = re.compile(rf" of(?: {_PART}){{3}}")
 _ALSO_ADJECTIVES = frozenset(
     {"general", "executive", "principal", "chief", "member", "partner", "host", "employee"}
 )
@@ -53,7 +54,8 @@ def mentions_in(sentence: str) -> list[Mention]:
             parts.pop()
         end = start + len(" ".join(parts))
         owns = sentence[end : end + 2] in ("'s", "’s")
-        if parts and not (opens and len(parts) == 1 and is_common(parts[0]) and not owns):
+        is_office = " ".join(parts).lower() in ROLES and _OF_AND_A_NAME.match(sentence, end)
+        if parts and not (opens and len(parts) == 1 and is_common(parts[0]) and not (owns or is_office)):
             title, name = split_title(" ".join(parts))
             if found and not title and (office := _office(found[-1], sentence[found[-1].end : start], parts)):
                 start, title, name = found.pop().start, office, " ".join(parts[1:])

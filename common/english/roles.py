@@ -48,6 +48,7 @@ def own_role(text: str) -> str:
 
 def as_role(phrase: str) -> str:
     """The phrase, less whatever follows the role in it. Empty if it is no role."""
+    phrase = phrase.partition(" who ")[0]
     for link in _NEXT_PERSON.finditer(phrase):
         rest = words(phrase[link.end() :])
         if link[0] != " and" or not rest or _ENDS_ROLE & set(rest) or len(rest) > 6:
@@ -60,3 +61,22 @@ def as_role(phrase: str) -> str:
     if head is None or {"and", "as", "to", "with", "by", "for", "in", "at"} & set(found[:head]):
         return ""
     return phrase.strip()
+
+
+def is_role(phrase: str) -> bool:
+    return any(word in ROLES or word.removesuffix("s") in ROLES for word in words(phrase))
+
+
+def head_words(role: str) -> list[str]:
+    found = words(role)
+    head = found[: next((at for at, word in enumerate(found) if word in ("of", "for", "at")), None)]
+    return (
+        []
+        if {"former", "vice", "deputy"} & set(head)
+        else [{"gov": "governor", "sen": "senator"}.get(w, w) for w in head[-1:]]
+    )
+
+
+def title_of_one(title: str) -> str:
+    """The first name of a list takes the title of them all: "Sens. Holm and Alder"."""
+    return re.sub(r"\b(Rep|Sen)s\.$", r"\1.", title)

@@ -89,7 +89,8 @@ def kind_of(capture: Capture, label: str = "") -> str:
     if sum(bool(passage.speaker) for passage in sample) > len(sample) / 2:
         return TRANSCRIPT
     to_reader = addresses_reader(document)
-    if not to_reader and sum(bool(passage.voices) for passage in sample) >= max(2, len(sample) / 6):
+    fewest_voices = 1 if document.publisher and document.published else max(2, len(sample) / 6)
+    if not to_reader and sum(bool(passage.voices) for passage in sample) >= fewest_voices:
         return _named_kind(document.title) or NEWS
     place = unquote(f"{address.hostname} {address.path}") if is_web(capture.url) else ""
     opening = " ".join(passage.text for passage in sample[:2])[:200] if to_reader else ""

@@ -166,6 +166,22 @@ STORY = (
         ),
         ("“No comment,” said city press secretary Ana Roth.", "Ana Roth", "city press secretary", False),
         ("Sens. Ana Roth and Lee Park met. “It is sad,” Roth said.", "Ana Roth", "Sen.", False),
+        ("“No,” said the leader of the council, Ana Roth.", "Ana Roth", "the leader of the council", False),
+        (
+            "The lawyer for Ms. Pike, Lee Park, said that she paid.",
+            "Lee Park",
+            "the lawyer for Ms. Pike",
+            False,
+        ),
+        ("A spokesman for her said she had told the truth.", "a spokesman for Dana Pike", "", False),
+        ("Judge Roth? “Fair,” he said.", "Adam Brill", "the prosecutor", True),
+        (
+            "Ana Roth attacked Mr. Brill, saying his case was weak. Ms. Roth left. “Go,” she said.",
+            "Ana Roth",
+            "",
+            False,
+        ),
+        ("Secretary of State Ana Roth said that it was sad.", "Ana Roth", "Secretary of State", False),
         ("“It is sad,” said one Democrat.", "one Democrat", "", False),
         (
             "She beat a Tarn Valley councilman who said that he was robbed.",
@@ -224,6 +240,11 @@ def test_a_name_and_a_time_may_share_a_line_with_the_words():
 def test_questions_and_answers_are_turns_where_the_answers_are_a_person_s(title, witness, mark):
     text = title + "Q|Did you report it?\nA|No.\nQ|Why not?\nA|I was told not to.".replace("|", mark)
     assert spoken(text)[-1] == (witness, "I was told not to.")
+
+
+def test_a_headline_is_no_part_of_a_name():
+    passages = read("Omar Voss Rebukes Dana Pike for Spending Too Much\n\n“I paid,” Ms. Pike said.")
+    assert passages[-1].voices[0].speaker == "Pike"
 
 
 def test_a_seat_does_not_displace_an_office():

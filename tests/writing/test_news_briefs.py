@@ -287,6 +287,18 @@ MORE_WORDINGS = [
         "“‘We hid it,’ he said at a party, according to a guest.”",
     ),
     (
+        said("We asked twice.", lead_in="Ashby replied:", speaker="Tom Ashby", **BUGLE),
+        f"Tom Ashby said, {AS_REPORTED}: “We asked twice.”",
+    ),
+    (
+        said("We hid it.", lead_in="Ashby denied saying:", speaker="Tom Ashby", **BUGLE),
+        "The Bugle, citing Tom Ashby, reported on 30 June 2029: “Ashby denied saying: … We hid it.”",
+    ),
+    (
+        said("“Nobody told us,” Ashby said on the same site.", **ASHBY),
+        f"Tom Ashby said, {AS_REPORTED}: “Nobody told us.”",
+    ),
+    (
         said("Tom R. Ashby said the pipe had leaked.", **ASHBY),
         "The Bugle reported on 30 June 2029: “Tom R. Ashby said the pipe had leaked.”",
     ),

@@ -20,7 +20,9 @@ from writing.framing.dates import document_date, stated_date
 from writing.framing.remarks import remark_in
 from writing.framing.statements import (
     CELL_BREAK,
+    bare_excerpt,
     column_headers,
+    is_introduced,
     question_answered,
     quotation,
     unsaid_scope,
@@ -54,7 +56,7 @@ def quoting_forms(claim: Claim, evidence: Evidence, credit: Credit, occasion: Oc
         forms = [_row(words, column_headers(source), credit, occasion)]
     elif source.confidential:
         forms = _of_document(words, credit, occasion)
-    elif source.reported:
+    elif source.reported or (is_introduced(source) and words != bare_excerpt(source)):
         forms = _of_report(words, source, credit, occasion)
     elif credit.speaker or source.speaker_uncertain:
         forms = _of_speaker(words, source, credit, occasion)

@@ -60,7 +60,9 @@ def _saying(tag: str, source: Source) -> str:
     is_setting = verb == "told" or after.partition(" ")[0] in _OPENS_A_SETTING
     is_plain = len(after.split()) <= _LONGEST_SETTING and not re.search(r"[,;—]|according to", after)
     fits = before and names_speaker(before) and is_setting and is_plain and not accusation(after)
-    return f"{verb} {after}" if fits else ""
+    # "On the same site" means nothing apart from the outlet's story.
+    points_back = re.match(r"(?:on|in|at) (?:the|that|this) [a-z ]+$", after)
+    return "" if not fits else verb if points_back else f"{verb} {after}"
 
 
 def _turns(text: str) -> bool:

@@ -95,6 +95,12 @@ def _stands_alone(answer: str, question: str, *, or_is_long: bool = False) -> bo
     return is_full and bool(said) and said[0] not in ("yes", "no", "it", "that", "they")
 
 
+def is_introduced(source: Source) -> bool:
+    """Whether the excerpt lies within a quotation, and its lead-in is the writer's and not the speaker's."""
+    within = (source.context or "").removeprefix(source.lead_in or "").lstrip().startswith(("“", '"'))
+    return bool(source.speaker and source.lead_in) and not source.reported and (within or is_news(source))
+
+
 def column_headers(source: Source) -> list[str]:
     """Of a table's row, or of the cell in which a paragraph stands."""
     lead_in = source.lead_in or ""
@@ -119,6 +125,8 @@ def _lead_in(source: Source, excerpt: str, claimed: str) -> str:
     recorded = " ".join((source.lead_in or "").split())
     is_another_s = bool(source.speaker) and not is_standing(source) and not recorded.endswith(":")
     if recorded and (is_another_s or recorded.endswith("?") or CELL_BREAK in recorded):
+        return ""
+    if is_introduced(source) and not (is_negated(recorded) or DENIAL.search(recorded)):
         return ""
     if recorded:
         lead_in = _last_sentence(recorded)

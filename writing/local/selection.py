@@ -101,7 +101,7 @@ def _distinct(evidence: Evidence) -> list[Claim]:
         alike = said.setdefault((*(part or "" for part in setting), *qualifiers), [])
         repeats = any(words in other or gist == other_gist for other, other_gist in alike)
         # Two outlets' reports of one remark differ only around it.
-        remark = flat(" ".join(inner_quotations(text))) if source.reported else ""
+        remark = flat(max(inner_quotations(text), key=len, default="")) if source.reported else ""
         if source.speaker and len(remark.split()) > min(len(words.split()) / 2, 2 * _SHORTEST_REMARK):
             is_long = len(remark.split()) >= _SHORTEST_REMARK
             repeats = repeats or any(

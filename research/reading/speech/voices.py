@@ -7,6 +7,7 @@ from common.english.names import mentions_in, same_name, split_title, surname
 from common.english.roles import own_role, role_after
 from common.english.sentences import split_sentences
 from research.documents import Passage, Voice
+from research.reading.blocks import ends_sentence
 
 _REPORTS_SPEECH = re.compile(r"\b(?:said|says|told|wrote|testified|added|[Aa]ccording to [A-Z])\b")
 _QUOTES_A_CLAUSE = re.compile(r"[,?!][”\"] \w|[:,] [“\"][A-Z]")
@@ -14,10 +15,15 @@ _INTRODUCTIONS_WITHIN = 200_000
 
 
 def with_voices(passages: list[Passage]) -> list[Passage]:
-    prose = [p for p in passages if not p.speaker and p.anchor.row is None]
+    prose = [p for p in passages if not p.speaker and p.anchor.row is None and not _is_headline(p)]
     _mark_reported_speech(prose)
     _give_roles(passages)
     return passages
+
+
+def _is_headline(passage: Passage) -> bool:
+    """Its capitals would run names together."""
+    return passage.id == "p1" and not ends_sentence(passage.text) and not passage.text.endswith(":")
 
 
 def _mark_reported_speech(prose: list[Passage]) -> None:
