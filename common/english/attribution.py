@@ -250,6 +250,8 @@ class Story:
         if verb[0] == "saying" and (quoted := QUOTED_AS.search(before)):
             return self._named(quoted[1])
         if verb[0] == "saying" or stripped.endswith((" and", " but", " who")):
+            if stripped.endswith(" who") and "\0" not in after:
+                return None  # An aside in what is the writer's own statement.
             if unnamed := _UNNAMED_WHO.search(stripped):
                 return Speaker(unnamed[1]) if is_role(unnamed[1]) else None
             about = mentions_in(stripped)[-1:] if stripped.endswith(" who") else []

@@ -45,13 +45,14 @@ def subjects_in(question: str) -> tuple[list[str], list[str]]:
                 names, owns = [" and ".join(names)], True
             after = words(text[group[-1].end :][:30])[:1] if text[group[-1].end :].startswith(" ") else []
             describes = bool(after and content_words(after[0])) and not after[0].endswith("ed")
+            is_person = looks_personal(group[0].name) and not has_article and link not in ("in", "near")
             if (
                 link in _ASKS_OF
                 or not link
                 or (compares and link in ("from", "than", "with", "to", "between"))
             ):
                 asked += names
-            elif len(names) > 1 or owns or (link in _CONCERNS and not describes):
+            elif len(names) > 1 or owns or (not describes and (link in _CONCERNS or is_person)):
                 concerned += names
     people = [mention.name for mention in mentions_in(question) if looks_personal(mention.name)]
     people = [name for name in people if not question.startswith(name) or name in asked + concerned]

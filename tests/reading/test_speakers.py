@@ -184,7 +184,7 @@ STORY = (
         ("Secretary of State Ana Roth said that it was sad.", "Ana Roth", "Secretary of State", False),
         ("“It is sad,” said one Democrat.", "one Democrat", "", False),
         (
-            "She beat a Tarn Valley councilman who said that he was robbed.",
+            "She beat a Tarn Valley councilman who said, “I was robbed.”",
             "a Tarn Valley councilman",
             "",
             False,
@@ -212,6 +212,7 @@ def test_no_words_are_put_in_the_wrong_mouth(last, speaker, role, uncertain):
     "last",
     [
         "Last year, the paper endorsed Pike as the “only choice for the town hall.”",
+        "The council voted out a Tarn Valley councilman who said that he was robbed.",
         "Brill once starred in the film “The Harbour Master’s Daughter.”",
     ],
 )

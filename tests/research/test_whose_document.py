@@ -72,6 +72,7 @@ def test_a_title_names_a_kind_only_where_it_is_the_kinds_name(title, kind):
         ("How does Quillo's policy differ from Tessel's?", ["Quillo", "Tessel"]),
         ("What did Gov. Dana Pike say about the Bill in March?", ["Dana Pike"]),
         ("What happens to files at Quillo, Orlo and Tessel?", ["Quillo", "Orlo", "Tessel"]),
+        ("Who challenged Dana Pike for the leadership?", ["Dana Pike"]),
         ("Who took the money in Tarnwick?", []),
         ("What Did The Board Decide?", []),
     ],

@@ -299,6 +299,10 @@ MORE_WORDINGS = [
         f"Tom Ashby said, {AS_REPORTED}: “Nobody told us.”",
     ),
     (
+        said("“Nobody told us,” Ashby said in an article published Sunday.", **ASHBY),
+        f"Tom Ashby said in an article published Sunday, {AS_REPORTED}: “Nobody told us.”",
+    ),
+    (
         said("Tom R. Ashby said the pipe had leaked.", **ASHBY),
         "The Bugle reported on 30 June 2029: “Tom R. Ashby said the pipe had leaked.”",
     ),
@@ -337,6 +341,11 @@ def test_the_lead_answers_each_part_of_the_question():
     assert [sentence.claim_ids for sentence in draft.sentences[1:3]] == [["C-01"], ["C-03"]]
 
 
+def test_a_sentence_that_leans_on_the_one_before_is_not_the_lead():
+    handoff = handoff_of(said("But the manager knew about that."), said("The mayor knew about the leak."))
+    assert written(handoff).sentences[1].claim_ids == ["C-02"]
+
+
 def test_what_leads_up_to_a_question_is_not_the_lead():
     preamble = "Somebody knew about the leak."
     handoff = handoff_of(
@@ -356,7 +365,12 @@ def test_a_passage_that_was_taken_for_two_subjects_is_told_once():
 
 @pytest.mark.parametrize(
     "spare",
-    ["Audit of the harbour", "His part in it is well known.", "The manager knew about the leak in March."],
+    [
+        "Audit of the harbour",
+        "His part in it is well known.",
+        "Driven by fear, he hid it.",
+        "The manager knew about the leak in March.",
+    ],
 )
 def test_a_headline_a_dangling_sentence_and_a_summary_are_left_out(spare):
     full = "The manager of the plant knew about the leak in March, and wrote to the board."

@@ -116,7 +116,8 @@ def _of_document(words: str, credit: Credit, occasion: Occasion) -> list[str]:
     also = " also" if occasion.runs_on and not occasion.contrast else ""
     if credit.is_outlet:
         reported = f"{name}{also} reported{_on(credit, occasion)}"
-        return [f"{reported}: {whole}", leading and f"{leading} {reported}."]
+        again = f"according to {name}, {whole}" if occasion.runs_on else ""
+        return [f"{reported}: {whole}", leading and f"{leading} {reported}.", again]
     says = f"{name}{also} {credit.verb('say')}"
     promise = _reported_promise(words) if credit.owner else ""
     if credit.owner and also:

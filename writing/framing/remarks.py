@@ -45,7 +45,7 @@ def remark_in(source: Source) -> Remark | None:
 
 
 def _saying(tag: str, source: Source) -> str:
-    tag = _PARTY_AND_STATE.sub("", _WEEKDAY.sub("", tag))
+    tag = _PARTY_AND_STATE.sub("", _WEEKDAY.sub(_less_the_day, tag))
     verbs = list(SPEECH.finditer(tag))
     if len(verbs) != 1 or verbs[0][0] not in _PLAIN_VERBS or _turns(tag):
         return ""
@@ -63,6 +63,13 @@ def _saying(tag: str, source: Source) -> str:
     # "On the same site" means nothing apart from the outlet's story.
     points_back = re.match(r"(?:on|in|at) (?:the|that|this) [a-z ]+$", after)
     return "" if not fits else verb if points_back else f"{verb} {after}"
+
+
+def _less_the_day(day: re.Match[str]) -> str:
+    """It stays where the word before needs it: "published Sunday", "last Sunday"."""
+    before = day.string[: day.start()].rpartition(" ")[2]
+    is_needed = before in ("last", "late", "early") or (before.endswith("ed") and before not in _PLAIN_VERBS)
+    return day[0] * is_needed
 
 
 def _turns(text: str) -> bool:

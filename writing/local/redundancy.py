@@ -1,7 +1,10 @@
 """Passages that would add nothing to a brief: headlines, dangling sentences, and what is said twice."""
 
+import re
 from itertools import permutations
 
+from common.english.attribution import outside_quotations
+from common.english.names import mentions_in
 from common.english.tokens import flat, stems
 from common.local_models import Cache, entail
 from research.handoff import Claim
@@ -9,6 +12,7 @@ from writing.evidence import Evidence, is_standing
 from writing.framing.statements import CELL_BREAK, quotation
 from writing.local.selection import Unit
 
+_PRONOUN = re.compile(r"^(?:His|Her)\b|^(?!The |An? )[^.,]{0,90}, s?he\b|^(?:He|She)\b")
 _SHARED = 0.7
 _ENTAILED = 0.9
 _MOST_COMPARED = 40
@@ -28,9 +32,10 @@ def worth_telling(ranked: list[Unit], evidence: Evidence, cache: Cache | None) -
 
 
 def dangles(claim: Claim, evidence: Evidence) -> bool:
-    """Whether it opens with a "he" whom nothing names."""
-    opening = flat(quotation(claim, evidence)).split()[:1]
-    return not evidence.source(claim).speaker and opening in (["he"], ["she"], ["his"], ["her"])
+    """Whether it speaks of a "he" before it names anybody."""
+    words = outside_quotations(quotation(claim, evidence))
+    pronoun = _PRONOUN.search(words)
+    return bool(pronoun and not evidence.source(claim).speaker and not mentions_in(words[: pronoun.start()]))
 
 
 def _is_headline(claim: Claim, evidence: Evidence) -> bool:

@@ -6,7 +6,7 @@ from common.english.lexicon import CONDITION, HEDGE, NEGATION
 from common.english.names import same_name
 from common.english.tokens import flat, stems
 from research.handoff import Claim
-from writing.evidence import Evidence, is_standing
+from writing.evidence import Evidence, is_news, is_standing
 from writing.framing.remarks import inner_quotations
 from writing.framing.statements import quotation
 
@@ -72,7 +72,14 @@ def paragraphs(told: list[Unit], evidence: Evidence, *, by_teller: bool = False)
 
 def _by_document(claims: list[Claim], evidence: Evidence) -> list[Claim]:
     order = {url: n for n, url in enumerate(dict.fromkeys(evidence.source(claim).url for claim in claims))}
-    return sorted(claims, key=lambda claim: order[evidence.source(claim).url])
+
+    def place(claim: Claim) -> tuple[int, int]:
+        """A story or a speech reads best in its own order; a policy's best clause comes first."""
+        source = evidence.source(claim)
+        is_told = source.anchor and (is_news(source) or source.speaker) and not is_standing(source)
+        return order[source.url], (source.anchor.start or 0) if source.anchor and is_told else 0
+
+    return sorted(claims, key=place)
 
 
 def _in_runs(claims: list[Claim], evidence: Evidence) -> list[list[Claim]]:

@@ -1,5 +1,6 @@
 """Which shape suits the material: a comparison, a timeline, or who says what."""
 
+import re
 from datetime import timedelta
 
 from common.brief import Brief
@@ -18,6 +19,12 @@ from writing.local.selection import Unit
 _LEADS_TRIED = 6
 _PARTS_ANSWERED = 3
 _ANSWER_COUNTS = 0.5
+_STANDING_ALONE = 3.0
+_OPENING = 200
+_LEANS_BACK = re.compile(
+    r"^\W*(?:But|And|So|Yet|However|Also|Meanwhile|Rather|They|That|These|Those)\b"
+    r"|\b(?:about|of|on|to|with|at) (?:that|those)\b"
+)
 _PLACE_COSTS = 0.5
 """Of the ranking model's score, for each place that research put a claim lower."""
 _FEWEST_DATES = 3
@@ -88,7 +95,15 @@ def _best(question: str, units: list[Unit], evidence: Evidence, cache: Cache | N
         score + span.margin * _ANSWER_COUNTS
         for score, span in zip(rank_pairs(pairs, cache), find_answers(pairs, cache), strict=True)
     ]
-    return [units[max(range(len(units)), key=lambda at: scores[at] - at * _PLACE_COSTS)]]
+    return [units[max(range(len(units)), key=lambda at: scores[at] - _handicap(at, units[at][0], evidence))]]
+
+
+def _handicap(place: int, claim: Claim, evidence: Evidence) -> float:
+    """A lead must stand alone, as a news report's first paragraph is written to."""
+    source = evidence.source(claim)
+    opens_report = is_news(source) and source.anchor is not None and (source.anchor.start or 0) < _OPENING
+    leans_back = bool(_LEANS_BACK.search(quotation(claim, evidence)))
+    return place * _PLACE_COSTS + (leans_back - opens_report) * _STANDING_ALONE
 
 
 def _can_lead(claim: Claim, evidence: Evidence) -> bool:
