@@ -61,7 +61,7 @@ def highlighted(image: Image.Image, marks: list[Rect], *, whole: bool) -> bytes:
         pen.rectangle(rect, _HIGHLIGHT)
     image = ImageChops.multiply(image, layer)
     if rects and not whole:
-        around = 0.05 * image.height
+        around = 0.05 * max(image.size)
         top, bottom = min(r.top for r in rects) - around, max(r.bottom for r in rects) + around
         image = image.crop((0, int(max(top, 0)), image.width, int(min(bottom, image.height))))
         if inked := image.convert("L").point(lambda shade: 255 * (shade < 240)).getbbox():
