@@ -15,9 +15,10 @@ install: .venv/installed
 models: install
 	@$(BIN)/proofdesk download_models
 
-# The tests use the default models, whatever .env says, and leave your own desk alone.
+# The tests use the default models and the smallest speech model, whatever .env says, and leave your own desk alone.
 test: install
-	@PROOFDESK_ENV_FILE=/dev/null PROOFDESK_HOME=.venv/home $(BIN)/proofdesk download_models
+	@PROOFDESK_ENV_FILE=/dev/null PROOFDESK_HOME=.venv/home PROOFDESK_SPEECH_MODEL=openai/whisper-tiny \
+	$(BIN)/proofdesk download_models --speech
 	$(BIN)/pytest $(ARGS)
 
 lint: install
