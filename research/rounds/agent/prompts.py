@@ -55,9 +55,9 @@ criticised, and words worth quoting.
 - `amends`: the id of a claim in `held` that this one corrects or completes, else "". Repeat none of them.
 `withdraw` lists claims in `held` that proved wrong or needless.
 `conflicts`: where two claims cannot both hold as a reader would take them, one sentence id of each, and why.
-`gaps`: each question that the claims, with those held, leave unanswered in a way that matters, once for
-each subject. `do_not_say` finishes "The documents do not say…" in under 15 words, and begins with whether,
-how, what, when, who, which, where or why. Leave out a question that is answered.
+`gaps`: what the claims, with those held, leave unanswered that a reader would miss. They are printed: give
+two a subject at most, and none that follows from another. `do_not_say` finishes "The documents do not say…"
+with one thing, in under 12 words, and begins with whether, how, what, when, who, which, where or why.
 `set_aside`: a page that is outdated, repeats others without evidence, is overruled, or is off topic.
 Say briefly what you `learned`. `next_step` is what is still worth looking for in pages or passages that
 you have not been shown, or "" if nothing is. Act on any `editor_note`."""
