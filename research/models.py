@@ -12,6 +12,7 @@ from django.utils import timezone
 from common import stored
 from common.brief import Brief
 from common.models import Job, Permanent
+from common.urls import is_web
 from research.documents import Document
 from research.handoff import Handoff, Source
 
@@ -57,6 +58,13 @@ class Assignment(models.Model):
     @cached_property
     def brief(self) -> Brief:
         return stored.load(Brief, self.brief_json)
+
+    def confidential_pages(self) -> dict[str, str | None]:
+        """The web addresses that an imported handoff marks as confidential, each with its public name."""
+        imported = self.confidential and self.mode == self.Mode.IMPORT
+        first = self.handoffs.order_by("number").first() if imported else None
+        sources = first.handoff.sources if first else []
+        return {s.url: s.public_name for s in sources if s.confidential and is_web(s.url)}
 
     def latest_workspace(self) -> "WorkspaceVersion | None":
         return self.workspaces.order_by("number").last()

@@ -24,6 +24,7 @@ def revise(
     *,
     chat: Chat | None,
     cache: Cache | None = None,
+    why_no_model: str = "",
 ) -> Revised:
     """Raises a ProofdeskError that says why, rather than return the draft unchanged."""
     evidence = Evidence(handoff, brief.subjects)
@@ -38,7 +39,7 @@ def revise(
             why = (
                 "That rests on a confidential source, which the model may not see"
                 if chat
-                else "No model is set"
+                else why_no_model or "No model is set"
             )
             raise ProofdeskError(f"{why}, so the feedback cannot be followed as worded. {CAN_DO}") from None
     changed = changes(draft, revised)

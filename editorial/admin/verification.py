@@ -11,6 +11,7 @@ from common import audit
 from common.models import AuditEvent
 from editorial.fairness.verification import fairness_faults
 from editorial.models import Approval, Check, Comment, Decision, Referral, Revision
+from editorial.publishing.models import Release
 from research.models import Blob, HandoffVersion, Snapshot
 
 
@@ -63,6 +64,7 @@ def _every_fault() -> Iterator[str]:
     yield from _revision_faults()
     yield from _decision_faults()
     yield from _approval_faults()
+    yield from _release_faults()
     yield from fairness_faults()
     for vouched in _VOUCHED:
         yield from _word_faults(vouched)
@@ -116,6 +118,21 @@ def _approval_faults() -> Iterator[str]:
             yield _mismatch(f"Approval {key}", found, event)
     for key in sorted(unlogged):
         yield f"Approval {key} is not in the log."
+
+
+def _release_faults() -> Iterator[str]:
+    unlogged = set(Release.objects.values_list("pk", flat=True))
+    fields = ("piece", "sentence_id", "granted", "by__username", "text")
+    for granted, action in ((True, "sentence.released"), (False, "sentence.withheld")):
+        for event in _sound_events(action):
+            key, sentence, words = map(event.detail.get, ("release", "sentence", "sha256"))
+            unlogged.discard(key)
+            row = Release.objects.filter(pk=key).values_list(*fields).first()
+            found = row and (*row[:-1], audit.digest(row[-1]))
+            if found != (event.piece_id, sentence, granted, event.actor, words):
+                yield _mismatch(f"Release {key}", found, event)
+    for key in sorted(unlogged):
+        yield f"Release {key} is not in the log."
 
 
 def _word_faults(vouched: Vouched) -> Iterator[str]:

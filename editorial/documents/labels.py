@@ -18,7 +18,8 @@ _QUICKLY_READ = (".txt", ".md", ".html", ".htm", ".docx", ".csv", ".vtt", ".srt"
 def labels_of(assignment: Assignment) -> dict[str, Label]:
     """By URL. The latest word on each document stands."""
     labels = {row.url: Label(owner=row.owner, kind=row.kind) for row in assignment.labels.order_by("pk")}
-    for url in assignment.uploads.filter(confidential=True).values_list("url", flat=True):
+    uploads = assignment.uploads.filter(confidential=True).values_list("url", flat=True)
+    for url in [*uploads, *assignment.confidential_pages()]:
         labels[url] = labels.get(url, Label()).model_copy(update={"confidential": True})
     return labels
 

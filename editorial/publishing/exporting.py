@@ -17,7 +17,7 @@ from editorial.access import Right, actor_name, display_name, require
 from editorial.fairness.history import fairness_records
 from editorial.fairness.standing import Fairness
 from editorial.models import Approval, Check, Piece, Revision
-from editorial.publishing.releases import draft_for_export
+from editorial.publishing.releases import draft_for_export, kept_question
 from editorial.review.status import review_of
 from editorial.review.timeline import decision_records
 from editorial.revisions import note_event
@@ -89,14 +89,18 @@ def export_workspace(assignment: Assignment, *, by: User | None) -> Download:
     version = assignment.latest_workspace()
     if version is None:
         raise ProofdeskError("Research has not finished its first round yet.")
-    files = workspace_files(version.workspace, DatabaseStore(assignment), with_confidential=False)
+    files = workspace_files(
+        version.workspace,
+        DatabaseStore(assignment),
+        with_confidential=not assignment.confidential,
+        withhold=kept_question(assignment),
+    )
+    public = assignment.snapshots.filter(confidential=False).exclude(url__in=assignment.confidential_pages())
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, text in files.items():
             archive.writestr(path, text)
-        for sha256 in sorted(
-            set(assignment.snapshots.filter(confidential=False).values_list("blob", flat=True))
-        ):
+        for sha256 in sorted(set(public.values_list("blob", flat=True))):
             snapshot = assignment.snapshots.filter(blob=sha256).earliest("pk")
             if not holds_failed_redaction(snapshot.document.notices):
                 archive.writestr(f"raw/{sha256}.bin", bytes(snapshot.blob.body))
@@ -108,7 +112,8 @@ def export_handoff(version: HandoffVersion) -> Download:
     """The evidence as a file, with a confidential source's words and names withheld."""
     handoff = version.handoff
     if version.assignment.confidential:
-        handoff = Withholding(Draft(sentences=[], next_id=1), handoff).handoff()
+        nothing = Draft(sentences=[], next_id=1)
+        handoff = Withholding(nothing, handoff, kept_question(version.assignment)).handoff()
     body = handoff.model_dump_json(indent=2, exclude_none=True).encode()
     return Download(f"handoff-{version.assignment_id}-v{version.number}.json", "application/json", body)
 
@@ -138,6 +143,9 @@ def write_files(piece: Piece, folder: Path) -> None:
     }
     for name, body in files.items():
         try:
+            if piece.assignment.confidential and name.endswith(".json"):
+                (folder / name).touch()
+                (folder / name).chmod(0o600)
             (folder / name).write_bytes(body)
         except OSError as error:
             raise ProofdeskError(f"Cannot write {folder / name}: {error.strerror}.") from None
@@ -192,6 +200,7 @@ def _fact_check_file(piece: Piece, revision: Revision, draft: Draft, stamp: Stam
         findings=Fairness(piece, revision).findings(check.findings if check else []),
         decisions=decision_records(piece),
         fairness=fairness_records(piece),
+        withhold=kept_question(piece.assignment),
         approval=stamp,
         pictures=pictures_for(piece.assignment, cited.values()),
     )

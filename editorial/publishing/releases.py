@@ -3,16 +3,16 @@
 Exact words can identify whoever leaked a document, so a release covers one wording and no other.
 """
 
-import hashlib
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 
-from common.english.tokens import runs_of
+from common import audit
+from common.english.tokens import runs_of, stems
 from common.errors import ProofdeskError
 from editorial.access import Right, actor_name
 from editorial.fairness.standing import Fairness, exposing_sentences
-from editorial.models import Piece, Revision
+from editorial.models import Check, Piece, Revision
 from editorial.publishing.models import Release
 from editorial.revisions import changing, note_event, require_unchanged
 from research.models import Assignment
@@ -20,6 +20,8 @@ from writing.draft import Draft, Sentence
 from writing.exports.withholding import UNRELEASED
 
 _RUN_LENGTH = 5
+_FROM_TYPED_WORDS = ("match", "revise")
+"""The stages that make a revision of a person's article or feedback."""
 
 Runs = set[tuple[str, ...]]
 
@@ -35,8 +37,9 @@ def sensitive_sentences(piece: Piece, revision: Revision) -> list[Sensitive]:
     if not piece.assignment.confidential:
         return []
     secret = revision.handoff_version.handoff.confidential_claim_ids()
-    once_secret, runs = _once_cited_secrets(piece, revision), _secret_runs(piece.assignment, revision)
-    exposing = exposing_sentences(piece, revision)
+    (once_secret, typed), runs = _history(piece, revision), _secret_runs(piece.assignment, revision)
+    exposing, borne_out = exposing_sentences(piece, revision), _borne_out(revision)
+    filed, secret_words = _filed_words(piece), _words_for_a_model(piece, revision)
     latest = {(row.sentence_id, row.text): row for row in piece.releases.select_related("by").order_by("pk")}
 
     def reason(sentence: Sentence) -> str:
@@ -48,8 +51,9 @@ def sensitive_sentences(piece: Piece, revision: Revision) -> list[Sensitive]:
             return "May rest on something that was not said on the record."
         if sentence.id in once_secret:
             return "Rested on a confidential source in an earlier revision."
-        if piece.assignment.mode == Assignment.Mode.CHECK and not sentence.claim_ids:
-            return "Matches no source, so it may come from a confidential one."
+        words = set(stems(sentence.text)) - filed
+        if sentence.id not in borne_out and (words if sentence.id in typed else words & secret_words):
+            return "No public source bears it out, so it may come from a confidential one."
         return ""
 
     found = []
@@ -71,8 +75,12 @@ def unmarked(piece: Piece, revision: Revision) -> list[Sentence]:
 
 
 def draft_for_export(piece: Piece, revision: Revision) -> Draft:
-    """The draft with a mark in the place of each sentence that may not leave."""
-    held = {sentence.id for sentence in unreleased(piece, revision)}
+    """The draft with a mark in the place of each sentence that may not leave.
+
+    A release does not cover the question for research behind a marker, which findings repeat.
+    """
+    sensitive = sensitive_sentences(piece, revision)
+    held = {entry.sentence.id for entry in sensitive if entry.release is None or entry.sentence.question}
     fairness = Fairness(piece, revision)
 
     def leaving(sentence: Sentence) -> Sentence:
@@ -86,6 +94,12 @@ def draft_for_export(piece: Piece, revision: Revision) -> Draft:
         )
 
     return revision.draft.model_copy(update={"sentences": list(map(leaving, revision.draft.sentences))})
+
+
+def kept_question(assignment: Assignment) -> str:
+    """The question, if it may not leave. A checked article's is often its headline or first sentence."""
+    is_kept = assignment.confidential and assignment.mode == Assignment.Mode.CHECK
+    return assignment.question if is_kept else ""
 
 
 def require_released(piece: Piece, revision: Revision) -> None:
@@ -113,22 +127,50 @@ def set_released(piece: Piece, sentence_id: str, granted: bool, *, seen: int, by
             release=row.pk,
             sentence=sentence_id,
             revision=revision.number,
-            sha256=hashlib.sha256(text.encode(errors="replace")).hexdigest(),
+            sha256=audit.digest(text),
         )
 
 
-def _once_cited_secrets(piece: Piece, revision: Revision) -> set[str]:
-    """A sentence keeps its id through edits, so dropping its citation does not set it free."""
+def _history(piece: Piece, revision: Revision) -> tuple[set[str], set[str]]:
+    """The ids of the sentences that have cited a secret, and of those whose wording came from a person.
+
+    A sentence keeps its id through edits, so dropping its citation does not set it free.
+    """
     secrets: dict[int, set[str]] = {}
-    ids = set()
-    for earlier in piece.revisions.filter(number__lt=revision.number):
-        if earlier.handoff_version_id not in secrets:
-            secrets[earlier.handoff_version_id] = earlier.handoff_version.handoff.confidential_claim_ids()
-        secret = secrets[earlier.handoff_version_id]
-        ids |= {
-            sentence.id for sentence in earlier.draft.sentences if secret.intersection(sentence.claim_ids)
-        }
-    return ids
+    once_secret: set[str] = set()
+    is_typed: dict[tuple[str, str], bool] = {}
+    for step in piece.revisions.filter(number__lte=revision.number).select_related("job").order_by("number"):
+        if step.handoff_version_id not in secrets:
+            secrets[step.handoff_version_id] = step.handoff_version.handoff.confidential_claim_ids()
+        for sentence in step.draft.sentences:
+            if secrets[step.handoff_version_id].intersection(sentence.claim_ids):
+                once_secret.add(sentence.id)
+            by_a_person = step.job is None or step.job.stage in _FROM_TYPED_WORDS
+            is_typed.setdefault((sentence.id, sentence.text), by_a_person)
+    return once_secret, {s.id for s in revision.draft.sentences if is_typed[s.id, s.text]}
+
+
+def _borne_out(revision: Revision) -> set[str]:
+    """A citation alone shows nothing: a sentence keeps it through any edit, or is given the nearest."""
+    if (check := Check.objects.filter(revision=revision).first()) is None:
+        return set()
+    faulted = {key for found in check.findings if found.kind == "unsupported" for key in found.sentence_ids}
+    return {sentence.id for sentence in revision.draft.sentences if sentence.claim_ids} - faulted
+
+
+def _filed_words(piece: Piece) -> set[str]:
+    briefs = () if kept_question(piece.assignment) else (piece.brief, piece.assignment.brief)
+    return set(stems(" ".join(text for b in briefs for text in (b.question, *b.subjects, *b.sub_questions))))
+
+
+def _words_for_a_model(piece: Piece, revision: Revision) -> set[str]:
+    """Those that only confidential passages have. A model on the premises may put them in any heading."""
+    if piece.assignment.engine == Assignment.Engine.LOCAL:
+        return set()
+    handoff = revision.handoff_version.handoff
+    secret = [source.excerpt for source in handoff.sources if source.confidential]
+    public = [f"{s.context or ''} {s.excerpt}" for s in handoff.sources if not s.confidential]
+    return set(stems(" ".join(secret))) - set(stems(" ".join([*public, *handoff.coverage_gaps])))
 
 
 def _secret_runs(assignment: Assignment, revision: Revision) -> Runs:
@@ -138,7 +180,8 @@ def _secret_runs(assignment: Assignment, revision: Revision) -> Runs:
     for snapshot in assignment.snapshots.filter(confidential=True):
         texts += [snapshot.document.title, *(passage.full_text for passage in snapshot.document.passages)]
     public = [f"{s.context or ''} {s.excerpt}" for s in sources if not s.confidential]
-    return _runs(texts) - _runs([*public, assignment.question, *assignment.brief.sub_questions])
+    asked = [] if kept_question(assignment) else [assignment.question, *assignment.brief.sub_questions]
+    return _runs(texts) - _runs([*public, *asked])
 
 
 def _runs(texts: list[str]) -> Runs:

@@ -26,7 +26,7 @@ from editorial.revisions import (
 )
 from editorial.stages.equipment import chat_for
 from research.handoff import Handoff
-from research.models import HandoffVersion
+from research.models import Assignment, HandoffVersion
 from research.validation import parse_handoff
 from writing import patches
 from writing.checks import check_draft
@@ -36,6 +36,8 @@ from writing.offers import accept_offer, open_offers
 from writing.reviser import Feedback, revise
 from writing.updates import offer_updates
 from writing.writer import answer_sentence, patch_dependents, write_draft
+
+_KEPT_FROM_THE_MODEL = "Beside a confidential source, what you type is not sent to a remote model"
 
 
 def write(job: Job) -> Store:
@@ -162,7 +164,10 @@ def apply_feedback(job: Job) -> Store:
     try:
         require_unchanged(revision, asked.seen, [asked.target] if asked.scope == "sentence" else [])
         handoff = revision.handoff_version.handoff
-        revised = revise(revision.draft, handoff, piece.brief, feedback, chat=chat, cache=VerdictCache())
+        why = _KEPT_FROM_THE_MODEL if piece.assignment.engine == Assignment.Engine.MODEL else ""
+        revised = revise(
+            revision.draft, handoff, piece.brief, feedback, chat=chat, cache=VerdictCache(), why_no_model=why
+        )
     except ProofdeskError as error:
         if isinstance(error, ModelError | TemporaryError) and not isinstance(error, BadReply):
             raise  # The endpoint is at fault, so a retry may help.

@@ -31,7 +31,7 @@ def chat_for(job: Job, assignment: Assignment, role: Role, model: str = "") -> C
     if assignment.engine == Assignment.Engine.LOCAL:
         return None
     chat = Chat(role, model=model or None, ledger=JobLedger(job))
-    return None if assignment.confidential and _would_show_a_secret(job) and chat.remote else chat
+    return None if assignment.confidential and _would_show_a_secret(job, assignment) and chat.remote else chat
 
 
 def kit_for(job: Job, assignment: Assignment) -> Kit:
@@ -60,12 +60,15 @@ def bare_kit(job: Job, assignment: Assignment) -> Kit:
     return Kit(store=DatabaseStore(assignment, report=report), cache=VerdictCache(), report=report)
 
 
-def _would_show_a_secret(job: Job) -> bool:
-    """Whether the stage shows a model the draft, with a secret that no prompt would leave out."""
+def _would_show_a_secret(job: Job, assignment: Assignment) -> bool:
+    """Whether the stage shows a model words that may hold a secret, which no prompt would leave out."""
+    # Feedback may paraphrase a source, or name one, and nothing can tell.
+    if job.stage == "revise" or releases.kept_question(assignment):
+        return True
     if job.stage == "check":  # A checker is shown only sentences that cite something.
         revision = Revision.objects.get(pk=payloads.Check.of(job).revision)
         return any(sentence.claim_ids for sentence in releases.unmarked(revision.piece, revision))
-    if job.stage not in ("revise", "align"):
+    if job.stage != "align":
         return False
     piece = fresh_piece(job.piece_id)
     return bool(piece.current and releases.unmarked(piece, piece.current))

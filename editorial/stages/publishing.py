@@ -9,7 +9,7 @@ from common.jobs import Interrupted, Store
 from common.models import Job
 from editorial.models import Piece
 from editorial.publishing.models import Trouble, WordPressPost
-from editorial.publishing.releases import require_released
+from editorial.publishing.releases import draft_for_export, require_released
 from editorial.publishing.wordpress import LeftAlone, send_draft, site_address
 from editorial.revisions import fresh_piece, lock, note_event
 from writing.exports import html_fragment
@@ -25,7 +25,7 @@ def post_to_wordpress(job: Job) -> Store:
     row = WordPressPost.objects.filter(pk=known.pk, copy=known.copy)
     # The same on every try and after a restore, and different on another desk that posts to the same site.
     identity = f"{piece.pk} {piece.created_at:%Y%m%d%H%M%S}" + (f" {known.copy}" if known.copy else "")
-    html = html_fragment(revision.draft, revision.handoff_version.handoff, "footnotes")
+    html = html_fragment(draft_for_export(piece, revision), revision.handoff_version.handoff, "footnotes")
     try:
         post = send_draft(
             title=piece.title,

@@ -37,6 +37,7 @@ class DatabaseStore:
         self.archive = archive
         self.progress = Progress(report, VerdictCache())
         self._documents: dict[str, Document] = {}
+        self._secret = assignment.confidential_pages()
 
     def capture(self, urls: list[str]) -> list[Capture | Miss]:
         found = {url: self._open_upload(url) for url in urls if not is_web(url)}
@@ -74,8 +75,8 @@ class DatabaseStore:
             document=snapshot.document,
             archive_url=snapshot.archive_url or None,
             archived_at=snapshot.archived_at,
-            confidential=snapshot.confidential,
-            public_name=upload.public_name or None if upload else None,
+            confidential=snapshot.confidential or snapshot.url in self._secret,
+            public_name=upload.public_name or None if upload else self._secret.get(snapshot.url),
         )
 
     def _open_upload(self, url: str) -> Capture | Miss:
@@ -100,7 +101,8 @@ class DatabaseStore:
         for url, reply in zip(urls, fetcher.fetch_all(requests), strict=True):
             capture = reply if isinstance(reply, Miss) else self._read(url, reply, known.get(url))
             dead = isinstance(capture, Miss) and capture.kind == "gone"
-            if dead and self.archive and (copy := fetcher.archived_copy(url)):
+            may_ask = self.archive and url not in self._secret
+            if dead and may_ask and (copy := fetcher.archived_copy(url)):
                 stand_in = self._read(url, copy, None)
                 capture = stand_in if isinstance(stand_in, Capture) else capture
             captures.append(capture)
@@ -117,6 +119,7 @@ class DatabaseStore:
         Blob.keep(reply.body)
         snapshot = self._keep(
             capture,
+            confidential=url in self._secret,
             content_type=storable(reply.content_type),
             etag=storable(reply.etag),
             last_modified=storable(reply.last_modified),

@@ -68,7 +68,8 @@ def _partly_answered(subject: str, topic: str) -> str:
 def _with_efforts(ws: Workspace, gap: str, subject: str, topic: str | None) -> GapSearch:
     searches = [s for s in ws.searches if s.subject == subject and (not topic or s.topic in ("", topic))]
     queries = [f"{s.query} ({s.service}{': failed' if s.error else ''})" for s in searches]
-    rejected = [r.url for r in ws.standing_rejections() if r.subject == subject and is_web(r.url)]
+    public = [r for r in ws.standing_rejections() if is_web(r.url) and not r.confidential]
+    rejected = [r.url for r in public if r.subject == subject]
     return GapSearch(
         gap=gap,
         subject=subject or None,

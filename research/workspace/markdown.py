@@ -10,21 +10,32 @@ from research.handoff import Claim, Source
 from research.workspace.state import Page, Workspace
 
 _WITHHELD = "Withheld: this comes from a confidential document."
+_KEPT = "Kept on the desk, as the assignment has a confidential source."
 
 
-def workspace_files(ws: Workspace, store: DocumentStore, *, with_confidential: bool) -> dict[str, str]:
-    """Text by path. Without `with_confidential`, such a document shows by its public name alone."""
+def workspace_files(
+    ws: Workspace, store: DocumentStore, *, with_confidential: bool, withhold: str = ""
+) -> dict[str, str]:
+    """Text by path. `withhold` is a text to take out of what research wrote.
+
+    Without `with_confidential`, such a document shows by its public name alone. The log and the notices stay
+    out too, as they repeat people's notes and what a document says of itself.
+    """
+    if not with_confidential:
+        ws = ws.model_copy(update={"notices": [_KEPT] * bool(ws.notices)})
     pages = {f"pages/{p.id}.md": p for p in ws.pages if with_confidential or not p.confidential}
     notes = {f"notes/{n:02}-{_slug(subject)}.md": subject for n, subject in enumerate(_subjects(ws), 1)}
-    return {
+    written = {
         "index.md": _index(ws, notes, pages),
         "checklist.md": _checklist(ws),
-        "log.md": _log(ws),
+        "log.md": _log(ws) if with_confidential else _document("Progress log", _KEPT),
         "searches.md": _searches(ws),
         "rejected.md": _rejected(ws, with_confidential),
         **{path: _notes(ws, subject, with_confidential) for path, subject in notes.items()},
-        **{path: _page(page, store) for path, page in pages.items()},
     }
+    if withhold:
+        written = {path: text.replace(_plain(withhold), "(withheld)") for path, text in written.items()}
+    return written | {path: _page(page, store) for path, page in pages.items()}
 
 
 def _index(ws: Workspace, notes: dict[str, str], pages: dict[str, Page]) -> str:
@@ -85,9 +96,9 @@ def _searches(ws: Workspace) -> str:
 def _rejected(ws: Workspace, with_confidential: bool) -> str:
     # An upload that could not be read may have been a confidential one.
     rows = [
-        (r.url, r.reason, r.reversed_because)
-        if with_confidential or is_web(r.url)
-        else ("An uploaded file", r.code.replace("_", " "), "")
+        (r.url, r.reason, r.reversed_because if with_confidential else r.reversed_because and _KEPT)
+        if with_confidential or (is_web(r.url) and not r.confidential)
+        else ("A supplied document", r.code.replace("_", " "), "")
         for r in ws.rejections
     ]
     return _document("Rejected sources", _table(["Source", "Reason", "Reversed because"], rows))

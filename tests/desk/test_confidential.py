@@ -5,25 +5,35 @@ import json
 import zipfile
 
 import pytest
+from django.utils import timezone
+from reportlab.pdfgen.canvas import Canvas
 
+from common.brief import Brief
 from editorial.actions.assignments import add_output, add_source, research_further
 from editorial.actions.decisions import Ruling, decide
 from editorial.actions.edits import give_feedback, rewrite
 from editorial.actions.referrals import refer, send_back
-from editorial.filing.orders import Attachment
+from editorial.fairness.letters import draft_letter
+from editorial.filing.orders import Attachment, Order
 from editorial.publishing import held_searches
 from editorial.publishing.exporting import MEDIA_TYPES, export_handoff, export_piece, export_workspace
+from editorial.publishing.releases import unreleased
 from tests.desk.story import (
     BRIEF,
     CORVID_PAGE,
+    FORTNIGHT,
     citing,
     filed,
+    full_handoff,
     handoff_of,
+    imported_piece,
     now,
     playing,
+    recheck,
     research_order,
     reword,
     seen,
+    sentences,
     text_of,
 )
 from tests.support.desk import open_findings, settle
@@ -47,8 +57,8 @@ def leaks(site, model, settings):
         settings.PROOFDESK_MODEL = "scripted:cloud"
         settings.PROOFDESK_SEARCH, settings.SEARXNG_URL = ["searxng"], search.url("")
 
-        def sent():
-            assert model.requests
+        def sent(*, asked=True):
+            assert model.requests or not asked
             heard = json.dumps([[r.body for r in model.requests], [v.query for v in search.requests]])
             return [word for word in TELLTALES if word in heard.lower()]
 
@@ -155,15 +165,83 @@ def test_a_second_opinion_is_not_asked_about_it(site, reporter, leaks, settings)
         site, mode="check", draft=draft, urls=[site.url(CORVID_PAGE)], attachments=[memo()]
     )
     settle(filed(order, reporter))
-    assert leaks() == []
+    assert leaks(asked=False) == []
 
 
 def test_exports_name_it_only_as_the_reporter_chose(leaked_story):
-    downloads = [export_piece(now(leaked_story), format, by=None) for format in MEDIA_TYPES]
-    assert b"an internal memo" in downloads[0].body
-    for download in [*downloads, export_workspace(leaked_story.assignment, by=None)]:
-        body = download.body
+    assert b"an internal memo" in export_piece(now(leaked_story), "md", by=None).body
+    assert exported(leaked_story) == []
+
+
+def test_feedback_stays_on_the_desk(leaked_story, reporter, leaks):
+    piece = leaked_story
+    for words in ("Be kinder, or they will guess it was Quillfeather.", "Find out whether Zanzibar is used."):
+        give_feedback(piece, words, seen=seen(piece), by=reporter)
+        settle(piece)
+        if "kinder" in words:
+            assert "not sent to a remote model" in piece.notices.get(topic="writer").text
+    assert any("Zanzibar" in sentence.question for sentence in sentences(piece))
+    assert (leaks(), exported(piece)) == ([], [])
+
+
+def test_a_paraphrase_under_a_public_citation_waits_for_a_release(leaked_story, reporter, leaks, settings):
+    settings.PROOFDESK_SECOND_OPINION = True
+    piece, secret = leaked_story, handoff_of(leaked_story).confidential_claim_ids()
+    public = citing(piece, min(set(now(piece).current.draft.cited_claim_ids()) - secret))
+    reword(piece, public, "Corvid hides its recordings away in Zanzibar.", reporter)
+    piece = reword(piece, sentences(piece)[0], "What Quillfeather knew", reporter)
+    letter = draft_letter(piece, piece.current, "Corvid", sentences(piece), timezone.now(), reporter)
+    assert (leaks(), exported(piece), "Zanzibar" in letter) == ([], [], False)
+
+    piece = reword(piece, public, f"According to Corvid: “{FORTNIGHT}”", reporter)
+    assert public.id not in {sentence.id for sentence in unreleased(piece, piece.current)}
+
+
+def test_a_checked_article_gives_nothing_away_by_its_question(site, reporter, leaks):
+    first = "Corvid hides recordings in Zanzibar after an account is closed."
+    draft = draft_from_text(f"{first}\n\nAccording to Corvid: “{FORTNIGHT}”")
+    urls = [site.url(CORVID_PAGE)]
+    order = Order(Brief(question=first), urls=urls, attachments=[memo()], mode="check", draft=draft)
+    piece = settle(filed(order, reporter))
+    assert [sentence.text for sentence in unreleased(piece, piece.current)] == [first]
+    research_further(piece.assignment, 1, by=reporter)
+    assert (exported(settle(piece)), leaks(asked=False)) == ([], [])
+
+
+def test_an_imported_web_page_stays_confidential_when_it_changes(site, reporter, leaks):
+    site.pages["/quillfeather.md"] = f"# Bolt memo\n\n## Retention\n\n{SECRET}\n"
+    handoff = full_handoff(site)
+    handoff["claims"][3] |= {"claim_text": SECRET, "subject": "Bolt"}
+    handoff["sources"][4] |= {"url": site.url("/quillfeather.md"), "excerpt": SECRET, "confidential": True}
+    piece = imported_piece(site, reporter, handoff)
+    site.pages["/quillfeather.md"] = site.pages["/quillfeather.md"].replace("83", "84")
+    recheck(piece, reporter)
+    research_further(piece.assignment, 1, by=reporter)
+    piece = settle(piece)
+    assert any("84 days" in source.excerpt for source in handoff_of(piece).sources)
+    assert (leaks(), exported(piece)) == ([], [])
+
+
+def test_what_the_reader_noticed_in_it_stays_out_of_the_workspace(site, reporter):
+    page = Canvas(body := io.BytesIO())
+    page.drawString(40, 700, SECRET)
+    page.textAnnotation("Only Quillfeather has this copy.", Rect=(40, 640, 60, 660))
+    page.save()
+    attachments = [Attachment("memo.pdf", body.getvalue(), confidential=True)]
+    piece = settle(filed(research_order(site, urls=[], attachments=attachments), reporter))
+    assert "Quillfeather" in " ".join(piece.assignment.latest_workspace().workspace.notices)
+    assert exported(piece) == []
+
+
+def exported(piece):
+    """The telltale words that any download holds."""
+    piece = now(piece)
+    downloads = [export_piece(piece, format, by=None) for format in MEDIA_TYPES]
+    downloads += [export_workspace(piece.assignment, by=None), export_handoff(piece.current.handoff_version)]
+    files = {download.name: download.body for download in downloads}
+    for name, body in list(files.items()):
         if body.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(body)) as archive:
-                body = b" ".join(name.encode() + archive.read(name) for name in archive.namelist())
-        assert [word for word in TELLTALES if word.encode() in body.lower()] == [], download.name
+            with zipfile.ZipFile(io.BytesIO(files.pop(name))) as archive:
+                files |= {f"{name}/{part}": archive.read(part) for part in archive.namelist()}
+    texts = {name: (name + body.decode(errors="replace")).lower() for name, body in files.items()}
+    return [(name, word) for name, text in texts.items() for word in TELLTALES if word in text]

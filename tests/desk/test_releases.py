@@ -5,9 +5,11 @@ import zipfile
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 
 from editorial.actions.edits import edit_sentence
-from editorial.publishing.exporting import MEDIA_TYPES, STYLES, export_piece
+from editorial.admin.verification import faults
+from editorial.publishing.exporting import MEDIA_TYPES, STYLES, export_piece, write_files
 from editorial.publishing.releases import set_released, unreleased
 from editorial.revisions import Overtaken, add_revision, fresh_piece, save_piece
 from research.handoff import Coverage, Party
@@ -70,6 +72,34 @@ def test_a_release_covers_only_the_words_that_were_read(secret, reporter, editor
 )
 def test_citing_nothing_frees_no_sentence(secret, sentence_id, text):
     assert not any(leaking_exports(change(secret, sentence_id, text=text, claim_ids=[])))
+
+
+@pytest.mark.parametrize(
+    ("sql", "fault"),
+    [
+        ("UPDATE publishing_release SET text = 'Other words.'", "differs"),
+        ("UPDATE publishing_release SET granted = true", "differs"),
+        ("DELETE FROM publishing_release WHERE NOT granted", "is gone"),
+        (
+            "INSERT INTO publishing_release (created_at, piece_id, sentence_id, text, granted, by_id) "
+            "SELECT created_at, piece_id, sentence_id, text, true, by_id FROM publishing_release",
+            "is not in the log",
+        ),
+    ],
+)
+def test_the_audit_log_vouches_for_each_release(secret, editor, sql, fault):
+    for granted in (True, False):
+        set_released(secret, "s2", granted, seen=1, by=editor)
+    assert list(faults()) == []
+    with connection.cursor() as cursor:
+        cursor.execute(sql)
+    assert next(faults()).startswith("Release") and fault in next(faults())
+
+
+def test_the_commands_files_hold_it_only_for_their_owner(secret, tmp_path):
+    write_files(secret, tmp_path)
+    holding = [path for path in tmp_path.iterdir() if leaks(path.read_bytes())]
+    assert {(path.suffix, path.stat().st_mode & 0o777) for path in holding} == {(".json", 0o600)}
 
 
 def test_an_open_piece_needs_no_release(piece):

@@ -62,12 +62,13 @@ def fact_check_file(
     approval: Stamp | None,
     pictures: Mapping[str, bytes] | None = None,
     fairness: Iterable[dict[str, Any]] = (),
+    withhold: str = "",
 ) -> bytes:
     """`snapshots` maps a hash to the document's name, its captured bytes and the text read from it.
 
     `pictures` maps a source's id to a PNG of the passage on its page.
     """
-    withholding = Withholding(draft, handoff)
+    withholding = Withholding(draft, handoff, withhold)
     public = withholding.handoff()
     flags = [withholding.record(finding.model_dump()) for finding in findings]
     decided = [withholding.record(decision) for decision in decisions]

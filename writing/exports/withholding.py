@@ -19,7 +19,8 @@ _SAFE_FIELDS = {"key", "kind", "action", "by", "at", "revision", "sentence_ids",
 
 
 class Withholding:
-    def __init__(self, draft: Draft, handoff: Handoff) -> None:
+    def __init__(self, draft: Draft, handoff: Handoff, also: str = "") -> None:
+        """`also` is a further text to take out, wherever research has repeated it."""
         self._handoff = handoff
         sources = [source for source in handoff.sources if source.confidential]
         self._claim_ids = handoff.confidential_claim_ids()
@@ -37,6 +38,7 @@ class Withholding:
             for text in (source.url, upload_name(source.url), source.title, source.excerpt)
             if text and text.strip() and text not in public
         }
+        secrets |= {also} - {""}
         patterns = (rf"(?<!\w){re.escape(text)}(?!\w)" for text in sorted(secrets, key=len, reverse=True))
         self._secrets = re.compile("|".join(patterns), re.IGNORECASE) if secrets else None
 
@@ -53,6 +55,7 @@ class Withholding:
             search.model_copy(
                 update={
                     "gap": self.text(search.gap),
+                    "topic": search.topic and self.text(search.topic),
                     "queries": [self.text(query) for query in search.queries],
                     "rejected_urls": [url for url in search.rejected_urls if self._is_public(url)],
                 }
@@ -62,6 +65,8 @@ class Withholding:
         return handoff.model_copy(
             update={
                 "assignment_scope": self.text(handoff.assignment_scope),
+                "topics": [self.text(topic) for topic in handoff.topics],
+                "further_matches": [m for m in handoff.further_matches if self.text(m.topic) == m.topic],
                 "claims": [self._claim(claim) for claim in handoff.claims],
                 "sources": [_source(source) for source in handoff.sources],
                 "coverage_gaps": [self.text(gap) for gap in handoff.coverage_gaps],
@@ -97,17 +102,20 @@ class Withholding:
         """A confidential claim is built afresh, so that no field can be let through by oversight."""
         if claim.claim_id not in self._claim_ids:
             known = {party.party_id for party in self._parties}
-            return claim.model_copy(update={"about": [key for key in claim.about if key in known]})
+            about = [key for key in claim.about if key in known]
+            asked = {name: self._value(getattr(claim, name)) for name in ("topic", "limitation")}
+            return claim.model_copy(update={"about": about, **asked})
         fields = ("claim_text", "allowed_use", "limitation", "reasoning")
         return Claim(
             **claim.model_dump(include={"claim_id", "support", "confidence", "source_ids", "replaces"}),
             **{field: WITHHELD for field in fields if getattr(claim, field)},
-            topic=claim.topic if claim.topic in self._handoff.topics else None,
+            topic=self._value(claim.topic) if claim.topic in self._handoff.topics else None,
         )
 
     def _party(self, party: Party) -> Party:
         """An alias or a role may have been learnt from a confidential document."""
-        return party.model_copy(update={"aliases": [], "role": None}) if self._claim_ids else party
+        has_secrets = self._claim_ids or any(entry.confidential for entry in self._handoff.coverage)
+        return party.model_copy(update={"aliases": [], "role": None}) if has_secrets else party
 
     def _coverage(self, entry: Coverage) -> Coverage:
         if entry.confidential:
