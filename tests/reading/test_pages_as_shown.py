@@ -148,6 +148,7 @@ def test_times_on_lines_of_their_own_date_posts_but_not_an_agenda():
     ]
     assert passage_with("Two.", read("<div>" + "".join(posts))).scope == "as of 09:15"
     assert not passage_with("Two.", read("<div>" + "".join(reversed(posts)))).scope
+    assert not read(f"<p>00:00</p><p>00:00</p><p>{PROSE}</p>").passages[-1].scope
     updates = [
         {"datePublished": f"2029-05-04T{hour}:00:00Z", "articleBody": f"{hour} fled. {PROSE}"}
         for hour in (16, 11)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import islice
 
-from research.reading.blocks import Block
+from research.reading.blocks import Block, ends_sentence
 from research.reading.html.appearance import empty, text_of
 from research.reading.html.layout import HEADINGS, POSTED, Element
 
@@ -50,9 +50,12 @@ def with_times(blocks: list[Block], title: str) -> list[Block]:
     times = {
         at: block.text
         for at, block in enumerate(blocks)
-        if block.kind != "record" and not block.place and _ONLY_A_TIME.fullmatch(block.text)
+        if block.kind != "record"
+        and not block.place
+        and _ONLY_A_TIME.fullmatch(block.text)
+        and any(ends_sentence(following.text) for following in blocks[at + 1 : at + 3])
     }
-    if len(times) < 2 or not (_LIVE.search(title) or _run_backwards(list(times.values()))):
+    if len(set(times.values())) < 2 or not (_LIVE.search(title) or _run_backwards(list(times.values()))):
         return blocks
     time, kept = "", []
     for at, block in enumerate(blocks):
