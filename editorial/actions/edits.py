@@ -19,8 +19,10 @@ from editorial.revisions import (
 )
 from writing import patches
 from writing.draft import Draft
+from writing.evidence import Evidence
 from writing.offers import accept_offer, decline_offer, open_offers
 from writing.tidying import without
+from writing.writer import add_claims
 
 SCOPES = ("sentence", "section", "piece")
 
@@ -50,6 +52,22 @@ def cut_sentence(piece: Piece, sentence_id: str, *, seen: int, by: User | None) 
             "Cut a sentence",
             by=by,
         )
+
+
+def report_record(piece: Piece, sentence_id: str, claim_id: str, *, seen: int, by: User | None) -> Revision:
+    """Tell a record that the piece leaves out, in a new sentence after this one."""
+    with changing(piece, by, Right.WORK) as (piece, revision):
+        require_unchanged(revision, seen, [sentence_id])
+        sentence_in(revision, sentence_id)
+        if claim_id not in untold_records(revision):
+            raise ProofdeskError("The piece tells that record already, or its evidence does not hold it.")
+        draft = add_claims(revision.draft, sentence_id, [claim_id], revision.handoff_version.handoff)
+        return add_revision(piece, draft, f"Reported {claim_id}", by=by)
+
+
+def untold_records(revision: Revision) -> set[str]:
+    usable = {claim.claim_id for claim in Evidence(revision.handoff_version.handoff).usable}
+    return usable.difference(revision.draft.told_claim_ids())
 
 
 def answer_offer(piece: Piece, sentence_id: str, *, take: bool, seen: int, by: User | None) -> Revision:

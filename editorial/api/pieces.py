@@ -156,7 +156,7 @@ def assign_editor(request: Caller, piece_id: int, body: requests.Editor) -> Piec
 def export(
     request: Caller,
     piece_id: int,
-    format: Literal["md", "html", "docx", "zip"] = "md",
+    format: Literal["md", "html", "docx", "comments", "zip"] = "md",
     style: Literal["footnotes", "links", "ids"] = "footnotes",
 ) -> HttpResponse:
     """A file, not JSON. `zip` is the fact-check file. Unless the piece is approved, the export says so."""

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 
 from common.errors import ProofdeskError
 from editorial.access import Right
+from editorial.actions.edits import report_record
 from editorial.actions.referrals import sentence_in
 from editorial.models import Piece, Revision
 from editorial.review.status import review_of
@@ -12,7 +13,6 @@ from research.handoff import Claim
 from writing import patches
 from writing.draft import MARKER
 from writing.evidence import Evidence
-from writing.writer import add_claims
 
 
 def reported_claims(revision: Revision) -> list[Claim]:
@@ -23,17 +23,16 @@ def reported_claims(revision: Revision) -> list[Claim]:
 def cite_reporting(
     piece: Piece, sentence_id: str, claim_id: str, *, after: bool = False, seen: int, by: User
 ) -> Revision:
-    """Have the sentence cite the record or, with `after`, report it in a new sentence that follows."""
+    """Have the sentence cite the record or, with `after`, report any record in a sentence that follows."""
+    if after:
+        return report_record(piece, sentence_id, claim_id, seen=seen, by=by)
     with changing(piece, by, Right.WORK) as (piece, revision):
         require_unchanged(revision, seen, [sentence_id])
         sentence, draft = sentence_in(revision, sentence_id), revision.draft
         if claim_id not in [claim.claim_id for claim in reported_claims(revision)]:
             raise ProofdeskError("That is not an answer or a reporter’s record in this piece’s evidence.")
-        if claim_id in (draft.cited_claim_ids() if after else sentence.claim_ids):
+        if claim_id in sentence.claim_ids:
             raise ProofdeskError("That is cited already.")
-        if after:
-            draft = add_claims(draft, sentence_id, [claim_id], revision.handoff_version.handoff)
-            return add_revision(piece, draft, f"Reported {claim_id}", by=by)
         # Citations that did not bear the sentence out make way. One that says otherwise stays.
         is_unconfirmed = any(
             finding.sentence_ids == [sentence_id] and finding.level == "unconfirmed" and not finding.party

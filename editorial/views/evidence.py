@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from editorial.access import load_assignment
+from editorial.actions.edits import untold_records
 from editorial.models import Piece
 from editorial.review.captured_text import PASSAGES_A_PAGE, position_of, surroundings_of
 from editorial.review.cards import Record, records_of
@@ -68,6 +69,7 @@ def record(request: HttpRequest, pk: int, claim_id: str) -> HttpResponse:
         "withdrawn": version != latest,
         "places": [surroundings_of(assignment, source) for source in found.sources],
         "uses": uses,
+        "lacking": [p for p in pieces if p in living and p.current and claim_id in untold_records(p.current)],
         "asking_piece": living[0] if living and version == latest else None,
     }
     return assignment_page(request, assignment, "assignments/record.html", context)

@@ -14,8 +14,8 @@ MARKUP = "<img src=x onerror=alert(1)><b id=planted>"
 def pages_of(record):
     assignment, piece = f"/assignments/{record.assignment.pk}", f"/pieces/{record.piece.pk}"
     about = ["", "duplicate/", "workspace/", "log/", f"log/{record.call.pk}/", "evidence/", "evidence/C-01/"]
-    about.append(f"captured/{record.snapshot.pk}/?source=S-01")
-    of_piece = ["", "draft/", "draft/?s=s2", "draft/s2/passages/", "history/", "history/1/"]
+    about += ["documents/", f"captured/{record.snapshot.pk}/?source=S-01"]
+    of_piece = ["", "draft/", "draft/?s=s2", "draft/s2/passages/", "text/", "history/", "history/1/"]
     return [
         "/?view=all",
         *(f"{assignment}/{path}" for path in about),

@@ -14,8 +14,9 @@ from editorial.publishing.releases import set_released, unreleased
 from editorial.revisions import Overtaken, add_revision, fresh_piece, save_piece
 from research.handoff import Coverage, Party
 from tests.api.caller import Caller
-from tests.support.desk import ready_piece
+from tests.support.desk import pass_checks, ready_piece
 from writing.exports.withholding import Withholding
+from writing.findings import Finding
 
 SECRET = "We moved the recordings to the Zanzibar vault last spring."
 
@@ -45,7 +46,15 @@ def change(piece, sentence_id, **fields):
     sentences = [s.model_copy(update=fields) if s.id == sentence_id else s for s in draft.sentences]
     add_revision(piece, draft.model_copy(update={"sentences": sentences}), "Changed")
     save_piece(piece)
-    return piece
+    return queried(piece, sentence_id)
+
+
+def queried(piece, sentence_id):
+    """Checked, with a finding that quotes the sentence."""
+    sentence = fresh_piece(piece.pk).current.draft.by_id()[sentence_id]
+    about = {"sentence_ids": [sentence_id], "claim_ids": sentence.claim_ids}
+    reason = f"Nothing bears out “{sentence.text}”"
+    return pass_checks(piece, [Finding(key="k", kind="unsupported", reason=reason, **about)])
 
 
 def test_every_export_withholds_it_until_an_editor_releases_it(secret, reporter, editor):
@@ -62,7 +71,7 @@ def test_a_release_covers_only_the_words_that_were_read(secret, reporter, editor
     set_released(secret, "s2", True, seen=1, by=editor)
     assert all(leaking_exports(change(secret, "s1", text="Another headline")))
     edit_sentence(secret, "s2", "The night porter saw them go to Zanzibar.", seen=2, by=reporter)
-    assert not any(leaking_exports(secret))
+    assert not any(leaking_exports(queried(secret, "s2")))
     with pytest.raises(Overtaken):
         set_released(secret, "s2", True, seen=2, by=editor)
 

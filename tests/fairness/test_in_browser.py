@@ -5,6 +5,7 @@ import re
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -13,6 +14,8 @@ from editorial.models import Piece
 from tests.fairness.story import ACCUSATION, AUDIT, BACKGROUND
 from tests.support.browser import serious_violations, sign_in
 from tests.support.desk import person
+
+pytestmark = pytest.mark.browser
 
 FROZEN = "The council has frozen 12 contracts since the audit"
 SENT, DUE = (timezone.localtime() - timedelta(days=days) for days in (3, 1))
