@@ -14,7 +14,7 @@ BRIEF = Brief(
     question="What do meeting apps do with stored recordings after a user closes an account?",
     subjects=["Fictivox", "Makebelieve Meet", "Notareal Notes"],
     sub_questions=["When are recordings deleted after an account is closed?", "Are copies kept in backups?"],
-    outline=["Whether a regulator has ever fined one of the companies"],
+    outline=["How many people use each app"],
     words=600,
 )
 EDITED_PAGE = "notareal-notes-help.md"

@@ -64,7 +64,12 @@ def test_file_follow_edit_decide_undo_approve_and_export(people):
     revision = editor.post(decide, action="edit", text=sentence["text"]).json()["revision"]
     settle(editor, number)
 
+    [thin] = editor.get(f"{piece}/findings").json()["findings"]
+    assert thin["kind"] == "inference" and "words from the documents" in thin["reason"]
+    assert editor.post(f"{piece}/findings/{thin['key']}/decision", action="approve").status_code == 201
+
     assert "unapproved" in editor.get(f"{piece}/export")["Content-Disposition"]
+    assert "findings" in editor.get(f"{piece}/export", format="comments")["Content-Disposition"]
     assert editor.post(f"{piece}/return", revision=revision, note="Look again.").json()["state"] == "returned"
     assert reporter.client.generic("POST", f"/api/v1/{piece}/resubmit").json()["state"] == "review"
     assert editor.post(f"{piece}/approve", revision=revision).json()["approval_pending"]

@@ -13,11 +13,13 @@ from tests.support.site_server import SiteServer
 pytestmark = pytest.mark.browser
 
 ACME = """<title>Acme Terms of Service</title><h1>Acme Terms of Service</h1>
-<h2>Definitions</h2>
-<p>"Customer Content" means the recordings, transcripts and files that you store with Acme.</p>
 <h2>Fair use</h2><p>You must not use the service to send unwanted messages to other people.</p>
 <h2>Closing your account</h2>
-<p>We delete Customer Content thirty (30) days after you close your account.</p>"""
+<p>When you close your account, we permanently delete your recordings, and they can no longer be recovered by
+you or by Acme.</p>"""
+BACKUPS = """<title>Acme Privacy Policy</title><h1>Acme Privacy Policy</h1><h2>How long we keep it</h2>
+<p>Our backup systems may keep copies of your deleted recordings for up to one year after you close your
+account.</p>"""
 BOLT = b"""# Bolt Privacy Policy
 
 ## Retention
@@ -35,7 +37,7 @@ def export(page, label):
 def test_from_the_form_through_reject_research_and_patch_to_approval_and_export(
     page, worker, reporter, editor, settings
 ):
-    with SiteServer({"/terms.html": ACME}) as site:
+    with SiteServer({"/terms.html": ACME, "/privacy.html": BACKUPS}) as site:
         settings.PROOFDESK_FETCH_ALLOW = [site.host]
         sign_in(page, reporter)
         page.get_by_role("link", name="New assignment").click()
@@ -43,7 +45,7 @@ def test_from_the_form_through_reject_research_and_patch_to_approval_and_export(
             "What do these apps do with stored recordings after a user closes an account?"
         )
         page.get_by_label("Who or what to compare").fill("- Acme\n- Bolt")
-        page.get_by_label("Links").fill(site.url("/terms.html"))
+        page.get_by_label("Links").fill(f"{site.url('/terms.html')} {site.url('/privacy.html')}")
         page.get_by_label("Files", exact=True).set_input_files(
             {"name": "bolt-privacy.md", "mimeType": "text/markdown", "buffer": BOLT}
         )
@@ -55,7 +57,7 @@ def test_from_the_form_through_reject_research_and_patch_to_approval_and_export(
         page.get_by_role("button", name="File the assignment").click()
         expect(page.locator(".state.review")).to_be_visible(timeout=240_000)
         page.get_by_role("link", name="Review", exact=True).click()
-        expect(page.locator(".card.inference")).to_be_visible()
+        expect(page.locator(".card.conflict")).to_be_visible()
         expect(page.get_by_role("button", name=re.compile("^Approve"))).to_have_count(0)
         first = Piece.objects.get().current
 
@@ -64,20 +66,21 @@ def test_from_the_form_through_reject_research_and_patch_to_approval_and_export(
         page.wait_for_url("**/pieces/**")  # And for its load event, which is not to be counted.
         loads = []
         page.on("load", loads.append)
-        card = page.locator(".card.inference")
-        expect(card.locator("blockquote").first).to_contain_text("thirty (30) days")
+        card = page.locator(".card.conflict")
+        expect(card.locator("blockquote", has_text="up to one year")).to_be_visible()
         card.get_by_text("Reject and send to research").click()
-        card.get_by_label("What is wrong").fill("Find a passage that says this of recordings.")
+        card.get_by_role("radio", name="Our backup systems").check()
+        card.get_by_label("What is wrong").fill("This policy is out of date.")
         card.get_by_role("button", name="Reject", exact=True).click()
-        expect(page.locator(".returned .was")).to_contain_text("appears to apply")
+        expect(page.locator(".returned .was")).to_contain_text("up to one year")
         expect(page.locator(".working")).to_have_count(0)
 
         second = Piece.objects.get().current
         assert second.handoff_version.number == 2
-        [inference] = [c for c in first.handoff_version.handoff.claims if c.support == "inference"]
-        untouched = [s for s in first.draft.sentences if inference.claim_id not in s.claim_ids]
-        assert [s for s in second.draft.sentences if s in untouched] == untouched
-        assert inference.claim_id not in second.draft.cited_claim_ids()
+        [rejected] = [c for c in first.handoff_version.handoff.claims if "one year" in c.claim_text]
+        untouched = [s for s in first.draft.sentences if s.claim_ids and rejected.claim_id not in s.claim_ids]
+        assert untouched and [s for s in second.draft.sentences if s in untouched] == untouched
+        assert rejected.claim_id not in second.draft.cited_claim_ids()
 
         while left := page.locator(".card").count():
             page.locator(".card").first.get_by_role("button", name="Cut").click()

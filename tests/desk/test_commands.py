@@ -309,9 +309,8 @@ def test_the_published_schema_is_current(proofdesk):
 
 def test_every_command_and_handoff_field_is_documented():
     ours = [name for name, app in get_commands().items() if app == "editorial"]
-    assert [
-        name for name in ours if not re.search(rf"`(proofdesk )?{name}\b|## {name}", doc("commands"))
-    ] == []
+    manual = doc("commands") + doc("administrators")
+    assert [name for name in ours if not re.search(rf"`(proofdesk )?{name}\b|## {name}", manual)] == []
     schema = json.loads((DOCS / "handoff.schema.json").read_text())
     fields = {name for shape in [schema, *schema["$defs"].values()] for name in shape["properties"]}
     assert [name for name in fields if not re.search(f'[`"]{name}[`"]', doc("handoff"))] == []

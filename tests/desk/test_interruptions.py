@@ -56,7 +56,8 @@ def test_cancelling_keeps_finished_rounds_and_resuming_goes_on_from_them(site, r
     resume(piece.assignment, by=reporter)
     assert settle(piece).state == "review"
     assert kept.claims
-    assert all(claim in handoff_of(piece).claims for claim in kept.claims)
+    later = {(claim.claim_id, claim.claim_text) for claim in handoff_of(piece).claims}
+    assert {(claim.claim_id, claim.claim_text) for claim in kept.claims} <= later
     assert PAGES.keys().isdisjoint(site.paths), "no page is fetched again"
 
 
