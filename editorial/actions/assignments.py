@@ -213,6 +213,9 @@ def abandon(assignment: Assignment, job_id: int, *, by: User | None) -> None:
     if job is None or not can_abandon(job, assignment) or not jobs.stop(stopped, Job.State.WITHDRAWN):
         raise ProofdeskError("That step cannot be set aside.")
     Referral.objects.filter(pk=payloads.Referred.of(job).referral or 0).update(state=Referral.State.WITHDRAWN)
+    if job.stage == "research":  # Its pieces may have waited for it to follow a correction.
+        for piece in assignment.pieces.exclude(state=Piece.State.SPIKED):
+            jobs.enqueue("align", jobs.DESK, assignment.pk, piece.pk)
     _note("run.abandoned", assignment, by, run=job.pk)
 
 

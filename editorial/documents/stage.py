@@ -18,10 +18,11 @@ def update_documents(job: Job) -> jobs.Store:
 
     def store() -> None:
         hand_over(assignment, workspace, base, "Documents or parties corrected", job)
-        follow_evidence(assignment)
         researching = assignment.jobs().filter(stage="research", state__in=Job.ACTIVE + Job.STOPPED).exists()
         is_researched = assignment.mode in (Assignment.Mode.RESEARCH, Assignment.Mode.SAMPLE)
         if asked.research and is_researched and not researching:
             jobs.enqueue("research", jobs.RESEARCH, assignment.pk, payload=payloads.Research(more=1))
+        else:  # A draft waits for the round, or a gap would be offered for cutting without its answer.
+            follow_evidence(assignment)
 
     return store

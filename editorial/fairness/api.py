@@ -168,7 +168,7 @@ def back_with_record(request: Caller, piece_id: int, sentence_id: str, body: New
 
 @router.post("/pieces/{int:piece_id}/sentences/{slug:sentence_id}/cite", response=FairnessOfPiece)
 def cite_reporting(request: Caller, piece_id: int, sentence_id: str, body: NewCitation) -> FairnessOfPiece:
-    """Cites an answer or a reporter's record that is in the evidence. With `after`, adds any unused record."""
+    """Cites an answer or a reporter's record in the evidence. With `after`, adds any unused record."""
     piece, by = load_piece(request.auth, piece_id), request.auth
     citing.cite_reporting(piece, sentence_id, body.claim_id, after=body.after, seen=body.revision, by=by)
     return _fairness(piece, by)

@@ -14,8 +14,9 @@ from editorial.review.near_misses import Nearby, nearest_passages
 from editorial.review.status import Review
 from research.handoff import Claim, Handoff, Source
 from research.models import Assignment
-from writing.draft import Sentence
+from writing.draft import Offer, Sentence
 from writing.findings import Finding
+from writing.offers import open_offers
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Card:
     referral: Referral | None
     nearest: list[Nearby]
     comments: list[Comment]
+    offers: list[Offer]
     version: str
     """Changes with anything that the card shows."""
 
@@ -95,21 +97,23 @@ def cards_of(review: Review, user: User) -> list[Card]:
         list(piece.comments.order_by("pk").prefetch_related("by")),
         choices_for(user, review),
     )
-    cards = []
+    cards, offers = [], open_offers(review.revision.draft)
     for finding in review.findings:
         sentences = [quoted[key] for key in finding.sentence_ids]
         behind = [records[key] for key in finding.claim_ids if key in records]
         actions, referral = [action.value for action in choices_of(finding)], review.referral_for(finding)
         nearest = nearest_passages(piece.assignment, finding.gap) if finding.gap else []
         remarks = [comment for comment in comments if comment.sentence_id in finding.sentence_ids]
+        offered = [offer for offer in offers if actions and offer.sentence_id in finding.sentence_ids]
         shown = [
             (piece.pk, evidence.created_at, finding.model_dump_json(), actions, referral and referral.pk),
             [(q.sentence.text, q.before, q.after, q.place) for q in sentences],
             [record.confirmed_at and record.confirmed_at.date() for record in behind],
             [each.id for each in nearest] + [comment.pk for comment in remarks],
+            [(review.revision.number, offer) for offer in offered],
         ]
         version = hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]
-        cards.append(Card(finding, sentences, behind, actions, referral, nearest, remarks, version))
+        cards.append(Card(finding, sentences, behind, actions, referral, nearest, remarks, offered, version))
     return cards
 
 

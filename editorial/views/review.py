@@ -59,6 +59,7 @@ def _review_context(state: Review, user: User) -> dict[str, Any]:
         else:
             unread = unread_changes(piece, revision, user)
     harmless = [card for card in cards if card.harmless]
+    on_cards = [offer for card in cards for offer in card.offers]
     recheck = piece.assignment.rechecks.order_by("-pk").first()
     return {
         "revision": revision,
@@ -66,7 +67,7 @@ def _review_context(state: Review, user: User) -> dict[str, Any]:
         "obstacle": obstacle,
         "unread": unread,
         "cards": cards,
-        "offers": open_offers(revision.draft),
+        "offers": [offer for offer in open_offers(revision.draft) if offer not in on_cards],
         "harmless": harmless,
         "first_harmless": harmless[0] if len(harmless) > 1 else None,
         "harmful": sum(bool(finding.accuses) for finding in state.findings),

@@ -74,15 +74,15 @@ def test_a_thin_or_empty_draft_never_says_that_nothing_is_needed(page, reporter,
 @pytest.mark.parametrize(("button", "taken"), [("Take the new wording", True), ("Keep it as it is", False)])
 def test_offered_wording_is_taken_or_left(page, piece, editor, button, taken):
     draft = piece.current.draft
-    was, offered = draft.by_id()["s3"].text, Wording(text="Acme may keep them.", claim_ids=["C-01"])
-    offer = Offer(sentence_id="s3", was=was, sentences=[offered], reason="Its record was replaced.")
+    was, offered = draft.by_id()["s2"].text, Wording(text="Acme may keep them.", claim_ids=["C-01"])
+    offer = Offer(sentence_id="s2", was=was, sentences=[offered], reason="Its record was replaced.")
     add_revision(piece, draft.model_copy(update={"offers": [offer]}), "Research")
     save_piece(piece)
     visit(page, editor, piece.get_absolute_url())
     expect(page.locator(".offer")).to_contain_text(offered.text)
     page.get_by_role("button", name=button).click()
     expect(page.locator(".offer")).to_have_count(0)
-    assert fresh_piece(piece.pk).current.draft.by_id()["s3"].text == (offered.text if taken else was)
+    assert fresh_piece(piece.pk).current.draft.by_id()["s2"].text == (offered.text if taken else was)
 
 
 def test_a_sentences_panel_shows_its_speaker_and_a_checkers_clearance(page, reporter, editor):

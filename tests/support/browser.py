@@ -109,9 +109,11 @@ def press_again(page, key):
 def serious_violations(page):
     """What axe rates serious or critical on the page as it stands, in light and in dark."""
     found = []
-    for scheme in ("light", "dark"):
+    page.evaluate(Axe().axe_script)
+    for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
         page.emulate_media(color_scheme=scheme)
-        for violation in Axe().run(page).response["violations"]:
+        options = {"resultTypes": ["violations"], **rules}
+        for violation in page.evaluate("options => axe.run(options).then(all => all.violations)", options):
             if violation["impact"] in ("serious", "critical"):
                 found.append((page.url, scheme, violation["id"], [n["html"] for n in violation["nodes"][:3]]))
     return found
