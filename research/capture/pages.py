@@ -162,7 +162,7 @@ class PageKeeper:
 
     def _share_owner(self, page: Page) -> None:
         """A parent company's other documents are the subject's too, if they name it."""
-        if page.owners or page.about or not page.party:
+        if page.owners or page.about or not page.party or self.ws.label_of(page.url).owner:
             return
         text = " ".join(passage.text for passage in self.document(page).passages)
         siblings = [other for other in self.ws.pages if other.party == page.party]

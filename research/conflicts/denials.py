@@ -20,7 +20,10 @@ _SWEEPING = phrases(
 )
 _UNIVERSAL = phrases(r"all, every\w*, always, any\w*, no(?! longer)")
 _MAY = phrases("(?-i:may|might|could)(?! not| only| never)")
-_PROVISO = phrases("other than, apart from, subject to, without (?:\\w+ ){0,4}(?:consent|permission)")
+_PROVISO = phrases(
+    r"""other than, apart from, subject to, without (?:\w+ ){0,4}(?:consent|permission),
+    as (?:described|set out|explained|provided) (?:in|below|elsewhere)"""
+)
 _EVENT = phrases("if")
 
 # Cosines of two sentences. The model loses its way in long ones, which must therefore be closer.

@@ -1,5 +1,8 @@
 """Computed claims: for a question about a table, and for a sentence that states a figure from one."""
 
+import heapq
+from collections.abc import Iterator
+
 from common.english.names import mentions_in
 from common.english.quantities import Quantity, find_quantities
 from common.english.tokens import stems
@@ -14,23 +17,31 @@ from research.workspace.state import Page
 
 _TABLES_TRIED = 4
 _WORKINGS_TRIED = 40
+_ROWS_KEPT = 50_000
 
 
 class Tables:
     """The tables of a workspace's documents."""
 
     def __init__(self, tools: Tools) -> None:
-        self.ws = tools.ws
-        self.grids: list[tuple[Page, Grid]] = [
-            (page, grid) for page in self.ws.usable_pages() for grid in grids_of(tools.document(page))
-        ]
+        self.ws, self._tools = tools.ws, tools
+        self._kept: dict[str, list[Grid]] = {}
+
+    def _grids(self) -> Iterator[tuple[Page, Grid]]:
+        """Only so many rows stay in memory, however many large tables there are."""
+        for page in (page for page in self.ws.usable_pages() if page.has_tables):
+            if (grids := self._kept.get(page.id)) is None:
+                grids = grids_of(self._tools.document(page))
+                if sum(len(grid.rows) for kept in self._kept.values() for grid in kept) < _ROWS_KEPT:
+                    self._kept[page.id] = grids
+            yield from ((page, grid) for grid in grids)
 
     def answer(self, topic: str) -> None:
         """Enters the total, count, change or ranking that a question asks of a table of records."""
         rejected = {withdrawal.claim.claim_text for withdrawal in self.ws.withdrawn}
         question = self.ws.brief.question
         # "…and how did it change?" names no rows or column, so the question's other parts do.
-        for page, selection in self._selections(topic if _matter(topic) else f"{topic} {question}")[:1]:
+        for page, selection in self._selections(topic if _matter(topic) else f"{topic} {question}", 1):
             is_a_sum = selection.grid.is_ledger or Statement(topic, selection.labels).asked() != "total"
             if is_a_sum and _is_about(selection, topic if _matter(topic) else question, page):
                 for working in asked_of(selection, topic, question):
@@ -42,18 +53,18 @@ class Tables:
         tried = [self._worked(page, selection, sentence) for page, selection in self._selections(sentence)]
         return next((found for found in tried if found[1]), next((f for f in tried if f[0]), ([], False)))
 
-    def _selections(self, text: str) -> list[tuple[Page, Selection]]:
+    def _selections(self, text: str, most: int = _TABLES_TRIED) -> list[tuple[Page, Selection]]:
         """The tables whose labels the words fit best. One company's table does not speak for another."""
         named = {subject for subject in self.ws.subjects if set(stems(subject)) <= set(stems(text))}
-        selections = [
+        fitting = (
             (page, selection)
-            for page, grid in self.grids
+            for page, grid in self._grids()
             if not (named and page.owners and named.isdisjoint(page.owners))
             and (selection := Selection(grid, text)).headings
             and (selection.fit or grid.is_ledger)
-        ]
-        selections.sort(key=lambda pair: -pair[1].fit)
-        return [pair for pair in selections[:_TABLES_TRIED] if pair[1].fit >= selections[0][1].fit - 1]
+        )
+        selections = heapq.nlargest(most, fitting, key=lambda pair: pair[1].fit)
+        return [pair for pair in selections if pair[1].fit >= selections[0][1].fit - 1]
 
     def _worked(
         self, page: Page, selection: Selection, sentence: str

@@ -70,6 +70,7 @@ def test_a_disagreement_is_found_in_either_order_and_named(first, second, words)
         ("She voted for the housing bill.", "She voted against the farm bill."),
         (GONE, "The retention period for photos starts after your last visit."),
         ("I will no longer speak to the press, he said.", "I will not resign, he said."),
+        ("Closing your account permanently deletes your photos as described in our retention policy.", KEPT),
         ("Exports rose in 2023.", "Exports fell in 2024."),
         ("At least 40 homes were destroyed.", "The storm destroyed 46 homes."),
         ("The wait is 3 to 9 days.", "The wait is 5 days."),

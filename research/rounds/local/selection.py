@@ -136,6 +136,9 @@ def worth_citing(tools: Tools, subject: str, topic: str, matches: list[Match]) -
     judged = (Candidate(topic, match, judge(tools, subject, topic, match)) for match in near[:_JUDGED])
     kept = [candidate for candidate in judged if candidate.verdict.bears_on_it]
     answers = [candidate for candidate in kept if candidate.verdict.answers]
+    if tables := {_table_of(c.match.quote) for c in answers if c.match.quote.passage.anchor.row is not None}:
+        # Beside the row that answers, the others are of other things.
+        kept = [c for c in kept if c.verdict.answers or _table_of(c.match.quote) not in tables]
     if (answers and tools.question(topic, subject).is_pointed) or len(answers) >= _A_TOPIC_IN_COMPARISONS:
         return answers + [c for c in kept if c.match.margin is not None and c not in answers]
     mentions = [c for c in kept if not c.verdict.answers and (c.match.margin or not dangles(c.match.quote))]
@@ -199,6 +202,10 @@ def _with_its_items(quote: Quote) -> Quote:
     items = [i for i in following if _COUNTS_OFF.search(quote.sentence(i)[:40])]
     longer = [quote.covering(quote.first, last) for last in items]
     return next((excerpt for excerpt in reversed(longer) if len(excerpt.text) <= 1.5 * MAX_EXCERPT), quote)
+
+
+def _table_of(quote: Quote) -> tuple[str, int | None, bool]:
+    return quote.page.id, quote.passage.anchor.table, quote.passage.anchor.row is None
 
 
 def _is_blank_form(quote: Quote) -> bool:
