@@ -71,8 +71,8 @@ def exceptions(a: Statement, b: Statement, similarity: float) -> Iterator[Suspic
     is_short = max(len(words(s.text)) for s in (a, b)) <= _SHORT
     if similarity < (_RELATED if is_short else _CLOSE):
         return
-    if similarity < _CLOSE and all(is_negated(s.text) and not HEDGE.search(s.text) for s in (a, b)):
-        return  # One denial is no exception to another.
+    if _both_deny(a, b):
+        return
     shares_a_word = not set(stems(a.text)).isdisjoint(stems(b.text))
     for rule, other in ((a, b), (b, a)):
         if similarity < _CLOSE and not (shares_a_word or _UNIVERSAL.search(rule.text)):
@@ -93,9 +93,16 @@ def contradictions(a: Statement, b: Statement, similarity: float) -> Iterator[Su
     reserved = any(
         HEDGE.search(s.text) or CONDITION.search(s.text) or _PROVISO.search(s.text) for s in (a, b)
     )
+    if _both_deny(a, b) or (similarity < _PARAPHRASE and _on_other_occasions(a.text, b.text)):
+        return
     if similarity >= (_CLOSE if is_short and a.voice != b.voice else _PARAPHRASE + 0.1) and not reserved:
         probes = Probe(a.text, b.text, "contradicted", 0.9), Probe(b.text, a.text, "contradicted", 0.9)
         yield Suspicion("contradiction", a, b, probes)
+
+
+def _both_deny(a: Statement, b: Statement) -> bool:
+    """The entailment model takes two refusals of different things for a contradiction."""
+    return all(is_negated(s.text) and not HEDGE.search(s.text) and len(clauses(s.said)) < 2 for s in (a, b))
 
 
 def _on_other_occasions(one: str, other: str) -> bool:

@@ -10,9 +10,12 @@ from common.english.tokens import words
 _MAX_PARTS = 5
 _MAX_QUERY = 600
 _WH = "what|how|when|where|which|who|whom|whose|why"
+_ON_WHAT = "(?:on|under|at|for|with) what"
 _HELPING = "do|does|did|is|are|was|were|can|could|will|would|should|may|must|has|have|had"
-_NEXT_QUESTION = re.compile(rf"(?<=[?？]) +|[,;]? and (?=(?:{_WH}) )|[,;] and (?=(?:{_HELPING}) )", re.I)
-_ASKS = re.compile(rf"(?:{_WH}|{_HELPING}) ", re.IGNORECASE)
+_NEXT_QUESTION = re.compile(
+    rf"(?<=[?？]) +|[,;]? and (?=(?:{_WH}) )|[,;] and (?=(?:{_HELPING}|{_ON_WHAT}) )", re.I
+)
+_ASKS = re.compile(rf"(?:{_WH}|{_HELPING}|{_ON_WHAT}) ", re.IGNORECASE)
 _CIRCUMSTANCE = re.compile(
     rf"(?:^|(?<=\w)[ ,]+)((?:after|once|when|if|before|upon) (?!(?:{_HELPING}|\w+ing) )[^?,]+)", re.IGNORECASE
 )

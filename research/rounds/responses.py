@@ -107,7 +107,8 @@ def _accused_by(ws: Workspace, claim: Claim, known: list[str]) -> list[str]:
         for sentence in split_sentences(source.excerpt):
             if not is_response(sentence) and (found := accusation(sentence, known)):
                 # "She was charged" is of the subject for whom the passage was taken.
-                unnamed = [claim.subject] if claim.subject and found.alleged else []
+                is_told = found.alleged and not found.words.lower().startswith(("allegation", "accusation"))
+                unnamed = [claim.subject] if claim.subject and is_told else []
                 accused += found.accused or unnamed
     own = [name for source in ws.sources_of(claim) for name in (source.speaker, source.publisher) if name]
     return [name for name in dict.fromkeys(accused) if not any(same_name(name, voice) for voice in own)]
