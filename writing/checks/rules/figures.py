@@ -199,7 +199,8 @@ def _absent(figure: Quantity, rival: _Given | None, given: list[_Given], reading
 
 def _counts_the_same(figure: Quantity, rival: _Given, reading: Reading) -> bool:
     """How long backups are kept is no correction of how long logs are."""
-    said = stem_set(_words_around(figure, reading.statement)) - reading.origin
+    named = [*reading.speakers, *(mention.name for mention in mentions_in(reading.statement))]
+    said = stem_set(_words_around(figure, reading.statement)) - stem_set(" ".join(named))
     return len(said & (rival.line.stems | stem_set(rival.line.lead_in))) >= len(said) / 2
 
 
