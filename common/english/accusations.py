@@ -59,6 +59,7 @@ _TAKES_AN_OBJECT = re.compile(
 _PASSIVE = phrases(r"(?:is|are|was|were|been|being|be|stands?|faces?|found|plead\w+)(?: \w+)?(?= ?$)")
 _NO_DOER = re.compile(r"\b(?:in|at|on|near|from|an?) (?:the )?$", re.IGNORECASE)
 _DATELINE = re.compile(r"^[A-Z]{3}[^—–]{0,40}? (?:[—–]|--?) ")
+_LEFT_OPEN = re.compile(r"\b[Ww]hether [^,]*$")
 _DISOWNED = phrases(r"if, unless, whether, prevent\w*, detect\w*, against, combat\w*, protect\w*, suspect")
 
 
@@ -82,7 +83,7 @@ def accusation(sentence: str, parties: Sequence[str] = ()) -> Accusation | None:
     for match in [*_CHARGE.finditer(sentence), *WRONGDOING.finditer(sentence)]:
         before = re.split(r"[;:]|,? but ", sentence[: match.start()])[-1]
         near = " ".join(before.split()[-6:])
-        if NEGATION.search(near) or _DENIES.search(before):
+        if NEGATION.search(near) or _DENIES.search(before) or _LEFT_OPEN.search(before):
             continue
         if match.re is WRONGDOING and _DISOWNED.search(before):
             continue

@@ -76,3 +76,11 @@ def test_a_computed_figure_shows_its_working(tmp_path):
     output = run_story(tmp_path, sources=newsroom.CHECKS, article=sentence.format(80))
     [finding] = output.findings
     assert all(figure in finding["reason"] for figure in ("40000", "60000", "Result: 50%"))
+
+
+def test_a_passage_is_not_cited_for_the_name_alone(tmp_path):
+    deletion = "We delete your recordings within 14 days after you close your account."
+    page = f"# Corvid Help\n\n{deletion}\n\nCorvid refunds unused months within five working days."
+    article = "Corvid says it deletes recordings within 14 days after a user closes their account."
+    output = run_story(tmp_path, sources={"help.md": page}, article=article)
+    assert ([source["excerpt"] for source in output.handoff["sources"]], output.findings) == ([deletion], [])

@@ -1,7 +1,7 @@
 import pytest
 
 from research.handoff import Conflict
-from tests.checks.pieces import COPIES, LIMITATION, Memory, check, draft, handoff, line, record
+from tests.checks.pieces import BRIEF, COPIES, LIMITATION, Memory, check, draft, handoff, line, record
 from writing.checks import conflict_findings, stale_findings
 
 QUOTE = line(f"Acme’s privacy policy says: “{COPIES}”", "C-01")
@@ -35,6 +35,11 @@ def test_a_fact_needs_evidence_wherever_it_stands(role):
 )
 def test_what_no_editor_may_overrule(sentence):
     assert [(finding.kind, finding.can_overrule) for finding in check(sentence)] == [("unsupported", False)]
+
+
+def test_a_heading_that_leaves_a_charge_open_accuses_nobody():
+    assert reasons(line("Whether a regulator has ever fined one of the companies", role="heading")) == ""
+    assert reasons(line("Whether Acme was fined for selling drawings", role="heading"))
 
 
 def test_a_cited_source_that_was_rejected_under_another_spelling():
@@ -94,6 +99,15 @@ def test_a_partial_claim_keeps_its_limitation_in_any_wording():
         == ""
     )
     assert reasons(line(f"{DELETES}, but does not mention the drawings it sells.", "C-03"))
+
+
+def test_a_draft_that_only_comes_near_its_question_goes_to_the_editor():
+    gap = "The documents only partly answer the question."
+    evidence = handoff(topics=[BRIEF.question], coverage_gaps=[gap])
+    near = line(f"{DELETES}, though the policy does not name drawings specifically.", "C-03")
+    [finding] = check(near, near, evidence=evidence)
+    assert (finding.kind, finding.gap) == ("inference", gap)
+    assert check(near, near, QUOTE, evidence=evidence) == []
 
 
 def test_a_limitation_does_not_license_what_it_leaves_open():

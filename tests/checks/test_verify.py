@@ -26,6 +26,7 @@ def test_the_reason_is_plain_and_both_sides_are_marked():
         ("Copies might be kept for a maximum of 90 days, according to Acme.", COPIES),
         ("Acme deletes files within 30 days, except where it must legally keep them.", LAW),
         ("Acme erases logs on request.", "We will erase logs if you ask us to."),
+        ("Users can close an account at any time.", "You can close your Services account at any time."),
         ("Acme offers a trial of 14 days.", "We offer a fourteen-day trial."),
         ("Acme encrypts files.", "We encrypt files, and we may scan links."),
         ("Nearly half of voters agreed.", "Of the voters, 48% agreed."),
@@ -72,7 +73,7 @@ def test_faithful_rewordings_pass(claim, evidence):
         (
             "Acme does not keep drawings.",
             "The policy does not say whether drawings are kept.",
-            "leaves this open",
+            "passage",
         ),
         ("Acme does not encrypt backups.", "We encrypt messages in transit.", "passage"),
         ("Acme shares data with Globex.", "We share data with partners.", 'does not name "Globex"'),

@@ -90,11 +90,17 @@ def thin_draft(draft: Draft, handoff: Handoff, brief: Brief, raised: list[Findin
     sourced = sum(len(s.text.split()) for s in draft.sentences if s.claim_ids and s.role in ("body", "cell"))
     # A person's own article may be as short as they like. Research sets the questions for any other.
     least = min(_THIN, brief.words / 4) if handoff.topics else 1
-    if raised or sourced >= least or not draft.sentences:
+    cited = (claim for claim in handoff.claims if claim.claim_id in draft.cited_claim_ids())
+    is_answered = not handoff.topics or any(claim.support == "direct" for claim in cited)
+    if raised or (sourced >= least and is_answered) or not draft.sentences:
         return []
-    reason = (
-        f"The draft has only {sourced} words from the documents. See whether research missed anything."
-        if sourced
-        else "The draft reports nothing from the documents."
-    )
-    return [Records(handoff).finding("inference", draft.sentences[:1], [], [Fault(reason)])]
+    if not sourced:
+        reason = "The draft reports nothing from the documents."
+    elif is_answered:
+        reason = (
+            f"The draft has only {sourced} words from the documents. See whether research missed anything."
+        )
+    else:
+        reason = "No passage in the draft answers the question outright. See whether research missed one."
+    finding = Records(handoff).finding("inference", draft.sentences[:1], [], [Fault(reason)])
+    return [finding.model_copy(update={"gap": "" if is_answered else "".join(handoff.coverage_gaps[:1])})]

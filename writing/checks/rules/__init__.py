@@ -30,12 +30,14 @@ OF_MEANING: dict[str, Rule] = {
     "hedges": _in_each_clause(qualifiers.lost_hedges),
     "conditions": _in_each_clause(qualifiers.lost_conditions),
     "exceptions": _in_each_clause(qualifiers.lost_exceptions),
-    "an exception that follows": qualifiers.exception_that_follows,
-    "silence": _in_each_clause(qualifiers.silence_as_fact),
-    "scope": scope.widened_scope,
+    "species": _in_each_clause(scope.lost_species),
+    "settings": _in_each_clause(scope.lost_setting),
+    "kinds of case": _in_each_clause(scope.lost_kind),
+    "circumstances": _in_each_clause(scope.lost_circumstance),
+    "alternatives": _in_each_clause(scope.lost_alternative),
+    "groups": _in_each_clause(scope.lost_group),
     "comparisons and causes": additions.added_claims,
     "links made causes": additions.links_made_causes,
-    "advice made a duty": additions.advice_made_duty,
 }
 """What the entailment model lets through. `python -m tests.benchmarks rules` takes each out in turn."""
 

@@ -5,7 +5,6 @@ A qualifier counts only where the sentence restates the words that it governs.
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from common.english.clauses import clauses, phrase_at
 from common.english.lexicon import phrases
@@ -172,28 +171,3 @@ def _survives(phrase: str, wording: re.Pattern[str], clause: Restated, reading: 
     # A "once" that answers to the source's "after" cannot also answer to its "if".
     has_one_to_spare = len(wording.findall(told)) > min(1, len(_LINKS.findall(rest)))
     return echoed or (_keeps(wording, told, rest) and (has_one_to_spare or not _LINKS.search(told)))
-
-
-def exception_that_follows(reading: Reading) -> Iterator[Fault]:
-    """ "…for a year. This does not apply to schools." """
-    if vocabulary.EXCEPTION_KEPT.search(reading.told):
-        return
-    for line, following in pairwise(reading.lines):
-        excepts = line is reading.basis[0] and vocabulary.EXCEPTION_FOLLOWS.match(following.text)
-        if excepts and not (following.stems - line.stems) & reading.stems:
-            yield Fault(f"Drops the exception {in_quotes([following.text])}.", (), (following.text,))
-
-
-def silence_as_fact(clause: Restated, reading: Reading) -> Iterator[Fault]:
-    silent = vocabulary.SILENCE.search(clause.text)
-    if not silent or stem_set(silent[0]) & reading.stems:
-        return
-    if _keeps(vocabulary.SILENCE_KEPT, reading.told, clause.text.replace(silent[0], "_")):
-        return
-    if (stem_set(clause.text[silent.end() :]) or stem_set(clause.text)) & clause.shared or len(
-        reading.lines
-    ) == 1:
-        reason = (
-            f"The passage leaves this open ({in_quotes([silent[0]])}), and the sentence states it as fact."
-        )
-        yield Fault(reason, (), (silent[0],))

@@ -1,12 +1,12 @@
 """What a source says of some people, one place or mice must not be reported of all."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from common.english.clauses import phrase_at
 from common.english.lexicon import phrases
 from common.english.quantities import find_quantities
-from common.english.tokens import flat
+from common.english.tokens import flat, is_common
 from writing.checks.alignment import Reading, Restated
 from writing.checks.cases import Fault, in_quotes
 from writing.checks.overlap import content_stem, stem_set
@@ -34,7 +34,7 @@ _NARROWING = re.compile(
     r"aged)|hospitali[sz]ed|premature|"
     r"(?:un)?vaccinated|primary|secondary|permanent|temporary|domestic|international|"
     r"salaried|hourly|consumer|(?:north|south|east|west)ern|coastal|diesel|electric|disabled|"
-    r"(?<=\w )(?-i:[A-Z]\w+)|(?-i:[A-Z]{2,})|\w+(?:ian|ean|ish))(?: plan| tier)? $",
+    r"(?<=\w )(?P<name>(?-i:[A-Z]\w+))|(?-i:[A-Z]{2,})|\w+(?:ian|ean|ish))(?: plan| tier)? $",
     re.IGNORECASE,
 )
 _NARROWED_BY = re.compile(
@@ -51,11 +51,6 @@ _SETTING = re.compile(
     r"(?:(?:However|But|And),? )?(?P<phrase>(?:In|For|Among|Under|Within|Outside|During|"
     r"On(?= (?:the |our |an? )?\w+ \w+,| [A-Z]\w+,))"
     r" [^,;:]{2,70}),"
-)
-_NARROWED_THING = re.compile(
-    r"\b(?P<thing>\w+) (?P<limit>(?:\w{2,}ed|made|held|sent|sold|bought|kept) (?:in|within|"
-    r"on|before|after|through|"
-    r"under|outside) (?:the |an? |our )?[\w-]+(?: [\w-]+)?)"
 )
 _CIRCUMSTANCE = re.compile(
     r"\b(?:on|in|for|at|under) (?:(?!\w*(?:limit|relat|unit|connect))\w{3,}ed|high|low|"
@@ -81,7 +76,6 @@ _NAMES_RESEARCH = phrases(
     r"""trials?, experiments?, tests?, stud(?:y|ies), research\w*, found, suggest\w*, may, can"""
 )
 _SAMPLE = phrases("studied, surveyed, polled, enrolled, tested, interviewed")
-_PART = phrases("most, majority, many, few, minority, several, half, not all")
 _SOME = phrases(
     r"""some, certain, eligible, qualifying, those, these, such, select\w*, affected, parts?, where,
     depend\w+"""
@@ -95,25 +89,14 @@ _NOT_PEOPLE_KEPT = phrases(r"""mice, mouse, rats?, rodents?, monkeys?, macaques?
     model\w*, preclinical, experiment\w*""")
 
 
-def widened_scope(reading: Reading) -> Iterator[Fault]:
-    for clause in reading.restated:
-        limits = [*_other_species(clause, reading)]
-        if not _SOME.search(reading.told):
-            limits += [x for x in _limits(clause, reading) if not _is_kept(x, reading)]
-        if limits:
-            yield Fault(
-                f"Drops {in_quotes(limits[:1])}, which limits what the passage says.", (), (limits[0],)
-            )
-
-
-def _other_species(clause: Restated, reading: Reading) -> Iterator[str]:
+def lost_species(clause: Restated, reading: Reading) -> Iterator[Fault]:
     if not _NOT_PEOPLE_KEPT.search(reading.told):
-        yield from _NOT_PEOPLE.findall(clause.text)
+        yield from map(_lost, _NOT_PEOPLE.findall(clause.text)[:1])
 
 
-def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
-    text = clause.text
-    setting = _SETTING.match(text)
+def lost_setting(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    """ "In Brazil, …" """
+    setting = _SETTING.match(clause.text)
     if (
         setting
         and reading.is_excerpt
@@ -121,25 +104,45 @@ def _limits(clause: Restated, reading: Reading) -> Iterator[str]:
     ):
         is_date = not _GROUP.search(setting["phrase"]) and re.search(r"\d", setting["phrase"])
         is_the_sample = _SAMPLE.search(setting["phrase"]) and _NAMES_RESEARCH.search(reading.case.sentence)
-        yield from [] if is_date or is_the_sample else [setting["phrase"]]
+        yield from _first_lost([] if is_date or is_the_sample else [setting["phrase"]], reading)
+
+
+def lost_kind(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    """ "…in rural areas." """
     if reading.is_excerpt and len(clause.shared) >= 2 and not _KIND_OF_CASE.search(reading.told):
-        yield from _KIND_OF_CASE.findall(text)
+        yield from _first_lost(_KIND_OF_CASE.findall(clause.text), reading)
+
+
+def lost_circumstance(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    """ "…at high doses", where the sentence is only the source's own words cut down."""
     if reading.is_excerpt and len(reading.new_words) <= 1:
-        # The sentence is the source's own words cut down, so whatever narrows one of them is simply gone.
-        narrowed = (
-            x["limit"] for x in _NARROWED_THING.finditer(text) if content_stem(x["thing"]) in clause.shared
-        )
-        yield from (limit for limit in narrowed if not _PART.search(limit))
-        yield from _CIRCUMSTANCE.findall(text)
+        yield from _first_lost(_CIRCUMSTANCE.findall(clause.text), reading)
+
+
+def lost_alternative(clause: Restated, reading: Reading) -> Iterator[Fault]:
     if reading.is_excerpt and not re.search(r"\b(?:or|either)\b", reading.told):
-        yield from _alternatives(clause, reading)
+        yield from _first_lost(_alternatives(clause, reading), reading)
+
+
+def lost_group(clause: Restated, reading: Reading) -> Iterator[Fault]:
+    """ "Customers" for "customers on the free plan"."""
+    text, limits = clause.text, []
     for start, end in _narrowed_groups(text):
         before = text[:start]
         is_subject = len(before.split()) <= 1 and len(clause.shared) >= len(reading.stems) / 2
         bounds_all = re.search(r"\b(?:for|among|in|to|on) (?:the |our )?$", before, re.IGNORECASE)
         same_people = stem_set(" ".join(_GROUP.findall(text[start:end]))) & reading.stems
         if is_subject or same_people or (bounds_all and reading.is_excerpt):
-            yield text[start:end]
+            limits.append(text[start:end])
+    yield from _first_lost(limits, reading)
+
+
+def _first_lost(limits: Iterable[str], reading: Reading) -> list[Fault]:
+    return [] if _SOME.search(reading.told) else [_lost(x) for x in limits if not _is_kept(x, reading)][:1]
+
+
+def _lost(limit: str) -> Fault:
+    return Fault(f"Drops {in_quotes([limit])}, which limits what the passage says.", (), (limit,))
 
 
 def _alternatives(clause: Restated, reading: Reading) -> Iterator[str]:
@@ -154,7 +157,9 @@ def _alternatives(clause: Restated, reading: Reading) -> Iterator[str]:
 def _narrowed_groups(text: str) -> Iterator[tuple[int, int]]:
     """Where the text narrows a group: "free accounts", "users in Brazil"."""
     for group in _GROUP.finditer(text):
-        if before := _NARROWING.search(text, max(0, group.start() - 40), group.start()):
+        before = _NARROWING.search(text, max(0, group.start() - 40), group.start())
+        # A contract's defined term, as in "your Services account", narrows nothing.
+        if before and not (before["name"] and is_common(before["name"])):
             yield before.start(), group.end()
         if (after := _NARROWED_BY.match(text, group.end())) and stem_set(phrase_at(text, group.end())):
             yield group.start(), after.end()

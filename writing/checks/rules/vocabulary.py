@@ -150,11 +150,6 @@ EXCEPTION_KEPT = phrases(r"""unless, except\w*, other than, apart, aside, exclu\
     as long as, until, where, when, absent, caveats?, default,
     however, pending, consent\w*, permission, agree\w*, approv\w+, authori[sz]\w+, opt\w* in""")
 USUALLY = phrases(_USUAL)
-EXCEPTION_FOLLOWS = re.compile(
-    r"(?:However,? )?(?:(?:This|That|These|It)\b[\w ]{0,30}? (?:(?:does|do|"
-    r"will) not (?:apply|include|cover|extend)"
-    r"|excludes?|appl(?:y|ies) only|only appl(?:y|ies))|(?:The only |An |One )?[Ee]xceptions?\b)"
-)
 
 CONDITION = phrases(r"""(?<!even )(?<!as )(?:only )?if(?! any| not\b),
     provided(?= that| you| they| the| it| we), (?:as|so) long as, on (?:the )?condition,
@@ -184,15 +179,6 @@ SILENCE = phrases(r"""(?:not|never|\w+n't) (?:yet |\w+ly )?(?:been )?(?:say|said
     mention|reports?|data on|record of|information (?:on|about)|proof),
     (?:declined|refused) to (?:say|comment|confirm|answer), unclear,
     (?:is|are|was|were|remains?|still) unknown, unaware, silent, says nothing, insufficient evidence""")
-SILENCE_KEPT = phrases(r"""evidence, indicat\w+, signs?, mention\w*, silent, silence, unclear, unknown,
-    unaware, aware, know\w*, clear, declin\w+, refus\w+, whether, open, un\w+ed, unproven, uncertain\w*,
-    report\w*, proof, yet, nothing (?:about|on|to|points|suggests|shows), found no\w*, turned up,
-    leaves? out, left out, omit\w*,
-    outside, lack\w*, withh\w+, (?:not|never|no one|nobody|\w+n't) (?:\w+ ){0,2}(?:say|said|stat|specif|
-    address|explain|establish|confirm|determin|stud|examin|assess|test|measur|evaluat|investigat|show|prov|
-    identif|announc|find|found|look|track|disclos|reveal|giv|nam|spell|seen|see|detect|check|tell|cover|
-    includ|comment|set|receiv|heard|releas|respond|repl|answer)\w*,
-    (?:gives?|gave|got|sets?|names?|offers?|has|have|seen|saw) no""")
 
 ASSOCIATION = phrases(
     r"""associated with, association, linked (?:to|with), correlat\w+, a link, tied to, (?:more|less) likely,
@@ -225,8 +211,6 @@ _CAUSE = r"""because, caus(?:e|es|ed|ing), due to(?! be| open| start| begin| end
     (?:is|are|was|were) behind(?= the| an?\b),
     in response to, to blame, which is why, sparked"""
 
-CAUSE = phrases(_CAUSE)
-
 ADDITIONS = (
     Addition(
         phrases(r"""(?<!rather )(?<!other )than(?! \W?\d| (?:an?|one|two|three|four|five|six|ten|half|
@@ -239,7 +223,7 @@ ADDITIONS = (
             from \W?\d\S*, most, \d\S*(?: \S+){1,25} \W?\d\S*"""),
     ),
     Addition(
-        CAUSE,
+        phrases(_CAUSE),
         phrases(rf"""{_CAUSE}, due, since, as(?= (?:a|an|the|it|they|we|he|she|there)\b), so, thus, hence,
             caus\w+, reasons?, why, result\w*, effects?, attribut\w+, cit(?:ed|ing|es), stem\w*, induc\w+,
             produc(?:es|ed|ing), forc\w+, dr[io]v\w+, fuel\w*, ma[kd]\w+, contribut\w+, in order to,
@@ -248,13 +232,4 @@ ADDITIONS = (
             reduces, raises, lowers, improves, impact\w*, affect\w*, means?, meant, leaving, left, requir\w+,
             if, when, over(?= concerns| fears| allegations), by \w+ing, respon\w+, explain\w*"""),
     ),
-)
-
-ADVICE = phrases(
-    r"""should, recommend\w*, encourag\w+, advis(?:e|es|ed), urg(?:e|es|ed), voluntar\w+, optional"""
-)
-DUTY = phrases(
-    r"""must, requir(?:e|es|ed), mandat(?:ory|es|ed), compulsory, oblig(?:es|ed), (?:has|have|had) to, shall,
-    order(?:s|ed), forc(?:es|ed), compels?, makes(?= \w+s \w+), bans?, banned, forbids?, prohibits?,
-    insists"""
 )
