@@ -44,9 +44,9 @@ _DENIES = phrases(
     r"""den(?:y|ies|ied|ying|ial)(?! (?:\w+ )?(?:access|entry|permission|bail|an? )), not guilty, innocen\w+,
     (?:reject|dispute|dismiss|contest|rebut|refute)\w* (?:[\w-]+ ){0,3}(?:allegations?|accusations?|charges?|
     claims?|findings?|suggestions?|that), baseless, unfounded, groundless, meritless, untrue, witch[- ]hunt,
-    without (?:merit|foundation|basis), politically motivated, nothing (?:wrong|improper|illegal),
+    without (?:merit|foundation|basis), politically motivated, nothing (?:wrong|improper|illegal|to do with),
     no (?:wrongdoing|merit|truth|basis), (?:is|are|was|were) (?:\w+ly )?(?:false|not true),
-    (?:defend(?:s|ed)?|stands? by|stood by) (?:the|his|her|its|their|\w+sel(?:f|ves)), apologi[sz]e[sd]"""
+    (?:defend(?:s|ed)|stands? by|stood by) (?:the|his|her|its|their|\w+sel(?:f|ves)), apologi[sz]e[sd]"""
 )
 _NO_COMMENT = phrases(
     r"""(?:declin|refus)\w+ (?:\w+ ){0,3}(?:comment|respond|answer|be interviewed), no comment,
@@ -80,14 +80,18 @@ def accusation(sentence: str, parties: Sequence[str] = ()) -> Accusation | None:
 
     The accused are given by the name in `parties` where one fits.
     """
-    for match in [*_CHARGE.finditer(sentence), *WRONGDOING.finditer(sentence)]:
+    # A verb says who is accused, and "the allegations" does not.
+    charges = sorted(_CHARGE.finditer(sentence), key=lambda match: "ation" in match[0])
+    for match in [*charges, *WRONGDOING.finditer(sentence)]:
         before = re.split(r"[;:]|,? but ", sentence[: match.start()])[-1]
         near = " ".join(before.split()[-6:])
-        if NEGATION.search(near) or _DENIES.search(before) or _LEFT_OPEN.search(before):
+        if NEGATION.search(near) or _DENIES.search(before):
             continue
         if match.re is WRONGDOING and _DISOWNED.search(before):
             continue
         accused = tuple(dict.fromkeys(_as_known(name, parties) for name in _accused(sentence, match)))
+        if not accused and _LEFT_OPEN.search(before):
+            continue
         return Accusation(
             match[0], accused, bool(_ONLY_ALLEGED.search(sentence)), bool(_SETTLED.search(sentence))
         )
@@ -123,6 +127,8 @@ def _accused(sentence: str, match: re.Match[str]) -> list[str]:
             _TAKES_AN_OBJECT.match(match[0]) or SPEECH.fullmatch(match[0].removesuffix("s") + "s")
         ):
             return following[:1]
+        if match[0] == "accusing" and len(earlier := mentions_in(before)) > 1:
+            return [earlier[-1].name]  # "Voss attacked Pike, accusing the mayor of…"
     # Whoever tells of the wrong stands before the verb of saying, and is not the one accused.
     told = [verb for verb in SPEECH.finditer(before) if before[verb.end() :].strip()]
     clause = before[told[-1].end() :] if told else before

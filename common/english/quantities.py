@@ -111,6 +111,11 @@ _BOUND_BEFORE = re.compile(
     r"[ -]?(?:(?:an?|the) )?(?:(?:further|additional|another|period of|total of|age of|age|about) )?$",
     re.IGNORECASE,
 )
+_ON_THE_SUBJECT = re.compile(
+    r"\b(?:(?:talk|think|thought|speak|spoke|worr[iy]|concern|complain|ask|question|hear|kn[eo]w|what)\w* "
+    r"about|about the) \W?$",
+    re.IGNORECASE,
+)
 _BOUND_AFTER = re.compile(
     r"(?P<noun> [a-z]+)??(?:,? (?P<at_most>or (?:less|fewer|sooner|under|younger|below)|"
     r"and (?:under|younger)|"
@@ -260,6 +265,8 @@ def _bounded(text: str, plain: str, start: int, value: float, unit: str, end: in
     after_count = None if unit else _NOUN.match(plain, end)
     noun = after_count[1].lower() if after_count else ""
     before = _BOUND_BEFORE.search(plain, max(0, start - 70), start)
+    if before and before["about"] and _ON_THE_SUBJECT.search(plain, max(0, before.start() - 20), start):
+        before = None
     match = _BOUND_AFTER.match(plain, end) or before
     bounds: tuple[Bound, ...] = ("at_most", "at_least", "about")
     for bound in bounds:

@@ -2,8 +2,7 @@
 
 from common.bearing import Lines
 from common.english.accusations import accusation, accused_in, is_denial, is_response
-from common.english.attribution import outside_quotations
-from common.english.names import labelled_with, mentions_in, names, same_name, surname, without_names
+from common.english.names import labelled_with, mentions_in, names, same_name, surname
 from common.english.tokens import words
 from research.evidence.quotes import Quote, completed
 from research.evidence.records import Proposal, add_claim, was_withdrawn
@@ -94,7 +93,6 @@ class _Matcher:
         # Documents that name nobody whom the sentence names are turned to only for what the others lack.
         naming = set().union(*(self._pages_naming(mention.name) for mention in mentions_in(sentence)))
         theirs = {row: value for row, value in likeness.items() if self.quotes[row].page.id in naming}
-        sentence = _as_we(sentence, self.quotes[max(theirs or likeness, key=likeness.__getitem__)])
         chosen = self.lines.bearing_on(sentence, theirs or likeness)
         if 0 < len(theirs) < len(likeness):
             wider = self.lines.bearing_on(sentence, likeness)
@@ -147,16 +145,6 @@ class _Matcher:
                 if is_response(self.quotes[row].text) and _is_from(self.quotes[row], name, row in naming)
             ][:_SHORTLIST]
         return self._answers[name]
-
-
-def _as_we(sentence: str, nearest: Quote) -> str:
-    """Where a document's "we" is the party that the sentence names, no other passage need supply the name."""
-    if _speaker(nearest) or not {"we", "our"} & set(words(outside_quotations(nearest.text))):
-        return sentence
-    own = [
-        mention.name for mention in mentions_in(sentence) if labelled_with(_label(nearest.page), mention.name)
-    ]
-    return without_names(sentence, own) if len(set(own)) == 1 else sentence
 
 
 def _is_from(quote: Quote, name: str, names_them: bool) -> bool:

@@ -34,22 +34,22 @@ def main():
     load_models()
     entail([("It is warm.", "It is warm.")], model=close_reading_model())
 
-    began = time.process_time()
+    began = time.perf_counter()
     [(draft, findings)] = check_articles([article], {f"{n}.txt": text for n, text in enumerate(documents)})
-    ours = time.process_time() - began
+    ours = time.perf_counter() - began
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
     # The plain method reads as many words for each sentence, so a sample of them tells its time.
-    began = time.process_time()
+    began = time.perf_counter()
     plain_scores([], documents)
-    indexing = time.process_time() - began
+    indexing = time.perf_counter() - began
     timed = sample([sentence.text for sentence in draft.sentences])
     plain_scores(timed, documents)
-    plain = (time.process_time() - began - indexing) * len(draft.sentences) / len(timed) + indexing
+    plain = (time.perf_counter() - began - indexing) * len(draft.sentences) / len(timed) + indexing
 
     title = f"{draft.word_count} words, {len(draft.sentences)} sentences, {len(documents)} sources"
     body = [
         ["Plain", f"{plain:.0f}", "", ""],
         ["Proofdesk", f"{ours:.0f}", len(flagged(findings)), f"{memory:.1f}"],
     ]
-    table(title, ["Method", "CPU seconds", "Sentences flagged", "Peak memory, GB"], body)
+    table(title, ["Method", "Seconds", "Sentences flagged", "Peak memory, GB"], body)

@@ -12,6 +12,8 @@ from common.english.accusations import accusation, accused_in, declines_comment,
         ("Ida Lusk said that Mr. Coyle lied to the council.", "Coyle"),
         ("In March, Quillo broke state law.", "Quillo"),
         ("Owen Pike, an aide to Ida Lusk, took bribes.", "Owen Pike"),
+        ("Omar Voss lashed out at Dana Pike, accusing the mayor of a smear.", "Dana Pike"),
+        ("The allegations led to a row on Tarn TV, in which Voss accused Ida Lusk of a smear.", "Ida Lusk"),
         ("Mayor embezzles pension fund", "Mayor"),
         ("Ann Lee sued Tessel over the leak.", "Tessel"),
         ("The money was stolen by Owen Pike.", "Owen Pike"),
@@ -46,6 +48,8 @@ def test_what_accuses_nobody(sentence):
 
 def test_responses():
     assert is_denial("Pike denies the charge.")
+    assert is_denial("“I had nothing to do with it,” she said.")
+    assert not is_denial("Voss quoted a film to defend his wife.")
     assert is_denial("“I never took a bribe,” she said.")
     assert declines_comment("Her office did not immediately respond to a request for comment.")
     assert not is_denial("Her office declined to comment.")

@@ -55,6 +55,9 @@ def test_different_amounts(one, other):
         ("200 people or more", "at_least"),
         ("roughly $4 million", "about"),
         ("after 30 days", "exact"),
+        ("a report about the 600 children", "exact"),
+        ("we are worried about 600 children", "exact"),
+        ("it serves about 600 children", "about"),
     ],
 )
 def test_bounds(text, bound):

@@ -97,9 +97,7 @@ def thin_draft(draft: Draft, handoff: Handoff, brief: Brief, raised: list[Findin
     if not sourced:
         reason = "The draft reports nothing from the documents."
     elif is_answered:
-        reason = (
-            f"The draft has only {sourced} words from the documents. See whether research missed anything."
-        )
+        reason = f"The draft has only {sourced} words from the documents. See if research missed any."
     else:
         reason = "No passage in the draft answers the question outright. See whether research missed one."
     finding = Records(handoff).finding("inference", draft.sentences[:1], [], [Fault(reason)])

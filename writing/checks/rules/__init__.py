@@ -38,6 +38,7 @@ OF_MEANING: dict[str, Rule] = {
     "groups": _in_each_clause(scope.lost_group),
     "comparisons and causes": additions.added_claims,
     "links made causes": additions.links_made_causes,
+    "advice made a duty": additions.advice_made_duty,
 }
 """What the entailment model lets through. `python -m tests.benchmarks rules` takes each out in turn."""
 

@@ -1,4 +1,4 @@
-"""Comparisons and causes that the passage does not have."""
+"""Comparisons, causes and duties that the passage does not have."""
 
 from collections.abc import Iterator
 
@@ -37,6 +37,15 @@ def links_made_causes(reading: Reading) -> Iterator[Fault]:
     if reading.restated and not vocabulary.ASSOCIATION_KEPT.search(statement):
         yield from _link_made_a_cause(statement, basis)
         yield from _sequence_made_a_cause(statement, basis)
+
+
+def advice_made_duty(reading: Reading) -> Iterator[Fault]:
+    statement, basis = reading.statement, " ".join(line.text for line in reading.basis)
+    near = " ".join(f"{line.lead_in} {line.text}" for line in reading.window)
+    advice, duty = vocabulary.ADVICE.search(basis), vocabulary.DUTY.search(statement)
+    if advice and duty and not vocabulary.DUTY.search(near) and not vocabulary.ADVICE.search(statement):
+        reason = f"Says {in_quotes([duty[0]])} where the passage says only {in_quotes([advice[0]])}."
+        yield Fault(reason, (duty[0],), (advice[0],))
 
 
 def _link_made_a_cause(statement: str, basis: str) -> Iterator[Fault]:

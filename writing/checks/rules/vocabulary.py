@@ -233,3 +233,12 @@ ADDITIONS = (
             if, when, over(?= concerns| fears| allegations), by \w+ing, respon\w+, explain\w*"""),
     ),
 )
+
+ADVICE = phrases(
+    r"""should, recommend\w*, encourag\w+, advis(?:e|es|ed), urg(?:e|es|ed), voluntar\w+, optional"""
+)
+DUTY = phrases(
+    r"""must, requir(?:e|es|ed), mandat(?:ory|es|ed), compulsory, oblig(?:es|ed), (?:has|have|had) to, shall,
+    order(?:s|ed), forc(?:es|ed), compels?, makes(?= \w+s \w+), bans?, banned, forbids?, prohibits?,
+    insists"""
+)
