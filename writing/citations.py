@@ -234,7 +234,8 @@ def _title(source: Source) -> str:
 def _place(source: Source) -> str:
     """The locator, less the document's title and the speaker's name, which the note gives already."""
     title = (source.title or "").strip()
-    place = " › ".join(part for part in source.locator.split(" › ") if part != title)
+    steps = [step for step in source.locator.split(" › ") if step not in (title, source.publisher)]
+    place = " › ".join(steps)
     return place.removeprefix(f"{title}, " if title else "").removeprefix(f"{source.speaker}, ")
 
 

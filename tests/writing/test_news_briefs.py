@@ -303,6 +303,10 @@ MORE_WORDINGS = [
         f"Tom Ashby said in an article published Sunday, {AS_REPORTED}: “Nobody told us.”",
     ),
     (
+        said("⁶ Sales will grow.", scope="the FULL-YEAR 2031 guidance"),
+        "Referring to the full-year 2031 guidance, the audit of the harbour says: “Sales will grow.”",
+    ),
+    (
         said("Tom R. Ashby said the pipe had leaked.", **ASHBY),
         "The Bugle reported on 30 June 2029: “Tom R. Ashby said the pipe had leaked.”",
     ),
@@ -368,7 +372,7 @@ def test_a_passage_that_was_taken_for_two_subjects_is_told_once():
     [
         "Audit of the harbour",
         "His part in it is well known.",
-        "Driven by fear, he hid it.",
+        "Sure that Democrats knew, he hid it.",
         "The manager knew about the leak in March.",
     ],
 )

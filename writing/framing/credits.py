@@ -189,4 +189,6 @@ def _untitled(claim: Claim, source: Source, kind: str, publisher: str) -> str:
         return named[1]
     if is_web(source.url):
         return f"{'a page' if kind in _VAGUE_KINDS else indefinite(kind)} on {host(source)}"
+    if kind == "table":
+        return f"the table {file_name(source.url)}"
     return f"the file {file_name(source.url)}" if kind in _VAGUE_KINDS else f"the {kind}"

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz, utils
 
 from common.english.lexicon import CONDITION, DENIAL, HEDGE, SPEECH, is_negated
 from common.english.sentences import split_sentences
-from common.english.tokens import stems, words
+from common.english.tokens import is_common, stems, words
 from common.english.wording import quoted, stopped
 from research.handoff import Claim, Source
 from writing.evidence import Evidence, is_news, is_standing
@@ -20,10 +20,13 @@ _LONGEST_NAME = 8
 _SHORT_ITEM = 12
 _FULL_ANSWER = 30
 _NO_QUOTING = re.compile(r"\b(?:do not|don.t|never|not to|no) (?:be )?quot|paraphrase only", re.IGNORECASE)
-_LIST_MARK = re.compile(r"^(?:[-•*|]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+")
+_LIST_MARK = re.compile(
+    r"^(?:[-•*|]|\(?(?:\d{1,3}(?:\.\d{1,3})+\.?|(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]))\s+|^[¹²³⁰-⁹]+ ?(?=[A-Z])"
+)
 _DATELINE = re.compile(
     r"[A-Z][A-Z. ]{3,30}(?:, [\w. ]{2,20}){0,3}(?: \([\w ]+\))? ?(?:[—―–]|--| - ) ?(?=[A-Z“\"])"
 )
+_SHOUTED = re.compile(r"\b[A-Z]{4,}\b")
 _LIST_TAIL = re.compile(r"[;,](?: and| or| and/or)?$")
 
 
@@ -111,7 +114,12 @@ def column_headers(source: Source) -> list[str]:
 def unsaid_scope(claim: Claim, source: Source, said: str) -> list[str]:
     """The segment, place, period and unit that the surrounding text sets, less what the words name."""
     parts = (" ".join(part.split()).rstrip(".:") for part in (claim.scope or source.scope or "").split(";"))
+    parts = (_SHOUTED.sub(_in_lower_case, part) for part in parts)
     return [part for part in parts if not set(stems(part)) <= set(stems(said))]
+
+
+def _in_lower_case(word: re.Match[str]) -> str:
+    return word[0].lower() if is_common(word[0].lower()) else word[0]
 
 
 def _introduces_it(claim_text: str, excerpt: str) -> bool:

@@ -5,6 +5,7 @@ from itertools import permutations
 
 from common.english.attribution import outside_quotations
 from common.english.names import mentions_in
+from common.english.roles import is_role
 from common.english.tokens import flat, stems
 from common.local_models import Cache, entail
 from research.handoff import Claim
@@ -35,7 +36,9 @@ def dangles(claim: Claim, evidence: Evidence) -> bool:
     """Whether it speaks of a "he" before it names anybody."""
     words = outside_quotations(quotation(claim, evidence))
     pronoun = _PRONOUN.search(words)
-    return bool(pronoun and not evidence.source(claim).speaker and not mentions_in(words[: pronoun.start()]))
+    if not pronoun or evidence.source(claim).speaker:
+        return False
+    return all(is_role(mention.name) for mention in mentions_in(pronoun[0]))
 
 
 def _is_headline(claim: Claim, evidence: Evidence) -> bool:

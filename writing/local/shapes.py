@@ -21,10 +21,10 @@ _PARTS_ANSWERED = 3
 _ANSWER_COUNTS = 0.5
 _STANDING_ALONE = 3.0
 _OPENING = 200
-_LEANS_BACK = re.compile(
-    r"^\W*(?:But|And|So|Yet|However|Also|Meanwhile|Rather|They|That|These|Those)\b"
-    r"|\b(?:about|of|on|to|with|at) (?:that|those)\b"
-)
+_UNRELATED = -2.0
+"""Below this, the ranking model's scores do not tell one passage from another."""
+_CONTINUES = re.compile(r"\W*(?:But|And|So|Yet|However|Also|Meanwhile|Rather|They|That|These|Those)\b")
+_POINTS_BACK = re.compile(r"\b(?:about|of|on|to|with|at) (?:that|those)\b")
 _PLACE_COSTS = 0.5
 """Of the ranking model's score, for each place that research put a claim lower."""
 _FEWEST_DATES = 3
@@ -92,7 +92,7 @@ def _best(question: str, units: list[Unit], evidence: Evidence, cache: Cache | N
     pairs = [(question, _as_read(unit[0], evidence)) for unit in units]
     # The ranking model favours a passage that repeats the question; the span model, one that answers it.
     scores = [
-        score + span.margin * _ANSWER_COUNTS
+        max(score, _UNRELATED) + span.margin * _ANSWER_COUNTS
         for score, span in zip(rank_pairs(pairs, cache), find_answers(pairs, cache), strict=True)
     ]
     return [units[max(range(len(units)), key=lambda at: scores[at] - _handicap(at, units[at][0], evidence))]]
@@ -102,16 +102,18 @@ def _handicap(place: int, claim: Claim, evidence: Evidence) -> float:
     """A lead must stand alone, as a news report's first paragraph is written to."""
     source = evidence.source(claim)
     opens_report = is_news(source) and source.anchor is not None and (source.anchor.start or 0) < _OPENING
-    leans_back = bool(_LEANS_BACK.search(quotation(claim, evidence)))
+    words = quotation(claim, evidence)
+    leans_back = bool(_CONTINUES.match(words) or _POINTS_BACK.search(words))
     return place * _PLACE_COSTS + (leans_back - opens_report) * _STANDING_ALONE
 
 
 def _can_lead(claim: Claim, evidence: Evidence) -> bool:
-    """Not what leads up to a question in a hearing, nor words of nobody or about nobody."""
+    """Not what leads up to a question in a hearing, nor words of nobody, about nobody, or in mid-argument."""
     source = evidence.source(claim)
     asks = source.speaker and not source.reported and (source.context or "").endswith("?")
     is_nobodys = source.speaker_uncertain and not source.speaker
-    return not (asks or is_nobodys or dangles(claim, evidence))
+    continues = not source.speaker and _CONTINUES.match(quotation(claim, evidence))
+    return not (asks or is_nobodys or continues or dangles(claim, evidence))
 
 
 def _as_read(claim: Claim, evidence: Evidence) -> str:
