@@ -52,7 +52,7 @@ def is_plural(noun_phrase: str) -> bool:
 
 def plural(noun_phrase: str) -> str:
     if is_plural(noun_phrase) or noun_phrase.endswith(
-        ("documentation", "research", "news", "guidance", "ing")
+        ("documentation", "research", "news", "guidance", "reporting", "marketing", "training")
     ):
         return noun_phrase
     head, of, rest = noun_phrase.partition(" of ")

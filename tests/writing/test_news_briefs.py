@@ -307,6 +307,10 @@ MORE_WORDINGS = [
         "Referring to the full-year 2031 guidance, the audit of the harbour says: “Sales will grow.”",
     ),
     (
+        said("We paid.", publisher="Orlo", source_type="filing"),
+        "A filing from Orlo says: “We paid.”",
+    ),
+    (
         said("Tom R. Ashby said the pipe had leaked.", **ASHBY),
         "The Bugle reported on 30 June 2029: “Tom R. Ashby said the pipe had leaked.”",
     ),
