@@ -161,9 +161,11 @@ def _title(source: Source) -> str:
 
 
 def _shortened(title: str, length: int) -> str:
-    """Its first words, where that saves several, ending on one that means something."""
+    """Its first words, where that saves several, ending on one that is no figure or preposition."""
     found = title.split()
-    while length < len(found) and found[length - 1].lower() in FUNCTION_WORDS:
+    while length < len(found) and (
+        found[length - 1].lower() in FUNCTION_WORDS or found[length - 1][-1].isdigit()
+    ):
         length += 1
     return title if len(found) <= length + 2 else " ".join(found[:length]).rstrip(",:;") + "…"
 

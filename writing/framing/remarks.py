@@ -15,7 +15,7 @@ _WEEKDAY = re.compile(
     rf" (?:on )?(?:{'|'.join(calendar.day_name)})(?: (?:morning|afternoon|evening|night))?(?![’'\w])"
 )
 _PARTY_AND_STATE = re.compile(r" \([^()]{1,12}\)|, [A-Z]-[\w.]+,")
-_PLAIN_VERBS = {"said": "said", "says": "said", "added": "said", "continued": "said"} | {
+_PLAIN_VERBS = {"said": "said", "says": "said", "added": "said", "stated": "said", "continued": "said"} | {
     verb: verb for verb in ("told", "wrote", "tweeted", "testified")
 }
 _OPENS_A_SETTING = word_set("about after at before during in of on to")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from common.english.lexicon import SPEECH
-from common.english.wording import capitalised, listed, quoted, run_on, stopped
+from common.english.wording import capitalised, listed, mentions, quoted, run_on, stopped
 from research.handoff import Claim
 from writing.evidence import Evidence
 from writing.framing.credits import Credit, credit_for
@@ -81,7 +81,7 @@ class Narrator:
         credit = credit_for(claim, self.evidence.source(claim), self.evidence)
         occasion = Occasion(
             credit.url in self._documents,
-            credit.speaker in self._speakers,
+            credit.speaker in self._speakers or self._was_named(credit),
             credit == self._previous,
             contrast,
         )
@@ -98,6 +98,10 @@ class Narrator:
         if scope := unsaid_scope(claim, self.evidence.source(claim), text):
             text = f"{scope_phrase(scope)}, {self._run_on(text)}"
         return f"But {self._run_on(text)}" if contrast else capitalised(text)
+
+    def _was_named(self, credit: Credit) -> bool:
+        """In full, in a passage already quoted, where the record has no role to add."""
+        return not credit.role and any(mentions(words, credit.speaker) for words in self._quoted)
 
     def _report(self, text: str, claim: Claim, credit: Credit, occasion: Occasion) -> str:
         """A claim in research's words, with the attribution that it lacks."""
