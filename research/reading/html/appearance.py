@@ -115,8 +115,9 @@ def _is_note_mark(link: Element) -> bool:
 
 def _as_laid_out(root: Element, styles: dict[Element, Style]) -> None:
     """Roles and styles make tables and boxes of any element. Two boxes' figures must not run together."""
-    for table in root.xpath("//*[@role='table' or @role='grid'][not(.//tr)]"):  # type: ignore[union-attr]
-        for part in table.iter():  # type: ignore[union-attr]
+    for table in root.iterfind(".//*[@role]"):
+        is_table = table.get("role") in ("table", "grid") and table.find(".//tr") is None
+        for part in table.iter() if is_table else ():
             part.tag = _TABLE_PARTS.get(part.get("role", ""), part.tag)
     for element, style in styles.items():
         display = style.get("display", "")

@@ -51,4 +51,4 @@ def _inset(rect: Rect, by: float) -> Rect:
 
 
 def _is_outlined(square: Rect, shades: Shades) -> bool:
-    return min(map(min, shades.rows(square))) < 170
+    return min(b"".join(shades.rows(square))) < 170
