@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from common.english.names import names, same_name, surname, without_names
-from common.english.tokens import stem
+from common.english.tokens import WORD, stem
 from common.local_models.answers import find_answers
 from research.evidence.index import Index
 from research.evidence.meanings import NEAR_MEANING, SAME_MEANING
@@ -97,7 +97,8 @@ def judge(tools: Tools, subject: str, topic: str, match: Match) -> Verdict:
         or (match.occasion >= _NEAR_OCCASION and (says_as_others_do or match.likeness >= 0.42))
         or (bool(question.circumstance) and match.likeness >= 0.38 and match.typical >= 0.45)
     )
-    faults = [f"does not mention {focus}"] * (not names_it and not _in_context(tools, quote, focus))
+    as_asked = next((word for word in WORD.findall(question.text)[1:] if word.casefold() == focus), focus)
+    faults = [f"does not mention {as_asked}"] * (not names_it and not _in_context(tools, quote, focus))
     if match.occasion < _NEAR_OCCASION and not in_circumstance:
         faults.append(f"does not say outright what happens {question.circumstance}")
     limitation = f"The passage {' and '.join(faults)}." if faults else MAY_NOT_ANSWER
