@@ -113,7 +113,7 @@ class Fairness:
 
     def findings(self, checked: list[Finding]) -> list[Finding]:
         """`checked`, less what the record of requests settles, with the findings of fairness."""
-        found, settled = list(self._unanswered()), set()
+        found, settled = list(self._unanswered(checked)), set()
         for sentence in self.draft.sentences:
             for party in self.asked_in(sentence):
                 if self.rests_on_requests(sentence):
@@ -141,12 +141,18 @@ class Fairness:
             )
         ]
 
-    def _unanswered(self) -> Iterator[Finding]:
+    def _unanswered(self, checked: list[Finding]) -> Iterator[Finding]:
+        in_conflict = {key for finding in checked if finding.kind == "conflict" for key in finding.claim_ids}
         for case in self.cases:
             if not case.party:
                 continue
             party, requests = case.party, self.requests_to(case.party)
             if not requests and (case.told or case.held):
+                held = [claim.claim_id for claim in case.held]
+                if not case.told and in_conflict.union(self.draft.cited_claim_ids()).isdisjoint(held):
+                    reason = f"The sources hold a response from {party}, and the piece leaves it out."
+                    about = {"accuses": [party], "party": party, "claim_ids": held}
+                    yield _finding(case.sentences, reason, level="unconfirmed", **about)
                 continue
             if sentences := self.not_put(case):
                 reason = (

@@ -18,6 +18,8 @@ from writing.draft import Offer, Sentence
 from writing.findings import Finding
 from writing.offers import open_offers
 
+_MOST_IN_VIEW = 2
+
 
 @dataclass(frozen=True)
 class Record:
@@ -53,6 +55,22 @@ class Card:
     offers: list[Offer]
     version: str
     """Changes with anything that the card shows."""
+
+    @property
+    def in_view(self) -> list[Record]:
+        """A matched sentence can cite a dozen passages, which would push its choices off the screen."""
+        if self.finding.party:
+            return [record for record in self.records if record.claim.responds_to]
+        if self.finding.kind != "unsupported":
+            return self.records
+        marks = self.finding.source_marks
+        first = sorted(self.records, key=lambda r: not any(m in s.excerpt for s in r.sources for m in marks))
+        return first[:_MOST_IN_VIEW]
+
+    @property
+    def folded(self) -> list[Record]:
+        in_view = self.in_view
+        return [record for record in self.records if record not in in_view]
 
     @property
     def harmless(self) -> bool:
