@@ -15,14 +15,19 @@ from writing.writer import add_claims
 def reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff) -> tuple[Draft, str]:
     """The draft with just these sides, each in a sentence of its own, and the key of its finding."""
     sides = set(finding.claim_ids)
-    dropped = sides - set(keep)
+    dropped, known = sides - set(keep), handoff.claims_by_id()
+    answers = {key for key in sides if key in known and sides.intersection(known[key].responds_to)}
+    for sentence in (draft.by_id()[key] for key in finding.sentence_ids):
+        # An accusation keeps its words. If it cites the answer, it has still not told it.
+        charges = [key for key in sentence.claim_ids if key not in answers]
+        if charges != sentence.claim_ids and sides.intersection(charges):
+            draft = patches.edit(draft, sentence.id, sentence.text, charges)
     involved = [draft.by_id()[key] for key in finding.sentence_ids]
     prose = [s for s in involved if s.role == "body"]
-    blending = [s for s in prose if len(sides & set(s.claim_ids)) > 1]
+    blending = [s for s in prose if not answers and len(sides & set(s.claim_ids)) > 1]
     doomed = [s for s in involved if s in blending or dropped & set(s.claim_ids)]
     told = {key for s in prose if s not in doomed for key in s.claim_ids}
     bystanders = [key for s in prose if s in doomed for key in s.claim_ids if key not in sides]
-    known = handoff.claims_by_id()
     if wanted := [key for key in dict.fromkeys(keep + bystanders) if key not in told and key in known]:
         added = add_claims(draft, (prose or involved)[-1].id, wanted, handoff)
         prose += [s for s in added.sentences if s.id not in draft.by_id()]

@@ -22,7 +22,7 @@ from tests.operations.services import PostgreSQL, Redis
 
 ASSIGNMENTS, EDITORS = 10_000, 20
 # The pause between an editor's clicks, and how many seconds the run lasts.
-PACES = [("3 to 9 s", (3, 9), 120), ("1 to 3 s", (1, 3), 30), ("None", (0, 0), 10)]
+PACES = [("1 to 3 s", (1, 3), 45), ("None", (0, 0), 10)]
 STEPS = ["queue", "review", *["approve"] * 4, "cut"]
 KINDS = ("Queue", "Review", "Decision")
 
@@ -88,7 +88,7 @@ def main():
         return
     results, counts = [], []
     with PostgreSQL(fsync=True) as postgresql, Redis() as redis:
-        for name, url in (("PostgreSQL", postgresql.new_database()), ("SQLite", "")):
+        for name, url in (("SQLite", ""), ("PostgreSQL", postgresql.new_database())):
             with tempfile.TemporaryDirectory(prefix="proofdesk-load-") as folder:
                 claims = measure(
                     name, Installation(folder, DATABASE_URL=url, REDIS_URL=redis.url), results, counts

@@ -61,14 +61,14 @@ def test_a_second_file_of_one_name_is_asked_about_and_its_answer_is_offered_for_
     expect(card).to_have_count(0)
 
     open_tab(page, "Documents")
-    entry = page.locator(".entries li", has_text="Tessel Privacy Policy")
+    entry = page.locator(".entries li", has_text="· Quillo")
     entry.locator("summary").click()
     entry.get_by_label("What kind").fill("leaflet")
     entry.get_by_role("button", name="Save").click()
-    expect(entry).to_contain_text("Leaflet · Tessel")
+    expect(entry).to_contain_text("Leaflet · Quillo")
     open_tab(page, "Read the draft")
-    told = page.locator(".draft p .sentence", has_text="two years")
-    expect(told).to_contain_text("Tessel’s leaflet")
+    told = page.locator(".draft p .sentence", has_text="45 days")
+    expect(told).to_contain_text("Quillo’s leaflet")
 
 
 def test_a_figure_is_worked_out_seen_and_added_to_the_evidence_and_the_piece(page, worker, reporter):

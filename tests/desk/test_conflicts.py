@@ -1,10 +1,14 @@
 """Deciding a conflict between two partial claims, whose limits one sentence gives."""
 
+import pytest
+
 from editorial.actions.conflicts import reporting
 from research.handoff import Conflict
 from tests.writing.gyms import BRIEF, REFUNDS, VAGUE, handoff_of, record
 from writing import patches
 from writing.checks import check_draft
+from writing.draft import Draft, Sentence
+from writing.findings import Finding
 from writing.writer import write_draft
 
 HANDOFF = handoff_of(
@@ -47,3 +51,17 @@ def test_neither_the_limit_nor_the_table_reports_a_side_that_was_cut():
     [side] = [sentence for sentence in draft.sentences if "club closes" in sentence.text]
     [finding] = conflicts_in(patches.cut(draft, [side.id]))
     assert "leaves out C-02" in finding.reason
+
+
+@pytest.mark.parametrize("cited", [["C-01", "C-02"], ["C-01", "C-02", "C-03"]])
+def test_reporting_an_answer_keeps_the_accusation_as_it_was_written(piece, cited):
+    handoff = piece.current.handoff_version.handoff
+    charges = [handoff.claims[0].model_copy(update={"claim_id": key}) for key in ("C-01", "C-02")]
+    answer = charges[0].model_copy(update={"claim_id": "C-03", "responds_to": ["C-01", "C-02"]})
+    handoff = handoff.model_copy(update={"claims": [*charges, answer]})
+    accusation = Sentence(id="s1", text="Acme hoards recordings.", claim_ids=cited, block="b1")
+    sides = ["C-01", "C-02", "C-03"]
+    finding = Finding(key="k", kind="conflict", sentence_ids=["s1"], claim_ids=sides, reason="Left out.")
+    draft, _ = reporting(sides, finding, Draft(sentences=[accusation], next_id=2), handoff)
+    assert draft.sentences[0].text == accusation.text
+    assert [sentence.claim_ids for sentence in draft.sentences] == [["C-01", "C-02"], ["C-03"]]

@@ -87,6 +87,9 @@ def test_confidential_material_is_in_no_file_and_the_handoff_is_still_valid():
         ("../../run.svg", PAGE, "snapshots/01-run.svg.txt"),
         ("page.pdf", PAGE, "snapshots/01-page.pdf.txt"),
         ("download", b"%PDF-1.7", "snapshots/01-download.pdf"),
+        ("scan.JPG", b"\xff\xd8\xff\xe0", "snapshots/01-scan.jpg"),
+        ("call.wav", b"RIFF\n\0\0\0WAVE", "snapshots/01-call.wav"),
+        ("page.png", PAGE, "snapshots/01-page.png.txt"),
         ("..", PAGE, "snapshots/01-document.txt"),
     ],
 )

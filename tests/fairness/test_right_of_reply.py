@@ -13,9 +13,10 @@ from editorial.admin.verification import faults
 from editorial.fairness import citing, legal, replies
 from editorial.fairness.models import Request
 from editorial.publishing.exporting import export_piece
-from editorial.revisions import Overtaken, fresh_piece
+from editorial.revisions import Overtaken, add_revision, fresh_piece, save_piece
+from research.workspace.versions import store_handoff
 from tests.fairness.story import ACCUSATION, AUDIT, BACKGROUND, DENIAL, ask, filed
-from tests.support.desk import open_findings, person, settle
+from tests.support.desk import open_findings, pass_checks, person, settle
 from tests.support.record import client_for
 from tests.support.stories import run_story
 
@@ -52,6 +53,21 @@ def test_an_accusation_is_a_finding_until_an_attempt_is_recorded(reporter, edito
     assert not list(faults())
     Request.objects.all()._update([(Request._meta.get_field("deadline"), None, timezone.now())])
     assert "Request for comment" in next(faults())
+
+
+def test_one_partys_denial_does_not_stand_for_anothers_response(reporter):
+    piece = filed(reporter, ACCUSATION, "Tom Voss denied the claims.")
+    handoff, draft = piece.current.handoff_version.handoff, piece.current.draft
+    charge = handoff.claims_by_id()[draft.sentences[0].claim_ids[0]]
+    both = charge.model_copy(update={"accuses": ["Dana Pike", "Tom Voss"]})
+    answer = charge.model_copy(update={"claim_id": "C-90", "accuses": [], "responds_to": [charge.claim_id]})
+    claims = [both if claim == charge else claim for claim in handoff.claims] + [answer]
+    held = store_handoff(piece.assignment, handoff.model_copy(update={"claims": claims}), "Read", None)
+    add_revision(piece, draft, "Read", handoff_version=held)
+    save_piece(piece)
+    [finding] = open_findings(pass_checks(piece))
+    assert (finding.party, finding.claim_ids) == ("Dana Pike", ["C-90"])
+    assert finding.reason.startswith("The sources hold a response")
 
 
 def test_run_lays_it_on_the_piece_and_on_no_sentence(db, tmp_path):

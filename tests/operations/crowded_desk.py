@@ -52,9 +52,18 @@ def draft():
 
 
 def create(model, numbers, **fields):
-    """A row for each number. A field given as `...` takes the number."""
-    rows = [model(**{name: n if value is ... else value for name, value in fields.items()}) for n in numbers]
-    model.objects.bulk_create(rows, batch_size=200)
+    """A row for each number. A field given as `...` takes the number. The database copies the first."""
+    numbered = [name for name, value in fields.items() if value is ...]
+    [first] = model.objects.bulk_create([model(**fields | dict.fromkeys(numbered, numbers[0]))])
+    table, quoted = model._meta.db_table, connection.ops.quote_name
+    copied = [quoted(f.column) for f in model._meta.concrete_fields if f.column not in ("id", *numbered)]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"WITH RECURSIVE later(n) AS (SELECT {numbers[1]} UNION ALL SELECT n + 1 FROM later "
+            f"WHERE n < {numbers[-1]}) INSERT INTO {table} ({', '.join(copied + numbered)}) "
+            f"SELECT {', '.join(copied + ['n'] * len(numbered))} FROM later CROSS JOIN {table} "
+            f"WHERE id = {first.pk} ORDER BY n"
+        )
 
 
 @transaction.atomic

@@ -52,6 +52,19 @@ Sources
 {unread}"""
 
 
+# A file keeps one of these endings if it begins as that format does. None of them runs a script when opened.
+_OPENINGS = {
+    **dict.fromkeys((".docx", ".xlsx", ".pptx"), rb"PK"),
+    **dict.fromkeys((".jpg", ".jpeg"), rb"\xff\xd8\xff"),
+    **dict.fromkeys((".tif", ".tiff"), rb"II\*\x00|MM\x00\*"),
+    **dict.fromkeys((".m4a", ".mp4", ".heic"), rb"....ftyp"),
+    ".png": rb"\x89PNG",
+    ".webp": rb"RIFF....WEBP",
+    ".wav": rb"RIFF....WAVE",
+    ".mp3": rb"ID3|\xff[\xe0-\xff]",
+}
+
+
 def fact_check_file(
     draft: Draft,
     handoff: Handoff,
@@ -115,8 +128,8 @@ def _snapshot_paths(number: int, name: str, body: bytes) -> tuple[str, str]:
     path = PurePosixPath(re.sub(r"[^A-Za-z0-9.]+", "-", upload_name(name))[-80:].strip(".-") or "document")
     if body.startswith(b"%PDF-"):
         suffix = ".pdf"
-    elif body.startswith(b"PK") and path.suffix.lower() == ".docx":
-        suffix = ".docx"
+    elif (opening := _OPENINGS.get(path.suffix.lower())) and re.match(opening, body, re.DOTALL):
+        suffix = path.suffix.lower()
     else:
         suffix = path.suffix.removesuffix(".txt") + ".txt"
     stem = f"snapshots/{number:02}-{path.stem}"
