@@ -62,7 +62,8 @@ def test_one_partys_denial_does_not_stand_for_anothers_response(reporter):
     both = charge.model_copy(update={"accuses": ["Dana Pike", "Tom Voss"]})
     answer = charge.model_copy(update={"claim_id": "C-90", "accuses": [], "responds_to": [charge.claim_id]})
     claims = [both if claim == charge else claim for claim in handoff.claims] + [answer]
-    held = store_handoff(piece.assignment, handoff.model_copy(update={"claims": claims}), "Read", None)
+    job = piece.assignment.jobs().earliest("pk")
+    held = store_handoff(piece.assignment, handoff.model_copy(update={"claims": claims}), "Read", job)
     add_revision(piece, draft, "Read", handoff_version=held)
     save_piece(piece)
     [finding] = open_findings(pass_checks(piece))
