@@ -19,6 +19,9 @@ from tests.operations.faults.newsroom import Newsroom
 _AT_ONCE = 4
 _MOST_ASSIGNMENTS = 200
 _MOST_QUERIES_BEFORE_A_KILL = 40
+_MOST_FREEZES = 30
+_HUNG_SECONDS = 420
+"""For one wait, and not for the whole run, which a busy machine makes longer."""
 
 
 class Storm:
@@ -31,7 +34,6 @@ class Storm:
     def run(self, kills):
         """The exit status."""
         started = time.monotonic()
-        self.give_up = started + 240 + 8 * kills
         self.crew = Crew(celery=bool(self.world.redis))
         try:
             self._weather(kills)
@@ -75,8 +77,9 @@ class Storm:
         self._work_until(lambda: not self.newsroom.unfinished())
 
     def _work_until(self, condition):
+        give_up = time.monotonic() + _HUNG_SECONDS
         while not (outcome := condition()):
-            if time.monotonic() > self.give_up:
+            if time.monotonic() > give_up:
                 raise TimeoutError(f"Pieces {self.newsroom.unfinished()} never finished.")
             self.crew.revive()
             self.newsroom.work()
@@ -103,7 +106,7 @@ class Storm:
     def _freeze(self):
         """Until a worker has woken to find that its lease ran out, and has had its result refused."""
         before = _refusals()
-        while _refusals() == before:
+        for _ in range(_MOST_FREEZES):
             victim = self._victim()
             self.crew.send(victim, signal.SIGSTOP)
             if victim in self.crew.at_work():
@@ -112,7 +115,9 @@ class Storm:
             self.crew.send(victim, signal.SIGCONT)
             patience = time.monotonic() + 5
             self._work_until(lambda patience=patience: _refusals() > before or time.monotonic() > patience)
-        return "workers frozen past their lease"
+            if _refusals() > before:
+                return "workers frozen past their lease"
+        raise TimeoutError("No frozen worker ever had its result refused.")
 
     def _flush_redis(self):
         self.world.redis.client.flushall()
