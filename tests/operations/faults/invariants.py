@@ -51,6 +51,8 @@ def _claims_kept(newsroom, world):
         first = sorted(claim.claim_text.replace(company, "It") for claim in versions[0].claims)
         if company not in world.shaky_companies and first != calm.setdefault(assignment.engine, first):
             yield f"{assignment} found {first}, and the calm run {calm[assignment.engine]}."
+        if not first and company not in world.shaky_companies:
+            yield f"{assignment} found nothing on a sound site: {versions[0].rejected_sources}"
         if not first and not versions[0].rejected_sources:
             yield f"{assignment} found nothing, and does not say why."
         referrals = Referral.objects.filter(piece__assignment=assignment)

@@ -15,10 +15,10 @@ import editorial.pipeline  # noqa: F401
 from common import jobs
 from common.local_models import load_models
 from research.fetching import connection as fetching
-from tests.operations.faults.world import PATIENCE
+from tests.operations.faults.world import SITE_PATIENCE
 
 load_models()
-fetching.TOTAL_SECONDS = PATIENCE
+fetching.TOTAL_SECONDS = SITE_PATIENCE
 
 
 def attend(arguments, fuse, fuses_blown):

@@ -13,7 +13,9 @@ from tests.support.chat_server import ChatServer, Reply
 from tests.support.site_server import Page, SiteServer
 
 PATIENCE = 3
-"""Seconds that the workers wait for the model or a site."""
+"""Seconds that the workers wait for the model."""
+SITE_PATIENCE = 12
+"""Longer, as the first fetches are made while every worker is still starting."""
 
 _PAGES = {
     "terms.md": "# {0} Terms of Service\n\n## Closing your account\n\nWhen you close your account, we "
