@@ -3,6 +3,7 @@ import pytest
 from research.handoff import Conflict
 from tests.checks.pieces import BRIEF, COPIES, LIMITATION, Memory, check, draft, handoff, line, record
 from writing.checks import conflict_findings, stale_findings
+from writing.checks.responses import response_findings
 
 QUOTE = line(f"Acme’s privacy policy says: “{COPIES}”", "C-01")
 DELETES = "Acme says it deletes users’ content when they close their account"
@@ -167,6 +168,18 @@ def test_conflicts(lines, treatment):
     assert treatment in finding.reason
     assert (finding.claim_ids, len(finding.sentence_ids)) == (["C-01", "C-05"], len(lines))
     assert conflict_findings(draft(line("Logs.", "C-02")), evidence) == []
+
+
+def test_one_partys_denial_does_not_stand_for_anothers():
+    charge = "Auditors accuse Dana Pike and Omar Voss of fraud."
+    evidence = handoff(
+        record(1, "Acme", charge, accuses=["Dana Pike", "Omar Voss"]),
+        record(2, "Acme", "Pike denies the charge.", responds_to=["C-01"]),
+        record(5, "Acme", "Voss called the charge baseless.", responds_to=["C-01"]),
+    )
+    piece = draft(line(charge, "C-01"), line("Pike denies the charge.", "C-02"))
+    [finding] = response_findings(piece, evidence, [])
+    assert (finding.accuses, finding.claim_ids) == (["Omar Voss"], ["C-01", "C-05"])
 
 
 def test_a_conflict_marks_the_words_that_its_reason_quotes():

@@ -15,16 +15,24 @@ def response_findings(draft: Draft, handoff: Handoff, raised: list[Finding]) -> 
     records = Records(handoff)
     answers = [claim for claim in handoff.claims if claim.responds_to]
     in_conflict = [set(finding.claim_ids) for finding in raised if finding.kind == "conflict"]
-    told = {key for answer in answers if _is_told(answer, draft, records) for key in answer.responds_to}
+    whose = {answer.claim_id: _answering(answer, records) for answer in answers}
+    told = {
+        (key, name)
+        for answer in answers
+        if _is_told(answer, whose[answer.claim_id], draft, records)
+        for key in answer.responds_to
+        for name in whose[answer.claim_id] or [""]
+    }
     findings = []
     for answer in answers:
-        keys = [key for key in answer.responds_to if key not in told]
+        parties = whose[answer.claim_id] or [""]
+        keys = [key for key in answer.responds_to if told.isdisjoint((key, name) for name in parties)]
         sentences = [s for s in draft.sentences if not set(keys).isdisjoint(s.claim_ids)]
         charges = records.cited(key for sentence in sentences for key in sentence.claim_ids if key in keys)
-        told.update(keys)
+        told.update((key, name) for key in keys for name in parties)
         if not charges or any({answer.claim_id, charges[0].claim_id} <= sides for sides in in_conflict):
             continue
-        accused = list(dict.fromkeys(name for charge in charges for name in charge.accuses))
+        accused = whose[answer.claim_id]
         words = records.sources[answer.claim_id][0].excerpt
         reason = (
             f"Accuses {listed(accused) or 'somebody'}, and leaves out the "
@@ -36,9 +44,17 @@ def response_findings(draft: Draft, handoff: Handoff, raised: list[Finding]) -> 
     return findings
 
 
-def _is_told(answer: Claim, draft: Draft, records: Records) -> bool:
+def _answering(answer: Claim, records: Records) -> list[str]:
+    """Of the accused, the one who speaks or is named first. One party's denial is not another's."""
+    accused = list(dict.fromkeys(x for charge in records.cited(answer.responds_to) for x in charge.accuses))
+    source = records.sources[answer.claim_id][0]
+    text = f"{source.speaker or answer.speaker or ''} {source.excerpt}"
+    named = [name for name in accused if mentions(text, surname(name))]
+    return sorted(named, key=lambda name: text.find(surname(name)))[:1] or accused
+
+
+def _is_told(answer: Claim, accused: list[str], draft: Draft, records: Records) -> bool:
     """A sentence that makes the accusation may cite the answer too, and still not give it."""
-    accused = [surname(name) for charge in records.cited(answer.responds_to) for name in charge.accuses]
 
     def tells(sentence: Sentence) -> bool:
         if answer.claim_id in sentence.claim_ids:
@@ -51,7 +67,7 @@ def _is_told(answer: Claim, draft: Draft, records: Records) -> bool:
         return (
             bool(sentence.claim_ids)
             and is_denial(sentence.text)
-            and any(mentions(sentence.text, x) for x in accused)
+            and any(mentions(sentence.text, surname(x)) for x in accused)
         )
 
     return any(map(tells, draft.sentences))
