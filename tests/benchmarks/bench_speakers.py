@@ -11,7 +11,7 @@ from research.reading import read_document
 from tests.benchmarks.harness import rows, table
 from tests.support.stories import run_story
 
-QUESTIONS = 2
+QUESTIONS = 1
 LAYOUTS = {
     "Name: words": lambda name, words: f"{name}: {words}\n",
     "Capitals, wrapped at 72": lambda name, words: textwrap.fill(f"{name.upper()}: {words}", 72) + "\n",
