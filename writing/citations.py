@@ -235,7 +235,7 @@ def _place(source: Source) -> str:
     """The locator, less the document's title and the speaker's name, which the note gives already."""
     title = (source.title or "").strip()
     steps = [step for step in source.locator.split(" › ") if step not in (title, source.publisher)]
-    place = " › ".join(steps)
+    place = " › ".join(step for step in steps if not (step.endswith("…") and title.startswith(step[:-1])))
     return place.removeprefix(f"{title}, " if title else "").removeprefix(f"{source.speaker}, ")
 
 

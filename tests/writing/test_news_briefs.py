@@ -15,7 +15,7 @@ from research.handoff import (
     Source,
     TableCell,
 )
-from writing.citations import Citations
+from writing.citations import Citations, describe
 from writing.framing import is_framing, quoted_by_code
 from writing.writer import write_draft
 
@@ -352,6 +352,19 @@ def test_the_lead_answers_each_part_of_the_question():
 def test_a_sentence_that_leans_on_the_one_before_is_not_the_lead():
     handoff = handoff_of(said("But the manager knew about that."), said("The mayor knew about the leak."))
     assert written(handoff).sentences[1].claim_ids == ["C-02"]
+
+
+def test_a_speaker_whom_a_passage_has_introduced_is_not_introduced_again():
+    handoff = handoff_of(
+        said("Sen. Tom Ashby knew about the leak.", **BUGLE),
+        said("Ashby said the crane was new.", speaker_role="Sen.", **ASHBY),
+    )
+    assert texts(written(handoff))[-1] == "The Bugle reported: “Ashby said the crane was new.”"
+
+
+def test_a_footnote_does_not_repeat_a_title_that_the_locator_cuts_short():
+    [source] = handoff_of(said("It leaked.", **BUGLE)).sources
+    assert describe(source.model_copy(update={"locator": "Audit of the… › page 2"})).place == "page 2"
 
 
 def test_what_leads_up_to_a_question_is_not_the_lead():

@@ -100,8 +100,9 @@ class Narrator:
         return f"But {self._run_on(text)}" if contrast else capitalised(text)
 
     def _was_named(self, credit: Credit) -> bool:
-        """In full, in a passage already quoted, where the record has no role to add."""
-        return not credit.role and any(mentions(words, credit.speaker) for words in self._quoted)
+        """In full, and with any role, in a passage already quoted."""
+        office = credit.role.rpartition(" ")[2]
+        return any(mentions(words, credit.speaker) and office in words for words in self._quoted)
 
     def _report(self, text: str, claim: Claim, credit: Credit, occasion: Occasion) -> str:
         """A claim in research's words, with the attribution that it lacks."""
