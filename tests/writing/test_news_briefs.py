@@ -359,7 +359,7 @@ def test_a_speaker_whom_a_passage_has_introduced_is_not_introduced_again():
         said("Sen. Tom Ashby knew about the leak.", **BUGLE),
         said("Ashby said the crane was new.", speaker_role="Sen.", **ASHBY),
     )
-    assert "The Bugle reported: “Ashby said the crane was new.”" in texts(written(handoff))
+    assert "“Ashby said the crane was new,” The Bugle reported." in texts(written(handoff))
 
 
 def test_a_footnote_does_not_repeat_a_title_that_the_locator_cuts_short():
