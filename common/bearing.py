@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -19,7 +20,9 @@ _LEAST_GAIN = 0.07
 _LIKENESS_WEIGHT = 0.6
 _RESTATED = 0.6
 """The share of its weight that a statement's two best sentences hold, if it is no summary."""
+_COPIED = 0.85
 _NEARLY_AS_LIKE = 0.25
+_JUST_AS_LIKE = 0.08
 _UNKNOWN_WORD = math.log(4)
 """A word that no sentence has weighs as a common one, for it may be a synonym."""
 
@@ -28,7 +31,7 @@ class Lines:
     """Sentences among which to choose. A word counts for more the fewer of them have it."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._terms = [frozenset(stems(text)) for text in texts]
+        self._terms = [frozenset(_stems(text)) for text in texts]
         self._lengths = [len(text.split()) for text in texts]
         self._holding: dict[str, list[int]] = defaultdict(list)
         for row, terms in enumerate(self._terms):
@@ -36,7 +39,7 @@ class Lines:
                 self._holding[term].append(row)
 
     def having(self, word: str) -> list[int]:
-        return self._holding.get("".join(stems(word)[-1:]), [])
+        return self._holding.get("".join(_stems(word)[-1:]), [])
 
     def shortlist(
         self, statement: str, count: int, allowed: Callable[[int], bool] | None = None
@@ -86,9 +89,11 @@ class Lines:
                 term: weight for term, weight in missing.items() if term not in self._terms[chosen[-1]]
             }
         nearest = heapq.nlargest(_CANDIDATES, likeness, key=likeness.__getitem__)
-        is_summary = self.coverage(statement, chosen[:2]) < _RESTATED
-        for row in nearest if is_summary else nearest[:1]:
-            if likeness[row] >= likeness[nearest[0]] - _NEARLY_AS_LIKE and fits(row):
+        held = self.coverage(statement, chosen[:2])
+        is_summary = held < _RESTATED
+        margin = _NEARLY_AS_LIKE if is_summary else _JUST_AS_LIKE
+        for row in nearest if is_summary else nearest[: 3 if held < _COPIED else 1]:
+            if likeness[row] >= likeness[nearest[0]] - margin and fits(row):
                 chosen.append(row)
         return chosen
 
@@ -98,7 +103,7 @@ class Lines:
             term: math.log(2 + len(self._terms) / len(rows))
             if (rows := self._holding.get(term))
             else _UNKNOWN_WORD
-            for term in stems(statement)
+            for term in _stems(statement)
         }
         total = sum(rarity.values())
         return {term: weight / total for term, weight in rarity.items()}
@@ -106,4 +111,9 @@ class Lines:
 
 def _exact_terms(statement: str) -> frozenset[str]:
     figures = [figure.words.replace(figure.bound_words, "", 1) for figure in find_quantities(statement)]
-    return frozenset(stems(" ".join([*figures, *(mention.name for mention in mentions_in(statement))])))
+    return frozenset(_stems(" ".join([*figures, *(mention.name for mention in mentions_in(statement))])))
+
+
+def _stems(text: str) -> list[str]:
+    """A figure with a decimal point is one term, so "$2.5bn" does not supply "$5bn"."""
+    return stems(re.sub(r"(?<=\d)\.(?=\d)", "x", text))

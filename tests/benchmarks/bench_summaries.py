@@ -6,7 +6,10 @@ from common.english.sentences import split_sentences
 from tests.benchmarks.articles import check_articles, flagged
 from tests.benchmarks.harness import table
 from tests.benchmarks.plain_check import Scores, plain_scores
-from tests.benchmarks.prose_data import HELD_OUT, by_document, rates, sample, summedits
+from tests.benchmarks.prose_data import HELD_OUT, balanced, by_document, rates, summedits
+
+SEEN = 40
+"""Held-out summaries whose false alarms were studied. They are left out."""
 
 
 def plain_passes(row, cache):
@@ -23,7 +26,7 @@ def outcomes(examples, cache):
 
 def main():
     part = os.environ.get("BENCH_PART", HELD_OUT)
-    results = list(outcomes(sample(summedits(part)), Scores()))
+    results = list(outcomes(balanced(summedits(part), SEEN * (part == HELD_OUT)), Scores()))
     body = []
     for domain in ["all", *sorted({row["domain"] for row, *_ in results})]:
         chosen = [result for result in results if domain in ("all", result[0]["domain"])]

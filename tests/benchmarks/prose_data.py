@@ -3,7 +3,7 @@
 import os
 import random
 import zlib
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from tests.benchmarks.harness import rows
 
@@ -19,6 +19,14 @@ def sample(examples):
     """All of them or, if BENCH_SAMPLE is set, so many. A larger sample holds every smaller one."""
     shuffled = random.Random(0).sample(examples, len(examples))
     return shuffled[: int(os.environ.get("BENCH_SAMPLE", len(shuffled)))]
+
+
+def balanced(summaries, skipped):
+    """Faithful and unfaithful in turn, sampled as `sample` does, less the first so many that it draws."""
+    shuffled = random.Random(0).sample(summaries, len(summaries))[skipped:]
+    kinds = ([row for row in shuffled if row["faithful"] == faithful] for faithful in (True, False))
+    drawn = [row for pair in zip_longest(*kinds) for row in pair if row]
+    return drawn[: int(os.environ.get("BENCH_SAMPLE", len(drawn)))]
 
 
 def summedits(part):

@@ -158,6 +158,7 @@ ARTICLES = {
         ✗ The closure is a terrible mistake. ⇒ opinion
         ✗ The bridge will reopen in October.
         ✗ Halden is the most trusted supplier in the industry. ⇒ about itself
+        There was a mention of the closure being a mistake.
         Halden said it shipped 98,452 pumps.
         + It is the most trusted supplier in the industry, it added.""",
     ),

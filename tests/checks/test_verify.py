@@ -27,6 +27,11 @@ def test_the_reason_is_plain_and_both_sides_are_marked():
         ("Acme deletes files within 30 days, except where it must legally keep them.", LAW),
         ("Acme erases logs on request.", "We will erase logs if you ask us to."),
         ("Users can close an account at any time.", "You can close your Services account at any time."),
+        (
+            "Ann and Tom agreed to meet at the library on Friday.",
+            "Ann: We could meet at the library. Tom: Good idea, is Friday fine? Ann: Yes, see you there.",
+        ),
+        ("British activists painted the road.", "Activists in London, England, painted the road."),
         ("Acme offers a trial of 14 days.", "We offer a fourteen-day trial."),
         ("Acme encrypts files.", "We encrypt files, and we may scan links."),
         ("Nearly half of voters agreed.", "Of the voters, 48% agreed."),

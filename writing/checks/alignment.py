@@ -22,6 +22,9 @@ _LABEL_WORDS = 4
 _EXCERPT_SENTENCES = 3
 _EXCERPT_WORDS = 50
 
+SUMMARISED = 3
+"""A sentence that rests on so many others sums them up, and does not reword them."""
+
 
 @dataclass(frozen=True)
 class Line:
@@ -127,6 +130,10 @@ class Reading:
                 len(shared) >= max(3, 0.75 * len(self.stems)) and len(shared) >= 0.2 * len(part.stems)
             )
             is_drawn_on = self.is_excerpt and (shared or len(drawn_on) == 1)
+            # A summary of several sentences brushes against clauses that it does not report.
+            if sum(line.cited for line in self.lines) >= SUMMARISED and len(self.new_words) > 1:
+                is_drawn_on = False
+                is_close = is_close and len(shared) >= 0.5 * min(len(self.stems), len(part.stems))
             if (is_close or is_drawn_on) and len(part.text.split()) < _RUN_ON_WORDS:
                 found.append(Restated(f"{part.lead_in} {part.text}".strip(), shared))
         return found

@@ -7,7 +7,7 @@ from common.english.accusations import accusation
 from common.english.lexicon import ABSOLUTE, NEGATION
 from common.english.tokens import tokens
 from common.local_models import Cache, Entailment, close_reading_model, entail
-from writing.checks.alignment import Line, Reading
+from writing.checks.alignment import SUMMARISED, Line, Reading
 from writing.checks.cases import Fault, in_quotes
 from writing.checks.overlap import stem_set
 from writing.checks.premises import first_lines, part_questions, question, wider_lines
@@ -36,7 +36,8 @@ class _Hearing:
 
     @property
     def passes(self) -> bool:
-        is_short = sum(len(line.text.split()) for line in self.lines) <= _SHORT_WORDS
+        words = sum(len(line.text.split()) for line in self.lines)
+        is_short = words <= _SHORT_WORDS and len(self.lines) < SUMMARISED and len(self.reading.basis) == 1
         return self.score.entailed >= (_ENOUGH_FOR_A_SHORT_PASSAGE if is_short else _ENOUGH)
 
 

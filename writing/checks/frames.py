@@ -37,7 +37,7 @@ _ATTRIBUTED = phrases(
     pledg\w+, commits?, reserves?, found, conclud\w+, announc\w+, argu\w+, asserts?, maintains?, confirm\w*,
     defines?, estimat\w+, alleg\w+, admits?, insists?, advises?, recommends?, showed, own (?:account|words),
     describes?, acknowledges?, tells?, specifies, warns?, accus\w+, den(?:y|ies|ied), expects?, anticipates?,
-    predict\w+, forecasts?, believes?, thinks?, call(?:s|ed), propos\w+, plans, report(?:s|ed), testified,
+    predict\w+, forecasts?, believ\w+, thinks?, call(?:s|ed), propos\w+, plans, report(?:s|ed), testified,
     vow\w+, suggest\w+"""
 )
 # "Acme reports abuse" reports no speech.

@@ -15,6 +15,10 @@ _A_VIEW = phrases(
     r"""(?:I|we) (?:\w+ )?(?:think|believe|feel|fear|doubt|suspect), in (?:my|our|his|her) (?:view|opinion),
     argu(?:es?|ed), believe[sd]"""
 )
+_TELLS_OF_TALK = phrases(
+    r"""mention\w*, discuss\w+, debat\w+, talk(?:s|ed), opinions?, (?:a|the|his|her|their) view, thought, felt,
+    (?:dis)?agreed, decided, considered, rated, raised, expressed, noted, concerns?, suggestions?, hop(?:es|ed)"""
+)
 _JUDGES = phrases(
     r"""should, ought, best, worst, disgrace\w*, outrage\w*, shameful, brazen, unfair, unacceptable, wrong,
     terrible, excellent, a (?:mistake|disaster|failure|success|waste|scandal)"""
@@ -54,6 +58,8 @@ def _kind(sentence: str, line: Line) -> str:
     if re.search(r"\b(?:[Ww]e|I|[Oo]ur)\b", sentence):
         return ""
     is_speech = passage.voice != "own" or bool(SPEECH.search(line.text))
+    if _TELLS_OF_TALK.search(sentence):
+        return ""
     if _A_VIEW.search(line.text) or (is_speech and _JUDGES.search(sentence)):
         return (
             ""

@@ -88,8 +88,16 @@ def _unknown_names(reading: Reading) -> list[str]:
     return [
         name
         for name in names(reading.statement)
-        if name not in ("Celsius", "Fahrenheit") and not is_known(name)
+        if name not in ("Celsius", "Fahrenheit") and not is_known(name) and not _is_a_nation(name)
     ]
+
+
+def _is_a_nation(name: str) -> bool:
+    """That London is in the U.K., or that a Sydney man is Australian, is for the model to judge."""
+    word = name.replace(".", "").lower()
+    return any(word in places for places in _SAME_PLACE) or bool(
+        re.fullmatch(r"\w{3,}(?:[ceil]an|ese|ish)s?", word)
+    )
 
 
 def wrong_names(reading: Reading) -> Iterator[Fault]:
