@@ -28,7 +28,7 @@ def test_the_reason_is_plain_and_both_sides_are_marked():
         ("Acme erases logs on request.", "We will erase logs if you ask us to."),
         ("Users can close an account at any time.", "You can close your Services account at any time."),
         (
-            "Ann and Tom agreed to meet at the library on Friday.",
+            "Ann and Tom agreed on a plan to meet at the library on Friday.",
             "Ann: We could meet at the library. Tom: Good idea, is Friday fine? Ann: Yes, see you there.",
         ),
         ("British activists painted the road.", "Activists in London, England, painted the road."),

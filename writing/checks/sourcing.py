@@ -16,8 +16,9 @@ _A_VIEW = phrases(
     argu(?:es?|ed), believe[sd]"""
 )
 _TELLS_OF_TALK = phrases(
-    r"""mention\w*, discuss\w+, debat\w+, talk(?:s|ed), opinions?, (?:a|the|his|her|their) view, thought, felt,
-    (?:dis)?agreed, decided, considered, rated, raised, expressed, noted, concerns?, suggestions?, hop(?:es|ed)"""
+    r"""mention\w*, discuss\w+, debat\w+, talk(?:s|ed), opinions?, (?:a|the|his|her|their) view,
+    thought, felt, (?:dis)?agreed, decided, considered, rated, raised, expressed, noted, concerns?,
+    suggestions?, hop(?:es|ed)"""
 )
 _JUDGES = phrases(
     r"""should, ought, best, worst, disgrace\w*, outrage\w*, shameful, brazen, unfair, unacceptable, wrong,
