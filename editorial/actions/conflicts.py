@@ -1,5 +1,7 @@
 """What becomes of a draft when an editor reports both sides of a conflict, or chooses one."""
 
+from collections.abc import Collection
+
 from research.handoff import Handoff
 from writing import patches
 from writing.checks import conflict_findings
@@ -12,21 +14,28 @@ from writing.tidying import CONTRAST, without, without_contrast
 from writing.writer import add_claims
 
 
-def reporting(keep: list[str], finding: Finding, draft: Draft, handoff: Handoff) -> tuple[Draft, str]:
-    """The draft with just these sides, each in a sentence of its own, and the key of its finding."""
+def reporting(
+    keep: list[str], finding: Finding, draft: Draft, handoff: Handoff, typed: Collection[str] = ()
+) -> tuple[Draft, str]:
+    """The draft with just these sides, each in a sentence of its own, and the key of its finding.
+
+    A sentence that a person `typed` keeps its words for as long as it rests on a side that is kept.
+    """
     sides = set(finding.claim_ids)
     dropped, known = sides - set(keep), handoff.claims_by_id()
     answers = {key for key in sides if key in known and sides.intersection(known[key].responds_to)}
     for sentence in (draft.by_id()[key] for key in finding.sentence_ids):
         # An accusation keeps its words. If it cites the answer, it has still not told it.
         charges = [key for key in sentence.claim_ids if key not in answers]
+        if sentence.id in typed:
+            charges = [key for key in charges if key not in dropped]
         if charges != sentence.claim_ids and sides.intersection(charges):
             draft = patches.edit(draft, sentence.id, sentence.text, charges)
     involved = [draft.by_id()[key] for key in finding.sentence_ids]
     prose = [s for s in involved if s.role == "body"]
     blending = [s for s in prose if not answers and len(sides & set(s.claim_ids)) > 1]
-    doomed = [s for s in involved if s in blending or dropped & set(s.claim_ids)]
-    told = {key for s in prose if s not in doomed for key in s.claim_ids}
+    doomed = [s for s in involved if (s in blending and s.id not in typed) or dropped & set(s.claim_ids)]
+    told = {key for s in prose if s not in doomed and s not in blending for key in s.claim_ids}
     bystanders = [key for s in prose if s in doomed for key in s.claim_ids if key not in sides]
     if wanted := [key for key in dict.fromkeys(keep + bystanders) if key not in told and key in known]:
         added = add_claims(draft, (prose or involved)[-1].id, wanted, handoff)

@@ -13,6 +13,7 @@ from editorial.access import Right, display_name, require
 from editorial.actions.conflicts import reporting
 from editorial.actions.edits import edited
 from editorial.actions.referrals import refer
+from editorial.authorship import persons_sentences
 from editorial.filing.orders import check_text
 from editorial.models import Decision, Piece, Referral, Revision
 from editorial.review.near_misses import nearest_passages
@@ -279,7 +280,7 @@ def _effect(
             return _Effect(referral={"kind": action.value, "claim_ids": claim_ids})
         case Action.BOTH | Action.CHOOSE:
             keep = [ruling.claim_id] if action == Action.CHOOSE else claim_ids
-            return _Effect(*reporting(keep, finding, draft, handoff))
+            return _Effect(*reporting(keep, finding, draft, handoff, persons_sentences(revision.piece)))
     follow_up = check_text("The follow-up", ruling.follow_up) if action == Action.APPROVE else ""
     asked = {"kind": "confirm", "claim_ids": claim_ids} if claim_ids else _question(sentence, sentence.text)
     return _Effect(settles=finding.key, referral={**asked, "note": follow_up} if follow_up else {})

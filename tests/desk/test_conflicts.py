@@ -65,3 +65,14 @@ def test_reporting_an_answer_keeps_the_accusation_as_it_was_written(piece, cited
     draft, _ = reporting(sides, finding, Draft(sentences=[accusation], next_id=2), handoff)
     assert draft.sentences[0].text == accusation.text
     assert [sentence.claim_ids for sentence in draft.sentences] == [["C-01", "C-02"], ["C-03"]]
+
+
+@pytest.mark.parametrize("keep", [["C-01", "C-02"], ["C-02"]])
+def test_a_persons_sentence_that_cites_both_sides_keeps_its_words(keep):
+    text = "Anvil says it may refund charges, though it seldom does."
+    draft = Draft(sentences=[Sentence(id="s1", text=text, claim_ids=["C-01", "C-02"], block="b1")], next_id=2)
+    [finding] = [found for found in conflicts_in(draft) if found.kind == "conflict"]
+    decided, _ = reporting(keep, finding, draft, HANDOFF, typed={"s1"})
+    first, *added = decided.sentences
+    assert (first.text, first.claim_ids) == (text, keep)
+    assert {key for sentence in added for key in sentence.claim_ids} == (set(keep) if keep[1:] else set())

@@ -129,7 +129,7 @@ def test_a_reporters_draft_keeps_its_words_and_only_its_faults_are_flagged(site,
     assert [sentence.text for sentence in sentences(piece)] == ["Leaving Corvid", TRUE, WRONG, UNSOURCED]
     assert flagged(piece) == [WRONG, UNSOURCED]
     cited = handoff_of(piece).sources_by_claim()
-    assert cited[sentences(piece)[1].claim_ids[0]][0].excerpt == FORTNIGHT
+    assert [cited[key][0].excerpt for key in sentences(piece)[1].claim_ids] == [FORTNIGHT]
 
 
 def test_a_reporter_backs_a_sentence_with_a_passage_and_the_checks_judge_the_pair(site, reporter):
