@@ -114,11 +114,16 @@ def answer_sentence(
     return teller.noted(apply_patch(draft, patch, Region({sentence_id}, sentence.claim_ids)))
 
 
-def add_claims(draft: Draft, after_id: str, claim_ids: list[str], handoff: Handoff) -> Draft:
-    """Reports the claims in the sources' own words, after a sentence and its limitation."""
+def add_claims(
+    draft: Draft, after_id: str, claim_ids: list[str], handoff: Handoff, untelling: Collection[str] = ()
+) -> Draft:
+    """Reports the claims in the sources' own words, after a sentence and its limitation.
+
+    One that its paragraph cites is told already, unless only the `untelling` sentences cite it.
+    """
     anchor, evidence = sentence_of(draft, after_id), Evidence(handoff)
     paragraph = next(block for block in draft.blocks() if anchor in block)
-    said = [key for sentence in paragraph if sentence.role == "body" for key in sentence.claim_ids]
+    said = [key for s in paragraph if s.role == "body" and s.id not in untelling for key in s.claim_ids]
     claims = [claim for claim in _claims(claim_ids, evidence) if claim.claim_id not in said]
     if not claims:
         return draft

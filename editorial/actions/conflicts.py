@@ -35,10 +35,11 @@ def reporting(
     prose = [s for s in involved if s.role == "body"]
     blending = [s for s in prose if not answers and len(sides & set(s.claim_ids)) > 1]
     doomed = [s for s in involved if (s in blending and s.id not in typed) or dropped & set(s.claim_ids)]
-    told = {key for s in prose if s not in doomed and s not in blending for key in s.claim_ids}
+    untelling = {s.id for s in [*doomed, *blending]}
+    told = {key for s in prose if s.id not in untelling for key in s.claim_ids}
     bystanders = [key for s in prose if s in doomed for key in s.claim_ids if key not in sides]
     if wanted := [key for key in dict.fromkeys(keep + bystanders) if key not in told and key in known]:
-        added = add_claims(draft, (prose or involved)[-1].id, wanted, handoff)
+        added = add_claims(draft, (prose or involved)[-1].id, wanted, handoff, untelling)
         prose += [s for s in added.sentences if s.id not in draft.by_id()]
         draft = added
     for cell in [s for s in doomed if s.role == "cell"]:

@@ -76,3 +76,12 @@ def test_a_persons_sentence_that_cites_both_sides_keeps_its_words(keep):
     first, *added = decided.sentences
     assert (first.text, first.claim_ids) == (text, keep)
     assert {key for sentence in added for key in sentence.claim_ids} == (set(keep) if keep[1:] else set())
+
+
+def test_a_sentence_that_blends_the_sides_gives_way_to_both():
+    blend = Sentence(id="s1", text="Anvil says it seldom refunds.", claim_ids=["C-01", "C-02"], block="b1")
+    draft = Draft(sentences=[blend], next_id=2)
+    [finding] = [found for found in conflicts_in(draft) if found.kind == "conflict"]
+    decided, _ = reporting(finding.claim_ids, finding, draft, HANDOFF)
+    assert "s1" not in decided.by_id()
+    assert set(decided.cited_claim_ids()) == {"C-01", "C-02"}
