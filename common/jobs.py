@@ -24,8 +24,8 @@ from pydantic import BaseModel, ConfigDict
 
 from common import audit, broker, stored
 from common.errors import ProofdeskError, TemporaryError
-from common.ledger import storable
 from common.models import Job
+from common.stored_model_work import storable
 
 RESEARCH, DESK = QUEUES = ("research", "desk")
 MAX_ATTEMPTS = 5

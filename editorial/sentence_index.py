@@ -10,7 +10,7 @@ from typing import Any
 
 from common import stored
 from common.english.tokens import flat
-from common.ledger import storable
+from common.stored_model_work import storable
 from research.documents import Document, Passage
 from research.handoff import Handoff, Source
 from writing.draft import Draft, Sentence

@@ -13,7 +13,7 @@ from django.utils import timezone
 from common import stored
 from common.english.lexicon import FUNCTION_WORDS
 from common.english.tokens import folded
-from common.ledger import storable
+from common.stored_model_work import storable
 from common.urls import is_web
 from research.handoff import Claim, Handoff, Source
 from research.models import Assignment, LibraryClaim

@@ -19,7 +19,7 @@ from writing.local.matching import stems
 from writing.local.wording import Narrator
 from writing.model.briefing import Briefing
 from writing.model.repairing import retell
-from writing.offers import offer, with_offers
+from writing.offered_wordings import offer, with_offers
 from writing.patches import (
     Delete,
     Operation,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from common.errors import ProofdeskError
 from writing.draft import Draft, Offer, Sentence
 from writing.layout import Line
-from writing.offers import offer, with_offers
+from writing.offered_wordings import offer, with_offers
 from writing.tables import tables_in
 
 

@@ -14,7 +14,7 @@ from writing.layout import Line
 from writing.local.comparison import Comparison
 from writing.local.selection import units
 from writing.local.wording import Narrator
-from writing.offers import offer, with_offers
+from writing.offered_wordings import offer, with_offers
 from writing.tidying import claims_for
 
 _MOST_ANSWERS = 2

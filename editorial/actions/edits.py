@@ -20,7 +20,7 @@ from editorial.revisions import (
 from writing import patches
 from writing.draft import Draft
 from writing.evidence import Evidence
-from writing.offers import accept_offer, decline_offer, open_offers
+from writing.offered_wordings import accept_offer, decline_offer, open_offers
 from writing.tidying import without
 from writing.writer import add_claims
 

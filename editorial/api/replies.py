@@ -21,7 +21,7 @@ from research.models import Assignment
 from writing.clearances import Clearance
 from writing.draft import Offer, Sentence
 from writing.findings import Kind, Level
-from writing.offers import open_offers
+from writing.offered_wordings import open_offers
 
 
 class _Reply(BaseModel):

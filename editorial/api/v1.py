@@ -14,7 +14,7 @@ from ninja import NinjaAPI
 from common.errors import ProofdeskError
 from editorial.access import display_name
 from editorial.accounts.people import roles_held
-from editorial.api import assignments, leaving, pieces
+from editorial.api import assignments, pieces, releases
 from editorial.api.gate import REQUESTS_A_MINUTE, Caller, RateLimit, Token
 from editorial.api.replies import Person, Problem
 from editorial.fairness import api as fairness
@@ -64,7 +64,7 @@ api = _Api(
 )
 api.add_router("", assignments.router)
 api.add_router("", pieces.router)
-api.add_router("", leaving.router)
+api.add_router("", releases.router)
 api.add_router("", fairness.router)
 
 

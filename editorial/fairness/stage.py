@@ -9,8 +9,8 @@ from common.english.accusations import accused_in, is_denial
 from common.english.names import same_name
 from common.english.sentences import split_sentences
 from common.english.wording import capitalised, stopped
-from common.ledger import VerdictCache
 from common.models import Job
+from common.stored_model_work import VerdictCache
 from editorial.access import display_name
 from editorial.fairness.models import Outcome, Record
 from editorial.fairness.payloads import Reported

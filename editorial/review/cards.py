@@ -16,7 +16,7 @@ from research.handoff import Claim, Handoff, Source
 from research.models import Assignment
 from writing.draft import Offer, Sentence
 from writing.findings import Finding
-from writing.offers import open_offers
+from writing.offered_wordings import open_offers
 
 _MOST_IN_VIEW = 2
 

@@ -9,8 +9,8 @@ from common import audit, jobs, stored
 from common.chat import BadReply, ModelError, model_engine_is_set
 from common.errors import ProofdeskError, TemporaryError
 from common.jobs import Store
-from common.ledger import VerdictCache
 from common.models import Job
+from common.stored_model_work import VerdictCache
 from editorial import notices, payloads, sample
 from editorial.actions.referrals import refer
 from editorial.authorship import persons_sentences
@@ -32,7 +32,7 @@ from writing import patches
 from writing.checks import check_draft
 from writing.checks.consulting import Checker
 from writing.draft import MARKER, Draft
-from writing.offers import accept_offer, open_offers
+from writing.offered_wordings import accept_offer, open_offers
 from writing.reviser import Feedback, revise
 from writing.updates import offer_updates
 from writing.writer import answer_sentence, patch_dependents, write_draft

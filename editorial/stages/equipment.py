@@ -7,8 +7,8 @@ from django.dispatch import Signal
 
 from common import jobs
 from common.chat import Chat, Role
-from common.ledger import JobLedger, VerdictCache
 from common.models import Job
+from common.stored_model_work import JobLedger, VerdictCache
 from editorial import payloads
 from editorial.models import Revision
 from editorial.publishing import held_searches, releases

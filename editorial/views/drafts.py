@@ -14,7 +14,7 @@ from editorial.models import Check, Piece, Revision
 from editorial.review.captured_text import surroundings_of
 from editorial.review.cards import records_of
 from editorial.review.passage_search import matching_passages
-from editorial.review.readings import last_read
+from editorial.review.seen_revisions import last_read
 from editorial.review.status import review_of
 from editorial.views.responses import action, live_page, number, user_of
 from writing.citations import Citations

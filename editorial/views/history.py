@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from common.ledger import cost_of
 from common.models import ModelCall
+from common.stored_model_work import cost_of
 from editorial.access import load_piece
 from editorial.models import Check, Piece, Revision
-from editorial.review.readings import mark_read
+from editorial.review.seen_revisions import mark_read
 from editorial.review.status import review_of
 from editorial.review.timeline import timeline_of
 from editorial.views.responses import assignment_page, user_of

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 
 from common import stored
 from common.english.tokens import flat
-from common.ledger import storable
 from common.models import Job
+from common.stored_model_work import storable
 from editorial.access import Right, allowed, editors, readable
 from editorial.models import Citation, Piece
 from editorial.views.responses import user_of

@@ -16,13 +16,13 @@ from django.utils.http import content_disposition_header, url_has_allowed_host_a
 from django.views.decorators.http import require_POST
 
 from common.errors import ProofdeskError
-from common.ledger import storable
+from common.stored_model_work import storable
 from editorial.access import rights
 from editorial.models import Piece
 from editorial.notices import notices_for
 from editorial.progress import activity_of
 from editorial.publishing.exporting import Download
-from editorial.review.news import news_of
+from editorial.review.concurrent_changes import news_of
 from editorial.views.once import once
 from research.models import Assignment
 

@@ -19,12 +19,12 @@ from editorial.actions import approval, assignments, decisions
 from editorial.models import Approval, Decision, Piece
 from editorial.publishing.exporting import export_piece
 from editorial.review.cards import cards_of
-from editorial.review.readings import last_read, unread_changes
 from editorial.review.reservations import not_read_whole, thinness
+from editorial.review.seen_revisions import last_read, unread_changes
 from editorial.review.status import Review, review_of
 from editorial.views.responses import action, attachment, live_page, number, user_of
 from writing.findings import KINDS
-from writing.offers import open_offers
+from writing.offered_wordings import open_offers
 
 _VERDICTS = (Decision.Action.RETURN, Decision.Action.SPIKE, Decision.Action.RESUBMIT)
 

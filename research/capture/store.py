@@ -8,7 +8,7 @@ from django.db import transaction
 
 from common import audit, stored
 from common.errors import ProofdeskError
-from common.ledger import VerdictCache, storable
+from common.stored_model_work import VerdictCache, storable
 from common.urls import is_web
 from research import library
 from research.capture.unstored import capture_bytes

@@ -1,6 +1,6 @@
 import pytest
 
-from common.ledger import VerdictCache
+from common.stored_model_work import VerdictCache
 from tests.desk.story import PAGES, imported_piece
 from tests.support.chat_server import ChatServer
 from tests.support.memory_store import MemoryCache

@@ -14,7 +14,7 @@ from tests.desk.story import (
     rule,
 )
 from tests.support.desk import settle
-from writing.offers import open_offers
+from writing.offered_wordings import open_offers
 
 OWN = "Corvid says it deletes your recordings within 14 days after you close your account."
 

@@ -9,8 +9,8 @@ from common import jobs
 from common.chat import Chat, Filtered, ModelError, pacing
 from common.chat.tokens import estimate_prompt
 from common.errors import TemporaryError
-from common.ledger import JobLedger
 from common.models import Job
+from common.stored_model_work import JobLedger
 from tests.services.test_chat import GOOD, KEY, ask, error
 from tests.support.site_server import Page
 

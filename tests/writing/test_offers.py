@@ -17,7 +17,7 @@ from tests.writing.gyms import (
 )
 from writing.dependents import add_claims, answer_sentence, patch_dependents
 from writing.draft import MARKER, NOT_ESTABLISHED
-from writing.offers import accept_offer, decline_offer, open_offers
+from writing.offered_wordings import accept_offer, decline_offer, open_offers
 from writing.patches import edit
 from writing.reviser import Feedback, revise
 from writing.tidying import without

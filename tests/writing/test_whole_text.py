@@ -9,7 +9,7 @@ from writing.draft import MARKER
 from writing.importing import paragraphs_of_text
 from writing.layout import Line, lay_out
 from writing.merging import CannotMerge, merge
-from writing.offers import open_offers
+from writing.offered_wordings import open_offers
 from writing.patches import changes, cut, edit
 from writing.whole_text import as_text, rewritten
 

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from common.ledger import VerdictCache
 from common.local_models import download_models
+from common.stored_model_work import VerdictCache
 from editorial.management.base import DeskCommand, load_handoff, prepare_desk
 from research.conflicts import find_conflicts
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from common.ledger import VerdictCache
+from common.stored_model_work import VerdictCache
 from editorial.management.base import DeskCommand, load_handoff, prepare_desk
 from research.capture.rechecking import recheck_sources
 from research.capture.store import capture_upload, read_again

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from common.errors import ProofdeskError
 from common.files import read_file
-from common.ledger import VerdictCache
 from common.local_models import download_models
+from common.stored_model_work import VerdictCache
 from editorial.management.base import DeskCommand, prepare_desk
 from writing.checks import Pair, verify_pairs
 

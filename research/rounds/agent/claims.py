@@ -13,8 +13,8 @@ from research.evidence.repeats import says_the_same
 from research.handoff import Conflict
 from research.rounds.agent.briefing import open_claims, questions_for, visible_pages
 from research.rounds.agent.notes import ClaimNote
+from research.rounds.agent.reading_calls import Sitting, claim_cap
 from research.rounds.agent.shapes import ProposedClaim, ResearchReading, SetAside
-from research.rounds.agent.sittings import Sitting, claim_cap
 from research.rounds.agent.vetting import Refused, vet_claim, vet_gap
 from research.rounds.tools import Tools
 from research.workspace.state import Workspace

@@ -7,8 +7,8 @@ from common.chat import BadReply, Chat, Filtered
 from research.evidence.records import Proposal
 from research.rounds.agent import prompts
 from research.rounds.agent.claims import take_gaps, take_reading
+from research.rounds.agent.reading_calls import Sitting, prompt_for, unread_pages
 from research.rounds.agent.shapes import ResearchReading
-from research.rounds.agent.sittings import Sitting, prompt_for, unread_pages
 from research.rounds.tools import Tools
 from research.workspace.state import CAPTURED, Page, Search
 

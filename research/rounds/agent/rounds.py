@@ -17,8 +17,8 @@ from research.rounds.agent.briefing import Errand, fitted, open_claims, options,
 from research.rounds.agent.claims import apply_cap
 from research.rounds.agent.notes import AgentNotes
 from research.rounds.agent.reading import note_coverage, read
+from research.rounds.agent.reading_calls import Sitting, of_passages, share_out, unread_pages
 from research.rounds.agent.shapes import ResearchFrame, ResearchStep
-from research.rounds.agent.sittings import Sitting, of_passages, share_out, unread_pages
 from research.rounds.agent.steps import Inquiry, search_pages, take_steps
 from research.rounds.agent.vetting import vet_sub_question
 from research.rounds.tools import Tools
