@@ -133,7 +133,8 @@ class Reading:
             # A summary of several sentences brushes against clauses that it does not report.
             if sum(line.cited for line in self.lines) >= SUMMARISED and len(self.new_words) > 1:
                 is_drawn_on = False
-                is_close = is_close and len(shared) >= 0.5 * min(len(self.stems), len(part.stems))
+                told = (stem_set(clause) & self.stems for clause in clauses(self.statement))
+                is_close = is_close and any(len(own & part.stems) > len(own) / 2 for own in told)
             if (is_close or is_drawn_on) and len(part.text.split()) < _RUN_ON_WORDS:
                 found.append(Restated(f"{part.lead_in} {part.text}".strip(), shared))
         return found
