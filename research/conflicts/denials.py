@@ -96,7 +96,7 @@ def contradictions(a: Statement, b: Statement, similarity: float) -> Iterator[Su
     if _both_deny(a, b) or (similarity < _PARAPHRASE and _on_other_occasions(a.text, b.text)):
         return
     if similarity >= (_CLOSE if is_short and a.voice != b.voice else _PARAPHRASE + 0.1) and not reserved:
-        probes = Probe(a.text, b.text, "contradicted", 0.9), Probe(b.text, a.text, "contradicted", 0.9)
+        probes = Probe(a.said, b.said, "contradicted", 0.9), Probe(b.said, a.said, "contradicted", 0.9)
         yield Suspicion("contradiction", a, b, probes)
 
 

@@ -17,6 +17,9 @@ MAX_SENTENCE_LENGTH = 1500
 
 _DATELINE = re.compile(r"^[A-Z][a-z]{2,8}\.? \d\d?, \d{4} (?:[—–-]|\.\.\.) ")
 _ATTRIBUTION = re.compile(rf", (?:according to [^,]{{3,60}}|(?:[\w'’]+ ){{1,4}}{SPEECH.pattern})\.$")
+_OPENING_ATTRIBUTION = re.compile(
+    r"^(?:[\w'’]+ ){1,3}(?:said|says|say|testified) (?:that )?(?=the |an? |[A-Z\d])"
+)
 
 Kind = Literal["answers", "figures", "exception", "contradiction"]
 
@@ -34,7 +37,8 @@ class Statement:
     @property
     def said(self) -> str:
         """Less who said it, which the other statement could never imply."""
-        return _ATTRIBUTION.sub(".", self.text)
+        said = _OPENING_ATTRIBUTION.sub("", _ATTRIBUTION.sub(".", self.text))
+        return said[:1].upper() + said[1:]
 
     @property
     def is_row(self) -> bool:

@@ -32,6 +32,7 @@ def pairs(*passages, **shared):
             "Some 300 homes were destroyed by the storm.",
             "figures",
         ),
+        ("Police said the man was armed.", "Witnesses said the man was unarmed.", "contradict"),
         ("The board approved the merger.", "The board rejected the merger.", "contradict"),
         (
             "The treatment lowered blood pressure.",
