@@ -12,8 +12,8 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--database-only"):
-        config.hook.pytest_deselected(items=[item for item in items if not _uses_database(item)])
-        items[:] = filter(_uses_database, items)
+        config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
+        items[:] = filter(uses_database, items)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -28,5 +28,5 @@ def pytest_runtest_makereport(item):
     return report
 
 
-def _uses_database(item):
+def uses_database(item):
     return bool(item.get_closest_marker("django_db") or _DATABASE_FIXTURES & set(item.fixturenames))
