@@ -137,7 +137,7 @@ class Story:
                 self._count,
                 described[0][0].lower() + described[0][1:],
             )
-        found = []
+        found: list[tuple[bool, Speaker]] = []
         for verb in SPEECH.finditer(own):
             speaker = self._subject_of(verb, own, opener) if is_speech(verb, own) else None
             if speaker and (verb[0] in PLAIN_VERBS or self._is_somebody(speaker)):

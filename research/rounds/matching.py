@@ -1,9 +1,9 @@
 """Finds, in the captured documents, the passages on which each sentence of a person's article rests."""
 
-from common.bearing import Lines
 from common.english.accusations import accusation, accused_in, is_denial, is_response
 from common.english.names import labelled_with, mentions_in, names, same_name, surname
 from common.english.tokens import words
+from common.supporting_lines import Lines
 from research.evidence.quotes import Quote, completed
 from research.evidence.records import Proposal, add_claim, was_withdrawn
 from research.rounds.context import Kit

@@ -98,7 +98,7 @@ def _added_up(selection: Selection, statement: Statement, periods: list[Period])
                 sides = [
                     Side(rival.name, span[0] if len(span) == 1 else None, cells)
                     for rival in _each_label(series, column)
-                    if (cells := [cell for at in span or [None] for cell in rival.at(at)])
+                    if (cells := [cell for at in _or_all(span) for cell in rival.at(at)])
                     and passes(summed(cells))
                 ]
                 within = ", ".join(
@@ -107,7 +107,7 @@ def _added_up(selection: Selection, statement: Statement, periods: list[Period])
                 found.append(Working(grid, "count", sides, condition, column, within))
                 continue
             sides = [
-                Side(series.name, at, [c for c in series.at(at) if passes(c.text)]) for at in span or [None]
+                Side(series.name, at, [c for c in series.at(at) if passes(c.text)]) for at in _or_all(span)
             ]
             sides = [side for side in sides if side.cells]
             is_money = any(
@@ -120,6 +120,10 @@ def _added_up(selection: Selection, statement: Statement, periods: list[Period])
                 Working(grid, "count" if counts else "cell" if is_cell else "total", sides, condition)
             )
     return [working for working in found if working.sides and working.worked][:_LONGEST_LIST]
+
+
+def _or_all(periods: list[Period]) -> list[Period | None]:
+    return [*periods] or [None]
 
 
 def _condition(statement: Statement) -> tuple[str, Callable[[str], bool]]:
@@ -155,7 +159,7 @@ def _ranking(selection: Selection, statement: Statement, periods: list[Period]) 
         return _of_changes(selection, statement, periods)[: max(min(length, _LONGEST_LIST), 1)]
     elif _ONE_ROW.match(statement.text) and selection.grid.is_ledger and not _column_named(selection):
         series = selection.measures()[0]
-        cells = [cell for at in periods or [None] for cell in series.at(at)]
+        cells = [cell for at in _or_all(periods) for cell in series.at(at)]
         ranks = _in_order(series, [Side(cell.label, None, [cell]) for cell in cells])
     else:
         ranks = list(workings(selection, "rank", periods))

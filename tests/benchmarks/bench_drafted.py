@@ -2,8 +2,8 @@
 
 from common.brief import Brief
 from research.handoff import Claim, Handoff, Source
-from tests.benchmarks.harness import rows, table
-from tests.benchmarks.plain_check import Scores, plain_scores
+from tests.benchmarks.harness import kept_scores, rows, table
+from tests.benchmarks.plain_check import plain_scores
 from writing.checks import check_draft
 from writing.draft import Draft, Sentence
 
@@ -47,7 +47,7 @@ def faults(row, cache):
 
 
 def main():
-    cache, examples = Scores(), rows("prose/drafted.jsonl")
+    cache, examples = kept_scores(), rows("prose/drafted.jsonl")
     plain = sum(plain_scores([row["claim"]], [row["evidence"]], cache)[0] < 0.5 for row in examples)
     wrong = [[row["claim"], *found] for row in examples if (found := faults(row, cache))]
     table(

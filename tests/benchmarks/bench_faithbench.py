@@ -1,13 +1,13 @@
 """Check my draft on language models' summaries of news, sentence by sentence, beside the plain method."""
 
 from tests.benchmarks.articles import check_articles, flagged
-from tests.benchmarks.harness import table
-from tests.benchmarks.plain_check import Scores, plain_scores
+from tests.benchmarks.harness import kept_scores, table
+from tests.benchmarks.plain_check import plain_scores
 from tests.benchmarks.prose_data import faithbench, label_of, rates, sample
 
 
 def main():
-    cache, plain, ours = Scores(), [], []
+    cache, plain, ours = kept_scores(), [], []
     summaries = sample(faithbench())
     for row in summaries:
         [(draft, findings)] = check_articles([row["summary"]], {"source.txt": row["document"]}, cache)

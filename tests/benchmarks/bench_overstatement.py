@@ -2,15 +2,14 @@
 
 from collections import Counter
 
-from tests.benchmarks.harness import table
-from tests.benchmarks.plain_check import Scores
+from tests.benchmarks.harness import kept_scores, table
 from tests.benchmarks.prose_data import HELD_OUT, rates, sample
 from tests.benchmarks.support_data import checkers, outcomes, rewordings
 
 
 def main():
     examples = sample(rewordings(HELD_OUT))
-    plain, ours = (outcomes(examples, accepts) for accepts in checkers(Scores()))
+    plain, ours = (outcomes(examples, accepts) for accepts in checkers(kept_scores()))
     title = "Rewordings: balanced accuracy (faithful passed, overstatements caught; targets 92% and 93%)"
     table(title, ["Pairs", "Plain", "Proofdesk"], [[len(examples), rates(plain), rates(ours)]])
 

@@ -3,8 +3,7 @@
 from unittest.mock import patch
 
 from tests.benchmarks.articles import checker, flagged
-from tests.benchmarks.harness import table
-from tests.benchmarks.plain_check import Scores
+from tests.benchmarks.harness import kept_scores, table
 from tests.benchmarks.prose_data import TUNING, by_document, sample, summedits
 from tests.benchmarks.support_data import public, rewordings
 from writing.checks import rules, verify_pairs
@@ -47,7 +46,7 @@ def alone(trials):
 
 
 def main():
-    cache = Scores()
+    cache = kept_scores()
     columns = {
         "Rewordings": alone(pair_trials(rewordings(TUNING), cache)),
         "SummEdits": alone(summary_trials(cache)),

@@ -4,8 +4,8 @@ import os
 
 from common.english.sentences import split_sentences
 from tests.benchmarks.articles import check_articles, flagged
-from tests.benchmarks.harness import table
-from tests.benchmarks.plain_check import Scores, plain_scores
+from tests.benchmarks.harness import kept_scores, table
+from tests.benchmarks.plain_check import plain_scores
 from tests.benchmarks.prose_data import HELD_OUT, balanced, by_document, rates, summedits
 
 SEEN = 40
@@ -26,7 +26,7 @@ def outcomes(examples, cache):
 
 def main():
     part = os.environ.get("BENCH_PART", HELD_OUT)
-    results = list(outcomes(balanced(summedits(part), SEEN * (part == HELD_OUT)), Scores()))
+    results = list(outcomes(balanced(summedits(part), SEEN * (part == HELD_OUT)), kept_scores()))
     body = []
     for domain in ["all", *sorted({row["domain"] for row, *_ in results})]:
         chosen = [result for result in results if domain in ("all", result[0]["domain"])]

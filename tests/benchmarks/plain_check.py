@@ -1,8 +1,5 @@
 """The plainest sentence check that could work, beside which the real one is measured."""
 
-import json
-import os
-import sqlite3
 from functools import lru_cache
 
 import numpy as np
@@ -14,23 +11,6 @@ from common.local_models import embed, entail
 PREMISE_WORDS = 220
 
 _vectors = lru_cache(embed)
-
-
-class Scores:
-    """Keeps the models' outputs for a run or, if BENCH_SCORES names a file, from one run to the next."""
-
-    def __init__(self):
-        self.db = sqlite3.connect(os.environ.get("BENCH_SCORES", ":memory:"), timeout=60)
-        self.db.execute("create table if not exists scores (key text primary key, value text)")
-
-    def get_many(self, keys):
-        found = (self.db.execute("select * from scores where key = ?", [key]).fetchone() for key in keys)
-        return {key: json.loads(value) for key, value in filter(None, found)}
-
-    def set_many(self, values):
-        with self.db:
-            rows = [(key, json.dumps(value)) for key, value in values.items()]
-            self.db.executemany("replace into scores values (?, ?)", rows)
 
 
 def sentences_in(text):

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from common.bearing import MOST_WORDS, Lines
 from common.english.attribution import outside_quotations
 from common.english.clauses import clauses
 from common.english.lexicon import SPEECH
 from common.local_models import embed
+from common.supporting_lines import MOST_WORDS, Lines
 from writing.checks.alignment import Line, Reading
 from writing.checks.frames import beyond_attribution
 from writing.checks.overlap import stem_set

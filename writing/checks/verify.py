@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 
-from common import bearing, english
+from common import english, supporting_lines
 from common.english.attribution import speakers_of
 from common.english.tokens import WORD, flat
 from common.local_models import Cache, close_reading_model, remembered
@@ -51,7 +51,7 @@ def _fingerprint() -> str:
     files = [
         file for path in (__file__, english.__file__) for file in sorted(Path(path).parent.rglob("*.py"))
     ]
-    files.append(Path(bearing.__file__))
+    files.append(Path(supporting_lines.__file__))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 

@@ -14,7 +14,7 @@ _CHARACTERS_A_LINE = 95
 
 def covered_paragraphs(body: Element, palette: Palette) -> set[Element]:
     """The paragraph that each box is tied to, and those after it that the box may reach."""
-    covered = set()
+    covered: set[Element] = set()
     for anchor in body.iter("{*}anchor"):
         size, paragraph = anchor.find("{*}extent"), next(anchor.iterancestors(qn("w:p")), None)
         is_in_front = anchor.get("behindDoc") not in ("1", "true") and anchor.find("{*}wrapNone") is not None

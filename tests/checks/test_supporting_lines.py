@@ -1,4 +1,4 @@
-from common.bearing import Lines
+from common.supporting_lines import Lines
 
 
 def test_a_figure_is_not_supplied_by_the_decimals_of_another():
