@@ -16,7 +16,7 @@ from research.workspace.state import Page, Workspace
 _ALL_COMPARED = 300
 """Among more sentences than this, words make a shortlist before meanings are compared."""
 _SHORTLIST = 24
-_LEAST_LIKENESS = 0.3
+_LEAST_LIKENESS = 0.2
 _LEAST_COVERAGE = 0.4
 _WORTH_A_STRANGER = 0.2
 _LONGEST_LABEL = 4

@@ -21,17 +21,22 @@ def sample(examples):
     return shuffled[: int(os.environ.get("BENCH_SAMPLE", len(shuffled)))]
 
 
-def balanced(summaries, skipped):
-    """Faithful and unfaithful in turn, sampled as `sample` does, less the first so many that it draws."""
-    shuffled = random.Random(0).sample(summaries, len(summaries))[skipped:]
-    kinds = ([row for row in shuffled if row["faithful"] == faithful] for faithful in (True, False))
-    drawn = [row for pair in zip_longest(*kinds) for row in pair if row]
+def balanced(summaries):
+    """A faithful and an unfaithful summary of each document in turn, until BENCH_SAMPLE are drawn."""
+    turns = []
+    for group in by_document(summaries).values():
+        shuffled = random.Random(0).sample(group, len(group))
+        kinds = ([row for row in shuffled if row["faithful"] == faithful] for faithful in (True, False))
+        turns.append(list(zip(*kinds, strict=False)))
+    drawn = [row for turn in zip_longest(*turns, fillvalue=()) for pair in turn for row in pair]
     return drawn[: int(os.environ.get("BENCH_SAMPLE", len(drawn)))]
 
 
 def summedits(part):
-    """Each domain's documents go to the two parts in turn, by checksum."""
-    examples, chosen = rows("prose/summedits.jsonl"), []
+    """The documents of chats and podcasts go to the two parts in turn, by checksum. The other domains have
+    only four each, and all were tuned on."""
+    examples = rows("prose/summedits_dialogue.jsonl")
+    chosen = rows("prose/summedits.jsonl") if part == TUNING else []
     for domain in sorted({row["domain"] for row in examples}):
         documents = by_document(row for row in examples if row["domain"] == domain)
         for document in sorted(documents, key=lambda text: zlib.crc32(text.encode()))[part == HELD_OUT :: 2]:

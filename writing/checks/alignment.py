@@ -21,6 +21,7 @@ _MAX_BASIS = 5
 _LABEL_WORDS = 4
 _EXCERPT_SENTENCES = 3
 _EXCERPT_WORDS = 50
+_TURN = re.compile(r"(?:^\W*|(?<=[.?!] ))([A-Z][\w’'-]+(?: [A-Z][\w’'-]+)?): ")
 
 SUMMARISED = 3
 """A sentence that rests on so many others sums them up, and does not reword them."""
@@ -37,10 +38,16 @@ class Line:
     """False for the context around an excerpt."""
     lead_in: str = ""
     """The words that open its list."""
+    turn_of: str = ""
+    """Who speaks it, in a conversation that was run together as one paragraph."""
 
     @property
     def speaker(self) -> str:
         return self.passage.speaker
+
+    @property
+    def paragraph(self) -> str:
+        return self.passage.context or self.passage.text
 
 
 @dataclass(frozen=True)
@@ -160,13 +167,15 @@ def origin_of(passages: Sequence[Passage]) -> frozenset[str]:
 
 
 def _once_each(lines: list[Line]) -> list[Line]:
-    """Two excerpts of one paragraph each have the other as context."""
+    """In the source's order. Two excerpts of one paragraph each have the other as context."""
     cited = {line.text for line in lines if line.cited}
     kept: dict[tuple[str, str], Line] = {}
-    for line in lines:
+    places: dict[tuple[str, str], int] = {}
+    for place, line in enumerate(lines):
+        places.setdefault((line.text, line.paragraph), place)
         if line.cited or line.text not in cited:
             kept.setdefault((line.text, line.speaker), line)
-    return list(kept.values())
+    return sorted(kept.values(), key=lambda line: places[line.text, line.paragraph])
 
 
 def _before_its_condition(clause: str) -> frozenset[str]:
@@ -175,12 +184,15 @@ def _before_its_condition(clause: str) -> frozenset[str]:
 
 def _lines(passage: Passage) -> Iterator[Line]:
     before, excerpt, after = _in_context(passage)
-    lead_in = ""
+    lead_in = turn_of = ""
+    labels = _TURN.findall(f"{before} {excerpt} {after}")
+    is_conversation = len(labels) > len(set(labels)) > 1
     for part, cited in ((before, False), (excerpt, True), (after, False)):
         for sentence in _sentences(part):
             # A nested list gives a chain of lead-ins.
             for text in re.split(r"(?<=:) ", sentence) if sentence.endswith(":") else [sentence]:
-                yield Line(text, stem_set(text), passage, cited, lead_in)
+                yield Line(text, stem_set(text), passage, cited, lead_in, turn_of * (not _TURN.match(text)))
+                turn_of = [turn_of, *_TURN.findall(text)][-1] * is_conversation
                 if text.endswith(":") and (not lead_in or len(text.split()) > _LABEL_WORDS):
                     lead_in = text
                 elif text.endswith(".") and cited:

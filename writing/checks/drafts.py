@@ -202,7 +202,9 @@ class _Checker:
         if case.inferred:
             yield from labels.unframed_inference(sentence)
         elif not self._is_attributed_nearby(check):
-            is_disputed = not self.disputed.isdisjoint(sentence.claim_ids)
+            # A summary cites passages that it only brushes against.
+            disputed = self.records.behind(x for x in check.claims if x.claim_id in self.disputed)
+            is_disputed = any(x.excerpt == line.passage.text for x in disputed for line in reading.basis[:1])
             faults = sourcing.unattributed(reading, is_prose=sentence.role == "body", is_disputed=is_disputed)
             yield from (replace(fault, only_unconfirmed=True) for fault in faults)
 

@@ -16,8 +16,11 @@ from writing.checks.rules.quotations import QUOTATION
 
 # The model is all but certain of a faithful rewording of one short sentence, so there any hesitation is a
 # warning. Of a sentence that draws on several, it is often no more than fairly sure.
-_ENOUGH = 0.5
+_ENOUGH = 0.6
 _ENOUGH_FOR_A_SHORT_PASSAGE = 0.95
+# More of the source can supply what was missing. It also gives a wrong sentence a second chance.
+_ENOUGH_AT_A_SECOND_READING = 0.75
+_TOO_DOUBTFUL_TO_READ_AGAIN = 0.4
 _SHORT_WORDS = 45
 _SURE = 0.99
 _ENOUGH_FOR_A_PART = 0.1
@@ -33,12 +36,17 @@ class _Hearing:
     reading: Reading
     lines: list[Line]
     score: Entailment
+    enough: float
 
     @property
     def passes(self) -> bool:
-        words = sum(len(line.text.split()) for line in self.lines)
-        is_short = words <= _SHORT_WORDS and len(self.lines) < SUMMARISED and len(self.reading.basis) == 1
-        return self.score.entailed >= (_ENOUGH_FOR_A_SHORT_PASSAGE if is_short else _ENOUGH)
+        return self.score.entailed >= self.enough
+
+
+def _enough(reading: Reading, lines: list[Line]) -> float:
+    is_short = sum(len(line.text.split()) for line in lines) <= _SHORT_WORDS and len(lines) < SUMMARISED
+    rewords_one = len(reading.basis) == len(reading.case.passages) == 1
+    return _ENOUGH_FOR_A_SHORT_PASSAGE if is_short and rewords_one else _ENOUGH
 
 
 def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
@@ -46,13 +54,13 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
     model = close_reading_model()
     lines = [first_lines(reading) for reading in readings]
     scores = entail(list(map(question, readings, lines)), cache, model)
-    hearings = list(map(_Hearing, readings, lines, scores))
+    hearings = list(map(_Hearing, readings, lines, scores, map(_enough, readings, lines)))
 
-    open_ones = [x for x in hearings if x.score.entailed < _ENOUGH and x.score.contradicted < _CONTRADICTED]
+    open_ones = [x for x in hearings if not x.passes and x.score.contradicted < _TOO_DOUBTFUL_TO_READ_AGAIN]
     wider = [(x, more) for x in open_ones if (more := wider_lines(x.reading, x.lines)) != x.lines]
     again = entail([question(x.reading, more) for x, more in wider], cache, model)
     for (hearing, more), score in zip(wider, again, strict=True):
-        if score.entailed >= _ENOUGH:
+        if score.entailed >= max(hearing.enough, _ENOUGH_AT_A_SECOND_READING):
             hearing.lines, hearing.score = more, score
 
     # The smaller model errs differently, so it is asked wherever the larger one hesitates.

@@ -34,6 +34,7 @@ _CONJUNCTION = re.compile(r"^(?:but|while|whereas|although|though|however|yet),?
 _HAS_A_SUBJECT = re.compile(r"(?!(?:will|may|must|can|does|do|is|are)\b)(?:[A-Z]|\w+ (?!the |an? )|it\b)")
 _HESITATION = re.compile(r"\b(?:[Uu][hm]|erm?) (?:, )?|\b([a-z]+) (?=\1 )")
 _COMPARED_BY_MEANING = 60
+_FURTHEST = 8
 
 
 def first_lines(reading: Reading) -> list[Line]:
@@ -45,7 +46,7 @@ def first_lines(reading: Reading) -> list[Line]:
     chosen = set(lines)
     missing = reading.stems.difference(*(line.stems for line in lines))
     for line, following in pairwise(reading.lines):
-        leads = following in lines and following.passage is line.passage
+        leads = following in lines and following.paragraph == line.paragraph
         if leads and _LEANS_BACK.match(following.text) and _length([*chosen, line]) <= MOST_WORDS:
             chosen.add(line)
     for line in reading.lines:
@@ -60,11 +61,13 @@ def wider_lines(reading: Reading, first: list[Line]) -> list[Line]:
     """With as many of their neighbours as there is room for, the nearest first."""
     places = [row for row, line in enumerate(reading.lines) if line in first]
     chosen, room = set(places), MOST_WORDS - _length(first)
-    for distance in range(1, 4):
+    read = {line.text for line in first}
+    for distance in range(1, _FURTHEST + 1):
         for row in (place + step for place in places for step in (-distance, distance)):
-            is_new = 0 <= row < len(reading.lines) and row not in chosen
+            is_new = 0 <= row < len(reading.lines) and reading.lines[row].text not in read
             if is_new and (length := _length([reading.lines[row]])) <= room:
                 chosen.add(row)
+                read.add(reading.lines[row].text)
                 room -= length
     return [reading.lines[row] for row in sorted(chosen)]
 
@@ -113,7 +116,7 @@ def _asked(reading: Reading, lines: list[Line], statement: str) -> Question:
     if not speakers and (company := _THE_COMPANY.search(hypothesis)):
         lines = [replace(line, text=_in_third_person(line.text, company[0].lower())) for line in lines]
     turns = []
-    for (speaker, voice), run in groupby(lines, lambda line: (line.speaker, line.passage.voice)):
+    for (speaker, voice), run in groupby(_with_turns(lines), _voice_of):
         spoken = list(run)
         text = " ".join(
             _voiced(line, [gloss[1:] for gloss in glosses if gloss[0].stems == line.stems]) for line in spoken
@@ -128,6 +131,21 @@ def _asked(reading: Reading, lines: list[Line], statement: str) -> Question:
     if is_one_voice and _FIRST_PERSON.search(reading.evidence):
         hypothesis = _THE_SPEAKER.sub(lambda _: speakers[0], _in_third_person(hypothesis, speakers[0]))
     return " ".join(turns), hypothesis[:1].upper() + hypothesis[1:].rstrip(",.") + "."
+
+
+def _with_turns(lines: list[Line]) -> Iterator[Line]:
+    """A line that is taken from the middle of a turn says whose it is."""
+    speaking = ""
+    for line in lines:
+        is_cut_off = line.turn_of and line.turn_of != speaking
+        yield replace(line, text=f"{line.turn_of}: {line.text}") if is_cut_off else line
+        speaking = line.turn_of or line.text.partition(": ")[0].strip(" .")
+
+
+def _voice_of(line: Line) -> tuple[str, str]:
+    """The question that leads to a turn is not the words of whoever answers it."""
+    is_question = line.passage.voice == "turn" and not line.cited and line.text in line.passage.lead_in
+    return "" if is_question else line.speaker, line.passage.voice
 
 
 def _voiced(line: Line, glosses: list[tuple[str, str]]) -> str:

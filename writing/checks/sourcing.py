@@ -10,11 +10,13 @@ from common.english.wording import possessive
 from writing.checks.alignment import Line, Reading
 from writing.checks.cases import Fault
 from writing.checks.frames import is_attributed
+from writing.checks.overlap import stem_set
 
 _A_VIEW = phrases(
     r"""(?:I|we) (?:\w+ )?(?:think|believe|feel|fear|doubt|suspect), in (?:my|our|his|her) (?:view|opinion),
     argu(?:es?|ed), believe[sd]"""
 )
+_VIEW_WORDS = 12
 _TELLS_OF_TALK = phrases(
     r"""mention\w*, discuss\w+, debat\w+, talk(?:s|ed), opinions?, (?:a|the|his|her|their) view,
     thought, felt, (?:dis)?agreed, decided, considered, rated, raised, expressed, noted, concerns?,
@@ -54,6 +56,15 @@ def unattributed(reading: Reading, *, is_prose: bool, is_disputed: bool) -> Iter
         yield Fault(f"States {kind} as fact, and does not say who says so.")
 
 
+def _repeats_a_view(sentence: str, line: Line) -> bool:
+    """In talk, "I think" stands before much that the sentence does not report."""
+    said = stem_set(sentence)
+    views = (
+        stem_set(" ".join(line.text[x.end() :].split()[:_VIEW_WORDS])) for x in _A_VIEW.finditer(line.text)
+    )
+    return any(len(view & said) >= min(2, len(view) / 2) for view in views)
+
+
 def _kind(sentence: str, line: Line) -> str:
     passage = line.passage
     if re.search(r"\b(?:[Ww]e|I|[Oo]ur)\b", sentence):
@@ -61,7 +72,7 @@ def _kind(sentence: str, line: Line) -> str:
     is_speech = passage.voice != "own" or bool(SPEECH.search(line.text))
     if _TELLS_OF_TALK.search(sentence):
         return ""
-    if _A_VIEW.search(line.text) or (is_speech and _JUDGES.search(sentence)):
+    if _repeats_a_view(sentence, line) or (is_speech and _JUDGES.search(sentence)):
         return (
             ""
             if SPEECH.search(sentence) or (passage.speaker in sentence and passage.speaker)
