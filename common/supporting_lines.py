@@ -21,7 +21,7 @@ _LIKENESS_WEIGHT = 0.6
 _RESTATED = 0.6
 """The share of its weight that a statement's two best sentences hold, if it is no summary."""
 _COPIED = 0.85
-_NEARLY_AS_LIKE = 0.25
+_NEARLY_AS_LIKE = 0.15
 _JUST_AS_LIKE = 0.08
 _UNKNOWN_WORD = math.log(4)
 """A word that no sentence has weighs as a common one, for it may be a synonym."""
