@@ -10,14 +10,14 @@ _MONTH = rf"(?:{'|'.join(calendar.month_name[1:])}|(?:{'|'.join(_MONTHS)}|Sept)\
 _YEAR = r"(?:19|20)\d\d"
 _QUARTERS = ("first", "second", "third", "fourth")
 _PERIOD = re.compile(
-    rf"(?<![\w$€£.])(?<!\d,)(?:(?P<iso>{_YEAR})[-/](?P<number>0[1-9]|1[0-2])(?:[-/](?P<last>[0-3]\d))?"
+    rf"(?<![\w$€£.])(?:(?<!\d,)|(?<={_YEAR},))(?:(?P<iso>{_YEAR})[-/](?P<number>0[1-9]|1[0-2])(?:[-/](?P<last>[0-3]\d))?"
     rf"|(?:(?P<before>[0-3]?\d) )?(?P<month>{_MONTH})(?: (?P<after>[0-3]?\d)\b(?![,.]\d))?"
     rf"(?:(?:,| of)?[ -](?P<its>{_YEAR}))?"
     rf"|(?:Q(?P<q>[1-4])|(?i:(?P<quarter>{'|'.join(_QUARTERS)})[ -]quarter))"
     rf"(?: of)?(?: fiscal)?(?: (?P<qyear>{_YEAR}))?"
     rf"|(?P<left>[0-3]?\d)[/.](?P<right>[0-3]?\d)[/.](?P<end>{_YEAR})"
     rf"|(?:FY? ?)?(?:{_YEAR}/)?(?P<year>{_YEAR})|FY? ?(?P<short>\d\d))"
-    r"(?![\w%]|[,.]\d| (?:percent|thousand|[mb]illion))"
+    rf"(?![\w%]|\.\d|,(?!{_YEAR})\d| (?:percent|thousand|[mb]illion))"
 )
 
 

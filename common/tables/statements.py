@@ -33,6 +33,12 @@ _LEAST = phrases(r"fewest, (?<!at )least, lowest, smallest")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _PLACE = re.compile(rf"\b(?:({'|'.join(_ORDINALS)})|(\d+)(?:st|nd|rd|th))\b|\bNo\. ?(\d+)", re.IGNORECASE)
 _LEVEL = re.compile(r"\b(?:from|to|at|reach\w*|against|with|versus) $|\($")
+_BELOW_ZERO = re.compile(r"\b(?:loss|deficit|outflow|minus|negative)")
+_OUTGOINGS = phrases(
+    r"""expenses?, expenditures?, costs?, charges?, used in, payments?, repayments?, paid, spent, purchases,
+    depreciation, amorti[sz]ation, impairments?, allowances?"""
+)
+_TAKINGS = phrases(r"benefits?, credits?, income(?! tax), gains?, provided, recover\w+, reversals?")
 _DIGITS = re.compile(r"\d[\d,]*(?:\.(\d+))?")
 _NEAR = 0.05
 _SCALES = (1, 1e3, 1e6, 1e9)
@@ -125,6 +131,10 @@ class Statement:
         return any(map(self._says, (_UP, _DOWN, _CHANGE, _APART)))
 
     @cached_property
+    def averages(self) -> bool:
+        return self._says(_AVERAGE)
+
+    @cached_property
     def place(self) -> int:
         """The rank that it gives: 1 for the highest, and -1 for the lowest. 0 if it gives none."""
         side = -1 if self._says(_LEAST) else int(self._says(_MOST))
@@ -148,7 +158,7 @@ class Statement:
             return ["difference"]
         if self.compares and not is_level and not self._says(_AS_A_SHARE):
             return ["change", "difference"] if figure.unit == "percent" else ["difference"]
-        if self._says(_AVERAGE):
+        if self.averages:
             return ["average"]
         if figure.unit == "percent" or (self._says(_SHARE) and not figure.unit and abs(figure.value) < 100):
             return ["share", "cell"] if self._says(_SHARE) else ["cell", "share"]
@@ -160,7 +170,7 @@ class Statement:
             return "rank"
         if self.compares:
             return "change"
-        return "average" if self._says(_AVERAGE) else "share" if self._says(_SHARE) else "total"
+        return "average" if self.averages else "share" if self._says(_SHARE) else "total"
 
     def states(self, figure: Quantity, worked: Worked) -> bool:
         """Whether the figure is the result: in measure, scale and direction, as finely as it is given."""
@@ -189,10 +199,16 @@ class Statement:
         elif (
             not worked.over_time
             or worked.operation == "share"
-            or (value < 0 and re.search(r"\b(?:loss|deficit|outflow|minus|negative)", self.plain))
+            or (value < 0 and _BELOW_ZERO.search(self.plain))
+            or self._is_of_outgoings(worked)
         ):
             value = math.copysign(value, figure.value)
         return _is_near(figure, value)
+
+    def _is_of_outgoings(self, worked: Worked) -> bool:
+        """Accounts print what is paid out in brackets, and prose gives it without a sign."""
+        in_brackets = all((number_in(cell) or 0) <= 0 for cell in worked.cells)
+        return in_brackets and bool(_OUTGOINGS.search(self.plain)) and not _TAKINGS.search(self._labels)
 
     def agrees_in_direction(self, worked: Worked) -> bool:
         """A cost that is printed in brackets may be said to rise as it grows more negative."""

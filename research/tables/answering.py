@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from common.english.names import mentions_in
 from common.english.quantities import Quantity, find_quantities
@@ -12,7 +13,7 @@ from research.tables.asking import MONEY, asked_of
 from research.tables.claims import add_working, worded
 from research.tables.grid import Grid, grids_of, label_stems
 from research.tables.selecting import Selection
-from research.tables.workings import Working, workings
+from research.tables.workings import Working, between_averages, workings
 from research.workspace.state import Page
 
 _TABLES_TRIED = 4
@@ -103,7 +104,10 @@ def _for_figure(selection: Selection, statement: Statement, figure: Quantity) ->
         periods = [own] if own and (operation == "cell" or not is_alone) else statement.periods
         if operation == "cell" and is_alone and len(statement.periods) > 1 and not statement.compares:
             continue
-        for _, working in zip(range(_WORKINGS_TRIED), workings(selection, operation, periods), strict=False):
+        tried = workings(selection, operation, periods)
+        if statement.averages and operation in ("difference", "change"):
+            tried = chain(between_averages(selection, operation, periods), tried)
+        for working in islice(tried, _WORKINGS_TRIED):
             if working.worked and statement.states(figure, working.worked):
                 return working, True
             likeliest = likeliest or working

@@ -61,6 +61,12 @@ def _computation(working: Working, source_ids: dict[str, str], chosen_by: Chosen
         runs = [side.cells[start : start + size] for start in range(0, len(side.cells), size)]
         sides.append([_listed(side, run, source_ids) for run in runs])
     cells = [cell for side in sides for cell in side]
+    if working.of_averages:
+        means = zip(working.sides, working.worked.cells, strict=True)
+        cells = [
+            TableCell(row=x.name, column=x.cells[-1].column, value=mean, rows=len(x.cells))
+            for x, mean in means
+        ]
     if working.condition:
         cells = [cell.model_copy(update={"column": f"{cell.column}, {working.condition}"}) for cell in cells]
     if working.counted:  # Each label counts once, however many rows it has.
@@ -68,7 +74,7 @@ def _computation(working: Working, source_ids: dict[str, str], chosen_by: Chosen
     return Computation(
         operation=operation,
         cells=cells,
-        split=len(sides[0]),
+        split=1 if working.of_averages else len(sides[0]),
         scale=working.worked.scale,
         result=_result(working),
         chosen_by=chosen_by,
@@ -96,7 +102,7 @@ def worded(working: Working) -> str:
     first, last = sides[0], sides[-1]
 
     def amount(side: Side) -> str:
-        value = Working(working.grid, "total", [side]).worked
+        value = Working(working.grid, "average" if working.of_averages else "total", [side]).worked
         return written("total", value.value, worked.cells, worked.scale) if value else ""
 
     match working.operation:

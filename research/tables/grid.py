@@ -1,22 +1,27 @@
 """A document's table, as labelled figures. A row's figures are read only when it is chosen."""
 
+import math
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from common.english.quantities import stated_scale
 from common.english.tokens import stem, stems, words
 from common.tables.arithmetic import number_in
-from common.tables.periods import Period, period_of, without_periods
+from common.tables.periods import Period, period_of, periods_in, without_periods
 from research.documents import Document, Passage
 from research.reading.tables import cells_of
 
 _SAMPLE = 200
+TOTAL = "Total"
 _UNITS = frozenset(stems("thousand million billion year month week ended fiscal note m 000 twelve"))
+_CURRENCIES = frozenset(stems("dollars euros pounds usd"))
 _NO_AMOUNT = re.compile(r"(?:^|[ _])(?:id|no\.?|code|zip|fips|ref)$", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"(?<= [a-z]{2})([a-z]*)\d(?:,\d)*$")
 _UNSCALED = re.compile(r"\bper\b|\bprice|\brate\b|\blife\b|\blives\b|%|\bratio\b|percent", re.IGNORECASE)
 
 
@@ -55,6 +60,31 @@ class Grid:
                     else:
                         self.names.setdefault((sys.intern(name), text), []).append(index)
             self.periods.append(period)
+        self._bare_totals = {rows[index].id for index in self._unlabelled_sums()}
+        for index, row in enumerate(rows if self._bare_totals else []):
+            if row.id in self._bare_totals:
+                self.names.setdefault((next(iter(self.names))[0], TOTAL), []).append(index)
+
+    def _unlabelled_sums(self) -> Iterator[int]:
+        """Accounts print a total under a rule, with no label. It is known by adding up the rows above."""
+        if not (self.names and self.columns) or len(self.rows) > _SAMPLE:
+            return
+        labelled = {index for held in self.names.values() for index in held}
+        values = [number_in(dict(_pairs(row)).get(self.columns[0], "")) or 0 for row in self.rows]
+        for index, value in enumerate(values):
+            if value and index not in labelled and not self.periods[index]:
+                sums = list(accumulate(reversed(values[:index])))[1:]
+                if any(math.isclose(value, total, rel_tol=1e-3) for total in sums):
+                    yield index
+
+    @cached_property
+    def sections(self) -> dict[str, list[int]]:
+        """The rows under each of a report's subheadings."""
+        found: dict[str, list[int]] = {}
+        for index, row in enumerate([] if self.is_ledger else self.rows):
+            if row.scope and label_stems(title := row.scope.split("; ")[-1]) - _CURRENCIES:
+                found.setdefault(title, []).append(index)
+        return found
 
     @cached_property
     def is_ledger(self) -> bool:
@@ -83,6 +113,7 @@ class Grid:
         for row in (self.rows[index] for index in rows):
             pairs = _pairs(row)
             label = ", ".join(text for name, text in pairs if text and name not in amounts)
+            label = TOTAL if row.id in self._bare_totals else label
             found += [
                 Cell(row, label, name, text)
                 for name, text in pairs
@@ -123,8 +154,8 @@ def _completed(names: tuple[str, ...]) -> list[str]:
     """Words that were printed over one of a run of years head them all: "Domestic 2019", "2018"."""
     runs: list[list[str]] = []
     for name in names:
-        years = [period_of(other).year for other in runs[-1]] if runs else [0]
-        if all(years) and period_of(name).year and period_of(name).year not in years:
+        years = [_only_year(other) for other in runs[-1]] if runs else [0]
+        if all(years) and _only_year(name) and _only_year(name) not in years:
             runs[-1].append(name)
         else:
             runs.append([name])
@@ -136,10 +167,16 @@ def _completed(names: tuple[str, ...]) -> list[str]:
     return completed
 
 
+def _only_year(name: str) -> int:
+    """None for "Change 2018 to 2019", which is no column in a run of years."""
+    years = {period.year for period, _, _ in periods_in(name) if period.year}
+    return years.pop() if len(years) == 1 else 0
+
+
 @lru_cache(maxsize=50_000)
 def label_stems(label: str) -> frozenset[str]:
     """Its words less periods, units and notes in brackets."""
-    plain = without_periods(label.replace("_", " "))
+    plain = _FOOTNOTE.sub(r"\1", without_periods(label.replace("_", " ")))
     head = re.sub(r"\([^()]*\)", " ", plain)
     found = frozenset(stems(head) or ([] if period_of(label) else map(stem, words(plain))))
     return frozenset(word for word in found - _UNITS if not (word.isdigit() and period_of(label)))

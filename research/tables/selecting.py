@@ -1,5 +1,6 @@
 """The rows and columns of a table that some words name."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from research.tables.grid import Cell, Grid, label_stems
 
 _ENOUGH = 0.6
 _MOST_ROWS = 3
+_DETAIL = re.compile(r", | (?:from|for|to|on|in|under|with|due|related|attributable|[-–—]) ")
 _TOTAL = stem("total")
 _AMOUNTS = frozenset(stems("total amount value sum"))
 _WORKED_OUT = frozenset(stems("change percent percentage increase decrease difference variance growth"))
@@ -57,10 +59,16 @@ class Selection:
         self._known = set(self._said)
         self._names = self._named_rows()
         self.headings = self._named_headings()
-        used = set().union(*(label_stems(text) for _, text in self._names), *map(label_stems, self._columns))
+        self._sections = sorted(
+            (title for title in grid.sections if self._covered(title) >= _ENOUGH),
+            key=self._score,
+            reverse=True,
+        )[:2]
+        named = [*(text for _, text in self._names), *self._sections]
+        used = set().union(*map(label_stems, [*named, *self._columns]))
         self.fit = len(used & self._known)
-        self.names_rows = bool(self._names)
-        self.labels = " ".join([*(text for _, text in self._names), *map(without_periods, self._columns)])
+        self.names_rows = bool(named)
+        self.labels = " ".join([*named, *map(without_periods, self._columns)])
 
     @property
     def _columns(self) -> list[str]:
@@ -71,7 +79,10 @@ class Selection:
         grid = self.grid
         if not grid.is_ledger:
             dated = [row for key in self._names if period_of(key[1]) for row in grid.names[key]]
-            chosen = [(text, [row]) for name, text in self._names for row in grid.names[name, text][:3]]
+            chosen = [(key[1], [row]) for key in self._names for row in self._in_named_sections(key)[:3]]
+            # A subheading means all its rows only if the words name none of them.
+            whole = (title for title in self._sections if not self._names_a_part(title))
+            chosen += [(title, self._whole_section(title)) for title in whole]
             if len(dated) > 1:  # "Balance at the end of 2018" and "…of 2019" are one row in two periods.
                 chosen.insert(0, (without_periods(self._names[0][1]).strip(" ,"), dated))
         else:
@@ -87,6 +98,25 @@ class Selection:
         return [
             Series(grid, name, tuple(rows), heading) for name, rows in chosen for heading in self.headings
         ]
+
+    def _in_named_sections(self, key: tuple[str, str]) -> list[int]:
+        """A label may come again under each subheading. Where the words name one, they mean its row."""
+        rows = self.grid.names[key]
+        return [row for title in self._sections for row in self.grid.sections[title] if row in rows] or rows
+
+    def _names_a_part(self, title: str) -> bool:
+        parts = set(self.without_totals(self.grid.sections[title]))
+        return any(
+            parts.intersection(self.grid.names[key])
+            and label_stems(key[1]) & self._known - label_stems(title)
+            for key in self._names
+        )
+
+    def _whole_section(self, title: str) -> list[int]:
+        """Its row of totals or, if it has none, all its rows."""
+        rows = self.grid.sections[title]
+        parts = self.without_totals(rows)
+        return [row for row in rows if row not in parts][:1] or parts
 
     def measures(self) -> list[Series]:
         """Less a column of totals beside another that is named: "the total of handgun checks"."""
@@ -105,6 +135,7 @@ class Selection:
             if _TOTAL in label_stems(text) and not grid.is_ledger
             for row in rows
         ]
+        totals += [Series(grid, x, tuple(self._whole_section(x)), part.columns) for x in self._sections]
         across = [heading for heading in self._all_headings() if _TOTAL in label_stems(heading[0])]
         every = Series(grid, "all rows", tuple(self.without_totals(range(len(grid.rows)))), part.columns)
         return [*totals, *(Series(grid, part.name, part.rows, heading) for heading in across), every]
@@ -124,7 +155,11 @@ class Selection:
 
     def _named_rows(self) -> list[tuple[str, str]]:
         least = 1 if self.grid.is_ledger else _ENOUGH
-        scored = [(self._score(key[1]), key) for key in self.grid.names if self._covered(key[1]) >= least]
+        scored = [
+            (self._score(key[1]), key)
+            for key in self.grid.names
+            if self._covered(key[1]) >= least or (not self.grid.is_ledger and self._opens(key[1]))
+        ]
         return self._apart([key for _, key in sorted(scored, key=lambda pair: -pair[0])])
 
     def _named_headings(self) -> list[tuple[str, ...]]:
@@ -159,6 +194,11 @@ class Selection:
         own = label_stems(label)
         return len(own & self._known) / len(own) if own else 0
 
+    def _opens(self, label: str) -> bool:
+        """A long label is called by its opening words: "Amounts receivable from the former parent"."""
+        head = label_stems(_DETAIL.split(label, maxsplit=1)[0])
+        return len(head) > 1 and head <= self._known
+
     def _score(self, label: str) -> float:
         own = label_stems(label)
         return len(own & self._known) * self._covered(label) - 0.5 * (own == {_TOTAL})
@@ -171,7 +211,9 @@ class Selection:
             own = label_stems(key[1]) & self._known
             is_twin = any(label_stems(key[1]) == label_stems(other[1]) for other in kept)
             fresh = own & set(left)
-            if is_twin or (fresh and (self._covered(key[1]) == 1 or not kept or fresh == own)):
+            if self._covered(key[1]) == 1 and kept and all(self._covered(other[1]) < 1 for other in kept):
+                kept.append(key)  # Named in full, so it does not give way to labels that are named in part.
+            elif is_twin or (fresh and (self._covered(key[1]) == 1 or not kept or fresh == own)):
                 if not is_twin and any(fresh < own <= label_stems(other[1]) for other in kept):
                     continue
                 kept.append(key)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 
-from common.tables.arithmetic import Operation, number_in, work_out
+from common.english.wording import listed
+from common.tables.arithmetic import Operation, is_in_percent, number_in, work_out
 from common.tables.periods import Period
 from common.tables.statements import Worked
 from research.tables.grid import Cell, Grid, label_stems
@@ -33,6 +34,8 @@ class Working:
     """Of a count of labels, their column. Each side is then one label."""
     within: str = ""
     """Of such a count, the rows and period that it covers."""
+    of_averages: bool = False
+    """Of a difference: each side is the average of its cells."""
 
     @property
     def sums_each_side(self) -> bool:
@@ -45,7 +48,11 @@ class Working:
     @cached_property
     def worked(self) -> Worked | None:
         is_used_twice = len({(cell.row.id, cell.column) for cell in self.cells}) < len(self.cells)
-        if not all(side.cells for side in self.sides) or (is_used_twice and self.operation != "share"):
+        if not all(side.cells for side in self.sides):
+            return None
+        if self.of_averages:
+            return self._between_averages()
+        if is_used_twice and self.operation != "share":
             return None
         texts = (
             [summed(side.cells) for side in self.sides]
@@ -59,12 +66,20 @@ class Working:
         scale = self.grid.scale_of(self.cells[0])
         return None if value is None else Worked(self.operation, value, tuple(texts), scale, over_time)
 
+    def _between_averages(self) -> Worked | None:
+        means = tuple(summed(side.cells, len(side.cells)) for side in self.sides)
+        value, over_time = work_out(self.operation, means), self.sides[0].period != self.sides[1].period
+        scale = self.grid.scale_of(self.cells[0])
+        return None if value is None else Worked(self.operation, value, means, scale, over_time)
 
-def summed(cells: list[Cell]) -> str:
+
+def summed(cells: list[Cell], divisor: int = 1) -> str:
     if len(cells) == 1:
         return cells[0].text
     currency = "".join(sign for sign in "$€£¥₹" if cells and sign in cells[0].text)
-    return f"{currency}{sum(number_in(cell.text) or 0 for cell in cells):,.4f}".rstrip("0").rstrip(".")
+    amount = sum(number_in(cell.text) or 0 for cell in cells) / divisor
+    percent = "%" * (divisor > 1 and is_in_percent([cell.text for cell in cells]))
+    return f"{currency}{amount:,.4f}".rstrip("0").rstrip(".") + percent
 
 
 def workings(selection: Selection, operation: Operation, periods: list[Period]) -> Iterator[Working]:
@@ -73,6 +88,29 @@ def workings(selection: Selection, operation: Operation, periods: list[Period]) 
     find = {"difference": _changes, "change": _changes, "share": _shares, "rank": _ranks}.get(operation)
     for sides in find(selection, series, periods) if find else _sums(selection, series, periods, operation):
         if (working := Working(selection.grid, operation, sides)).worked:
+            yield working
+
+
+def between_averages(selection: Selection, operation: Operation, periods: list[Period]) -> Iterator[Working]:
+    """Two rows' averages over the same years, or one row's in two years.
+
+    A year's average of a balance is that of its figures for the year and for the year before.
+    """
+    if selection.grid.is_ledger or not periods or not all(period.year for period in periods):
+        return
+
+    def mean(series: Series, years: list[Period]) -> Side:
+        if len(years) == 1:
+            years = [years[0]._replace(year=years[0].year - 1), *years]
+        found = [series.at(year) for year in years]
+        cells = [cell for [cell] in found] if all(len(cells) == 1 for cells in found) else []
+        return Side(f"{series.name}, average of {listed([str(year) for year in years])}", years[-1], cells)
+
+    series, years = selection.series()[:4], sorted(periods)
+    pairs = [[mean(other, years), mean(one, years)] for one, other in permutations(series, 2)]
+    pairs += [[mean(each, [year]) for year in years[-2:]] for each in series if len(years) > 1]
+    for sides in pairs:
+        if (working := Working(selection.grid, operation, sides, of_averages=True)).worked:
             yield working
 
 

@@ -29,8 +29,17 @@ PAYMENTS = (
 )
 
 
-def checked(sentence, tamper=lambda computation: computation):
-    tools = opened(FILES)
+ACCOUNTS = {
+    "accounts.md": "# Halden accounts\n\nThe figures are in thousands of dollars.\n\n"
+    "| | 2030 | 2029 | 2028 |\n|---|---|---|---|\n| Fixed assets: | | | |\n| Boats | 700 | 500 | 400 |\n"
+    "| Sheds | 200 | 100 | 60 |\n| | 900 | 600 | 460 |\n| Other items: | | | |\n"
+    "| Voyage expenses | (80) | (60) | (50) |\n| Tax expense (benefit) | (30) | (10) | (5) |\n"
+    "| Insurance receivable from the former owner of the yard | 45 | 90 | 95 |\n"
+}
+
+
+def checked(sentence, tamper=lambda computation: computation, files=FILES):
+    tools = opened(files)
     ws = tools.ws
     ids = [add_working(ws, *found, "sentence") for found in Tables(tools).bearing_on(sentence)[0]]
     claims = [
@@ -39,6 +48,23 @@ def checked(sentence, tamper=lambda computation: computation):
     assert claims
     check_computed(check := Check(None, claims), sentence, [s for c in claims for s in ws.sources_of(c)])
     return check
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_right"),
+    [
+        ("Total fixed assets rose 50 percent from 2029 to 2030.", True),
+        ("Fixed assets were $900,000 in 2030.", True),
+        ("Fixed assets in boats were $900,000 in 2030.", False),
+        ("Voyage expenses were $80,000 in 2030.", True),
+        ("The tax expense was $30,000 in 2030.", False),
+        ("The insurance receivable fell 50 percent in 2030.", True),
+        ("The difference between average boats and average sheds in 2029 and 2030 was $450,000.", True),
+        ("The difference between average boats and average sheds in 2029 and 2030 was $900,000.", False),
+    ],
+)
+def test_the_ways_of_a_set_of_accounts(sentence, is_right):
+    assert bool(checked(sentence, files=ACCOUNTS).faults) is not is_right
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from common.english.quantities import Quantity, find_quantities
 from common.english.tokens import WORD, stems
 from common.english.wording import listed
 from common.tables.arithmetic import number_in, work_out, written
-from common.tables.periods import Period, period_of, without_periods
+from common.tables.periods import Period, period_of, periods_in, without_periods
 from common.tables.statements import WORDS_OF_WORKING, Statement, Worked
 from research.handoff import Computation, Source, TableCell
 from writing.checks.cases import Check, Fault
@@ -106,6 +106,9 @@ def _mistakes(
         ):
             yield f"The table shows the opposite. {working(computation, _CELLS_SHOWN)}", ()
     periods = [_period(cell) for s in sums for cell in s.cells]
+    periods += [
+        period for s in sums for cell in s.cells if cell.rows > 1 for period, *_ in periods_in(cell.row)
+    ]
     dated = [source.published.year for source in sources if source.published]
     for period in statement.periods if any(periods) else []:
         if not any(known and period.may_be(known) for known in periods) and period.year not in dated:

@@ -65,6 +65,7 @@ _BELOW_ZERO = phrases(
     shr[aiu]nk\w*, lower, below, used, spent, paid, costs?, expenses?, charges?, in the red"""
 )
 _IN_SCALE: dict[float, str] = {1e3: "in thousands", 1e6: "in millions", 1e9: "in billions"}
+_CURRENCIES = ("USD", "EUR", "GBP", "JPY", "INR")
 _MOST_FIGURES_COMBINED = 8
 
 
@@ -128,9 +129,7 @@ def _given(lines: list[Line]) -> list[_Given]:
         scale = next((factor for factor in map(stated_scale, notes) if factor > 1), 1)
         is_row = " | " in line.text
         for figure in find_quantities(line.text):
-            is_money_or_count = figure.unit in ("", "USD", "EUR", "GBP", "JPY", "INR") and not _is_year(
-                figure
-            )
+            is_money_or_count = figure.unit in ("", *_CURRENCIES) and not _is_year(figure)
             # What is stated for each share is never in thousands, and a row may hold figures of both kinds.
             is_scaled = scale > 1 and is_money_or_count and "illion" not in figure.words
             if is_scaled and "per share" not in line.text.partition("except")[0]:
@@ -222,7 +221,7 @@ def _dropped_measure(figure: Quantity, fitting: list[_Given], reading: Reading) 
 
 
 def _worked_out(figure: Quantity, near: list[_Given]) -> _Given | None:
-    """A sum, a difference or a percentage change of two like figures that stand in one sentence."""
+    """A sum, an average, a difference or a percentage change of two like figures in one sentence."""
     amounts = [x for x in near if not _is_year(x.figure)][:_MOST_FIGURES_COMBINED]
     for first, second in permutations(amounts, 2):
         one, other = first.figure, second.figure
@@ -233,9 +232,13 @@ def _worked_out(figure: Quantity, near: list[_Given]) -> _Given | None:
         is_base = re.search(r"\b(?:from|with|versus|against) $", first.line.text[: one.start])
         results = [(gap, unit, "a difference of")]
         results += [(100 * gap / abs(one.value), "percent", "a change of")] if is_base else []
-        results += [(one.value + other.value, one.unit, "making in all")] if " and " in between else []
+        if " and " in between:
+            total = one.value + other.value
+            results += [(total, one.unit, "making in all"), (total / 2, one.unit, "an average of")]
         for value, kind, working in results:
-            if value > 2 and _fits(figure, Quantity(value, kind, f"{value:g}")) and figure.unit == kind:
+            # "140 million" may leave its currency understood.
+            is_alike = figure.unit == kind or (not figure.unit and kind in _CURRENCIES and value >= 1000)
+            if value > 2 and is_alike and _fits(figure, Quantity(value, figure.unit, f"{value:g}")):
                 last = max(one, other, key=lambda quantity: quantity.start)
                 return _Given(last, first.line, working)
     return None
