@@ -1,7 +1,8 @@
 """Whether a text lays wrongdoing at somebody's door, and whose; and whether it is the answer of the accused.
 
-The wrongs are those that libel knows on any beat: crime, dishonesty, abuse and professional failure. An
-accusation in other words is missed, so nothing may be passed merely because none was found.
+The wrongs are those that libel knows on any beat: crime, dishonesty, abuse, professional failure and
+private disgrace. An accusation in other words is missed, so nothing may be passed merely because none was
+found.
 """
 
 import re
@@ -26,7 +27,10 @@ WRONGDOING = phrases(
     murder\w*, manslaughter, tortur\w+, bull(?:ied|ying), groped, discriminat(?:es|ed|ing|ion), racis[tm],
     retaliat\w+, intimidat\w+, smuggl\w+, traffick\w+, conspir\w+, collu(?:de[ds]?|ding|sion), obstruct\w+,
     tamper\w+, spie[ds], spying, overcharg\w+, underpaid, pollut(?:ed|es), poison(?:ed|ing), endanger(?:s|ed),
-    secretly, covertly"""
+    secretly, covertly, extra-?marital, adulter(?:y|ous|ers?), infidelit(?:y|ies), unfaithful(?= to),
+    (?:ha[ds]|have|having) (?:an? )?(?:\w+ )?affairs?(?= with|[.,]|$), hush money, nepotism, cronyism,
+    (?:drunk(?:en)?|drink)[- ]driv\w+, (?:drunk|intoxicated)(?= (?:on duty|at work|on the job|at the wheel)),
+    bigot\w*, anti-?semit\w+, sexis[tm], misogyn\w+, homophob\w+, pa?edophil\w+, philander\w+"""
 )
 _CHARGE = phrases(
     r"""accus(?:e|es|ed|ing|ations?), alleg(?:e|es|ed|ing|edly|ations?), indict\w+, arrest(?:s|ed)?,
@@ -60,6 +64,7 @@ _PASSIVE = phrases(r"(?:is|are|was|were|been|being|be|stands?|faces?|found|plead
 _NO_DOER = re.compile(r"\b(?:in|at|on|near|from|an?) (?:the )?$", re.IGNORECASE)
 _DATELINE = re.compile(r"^[A-Z]{3}[^—–]{0,40}? (?:[—–]|--?) ")
 _LEFT_OPEN = re.compile(r"\b[Ww]hether [^,]*$")
+_WHAT_FOR = re.compile(r" (?:for|over|after) ")
 _DISOWNED = phrases(r"if, unless, whether, prevent\w*, detect\w*, against, combat\w*, protect\w*, suspect")
 
 
@@ -90,7 +95,9 @@ def accusation(sentence: str, parties: Sequence[str] = ()) -> Accusation | None:
         if match.re is WRONGDOING and _DISOWNED.search(before):
             continue
         accused = tuple(dict.fromkeys(_as_known(name, parties) for name in _accused(sentence, match)))
-        if not accused and _LEFT_OPEN.search(before):
+        # "Whether Acme was fined for spying" leaves the fine open, and not the spying.
+        says_what_for = accused and _WHAT_FOR.search(sentence, match.end())
+        if _LEFT_OPEN.search(before) and not says_what_for:
             continue
         return Accusation(
             match[0], accused, bool(_ONLY_ALLEGED.search(sentence)), bool(_SETTLED.search(sentence))

@@ -2,7 +2,7 @@
 
 from common.english.accusations import accusation, accused_in, is_denial, is_response
 from common.english.names import labelled_with, mentions_in, names, same_name, surname
-from common.english.tokens import words
+from common.english.tokens import stems, words
 from common.supporting_lines import Lines
 from research.evidence.quotes import Quote, completed
 from research.evidence.records import Proposal, add_claim, was_withdrawn
@@ -19,6 +19,7 @@ _SHORTLIST = 24
 _LEAST_LIKENESS = 0.2
 _LEAST_COVERAGE = 0.4
 _WORTH_A_STRANGER = 0.2
+_SHARED_WITH_A_CHARGE = 2
 _LONGEST_LABEL = 4
 _READ_CHARACTERS = 700
 
@@ -58,7 +59,8 @@ class _Matcher:
 
     def cite(self, sentence: str) -> list[str]:
         named = [subject for subject in self.ws.subjects if names(sentence, subject)]
-        quotes = [completed(self.quotes[row]) for row in sorted(self._rows(sentence, named))]
+        rows = self._rows(sentence, named)
+        quotes = [completed(self.quotes[row]) for row in sorted(rows)]
         workings, _ = self.tables.bearing_on(sentence)
         prose = [quote.text for quote in quotes if quote.passage.anchor.row is None]
         if workings and not gives_its_figures(sentence, prose):
@@ -71,7 +73,7 @@ class _Matcher:
             ):
                 subject = next((name for name in [*named, *quote.subjects] if name in quote.subjects), "")
                 claim_ids.append(claim_id := claim_for(self.ws, subject, quote))
-                self._bring_answers(claim_id, quote, sentence)
+                self._bring_answers(claim_id, quote, sentence, _holds(quote, self.quotes[rows[0]]))
         return list(dict.fromkeys(claim_ids))
 
     def _rows(self, sentence: str, named: list[str]) -> list[int]:
@@ -112,10 +114,14 @@ class _Matcher:
             self._naming[name] = labelled | {self.quotes[row].page.id for row in rows}
         return self._naming[name]
 
-    def _bring_answers(self, claim_id: str, quote: Quote, sentence: str) -> None:
+    def _bring_answers(self, claim_id: str, quote: Quote, sentence: str, is_best: bool) -> None:
+        """A passage accuses by its own words, or as the one that an accusing sentence puts in harder ones."""
         parties = [*self.ws.subjects, *(party.name for party in self.ws.parties)]
         told = [quote.sentence(index) for index in range(quote.first, quote.last + 1)]
-        charges = [found for text in [*told, sentence] if (found := accusation(text, parties))]
+        shared = set(stems(sentence)) & set(stems(quote.text))
+        shared -= set(stems(" ".join(mention.name for mention in mentions_in(f"so {sentence}"))))
+        worded = [*told, sentence] if is_best and len(shared) >= _SHARED_WITH_A_CHARGE else told
+        charges = [found for text in worded if (found := accusation(text, parties))]
         is_only_an_answer = is_response(quote.text) and not any(accusation(text) for text in told)
         if is_only_an_answer or any(found.settled for found in charges):
             return

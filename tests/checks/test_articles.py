@@ -84,3 +84,10 @@ def test_a_passage_is_not_cited_for_the_name_alone(tmp_path):
     article = "Corvid says it deletes recordings within 14 days after a user closes their account."
     output = run_story(tmp_path, sources={"help.md": page}, article=article)
     assert ([source["excerpt"] for source in output.handoff["sources"]], output.findings) == ([deletion], [])
+
+
+def test_a_passage_that_only_names_the_accused_is_not_marked_as_accusing(tmp_path):
+    page = "Owen Pike has run the harbour since 2019.\n\nAuditors said that Owen Pike misused a grant."
+    article = "Auditors said that Owen Pike, who has run the harbour since 2019, misused a grant."
+    claims = run_story(tmp_path, sources={"report.md": page}, article=article).handoff["claims"]
+    assert [bool(claim.get("accuses")) for claim in claims] == [False, True]

@@ -15,6 +15,8 @@ from common.english.accusations import accusation, accused_in, declines_comment,
         ("Omar Voss lashed out at Dana Pike, accusing the mayor of a smear.", "Dana Pike"),
         ("The allegations led to a row on Tarn TV, in which Voss accused Ida Lusk of a smear.", "Ida Lusk"),
         ("Mayor embezzles pension fund", "Mayor"),
+        ("Owen Pike had extramarital affairs.", "Owen Pike"),
+        ("Owen Pike was having an affair with an aide.", "Owen Pike"),
         ("Ann Lee sued Tessel over the leak.", "Tessel"),
         ("The money was stolen by Owen Pike.", "Owen Pike"),
     ],
@@ -40,6 +42,9 @@ def test_an_accusation_may_name_nobody_and_may_be_only_alleged():
         "The audit found no wrongdoing.",
         "The town lies on the river.",
         "Quillo charged $5 a month.",
+        "Whether the firm was fined",
+        "Whether Quillo was fined",
+        "Ida Lusk has run foreign affairs since May.",
     ],
 )
 def test_what_accuses_nobody(sentence):

@@ -1,0 +1,28 @@
+"""What the entailment model is given to read."""
+
+from writing.checks.alignment import Reading
+from writing.checks.cases import Case, Passage
+from writing.checks.premises import first_lines, question, wider_lines
+
+CHAT = "Ida: Hello. The hall is booked. Owen: Good. I will bring chairs. Ida: Thanks. Owen: Bye."
+
+
+def reading_of(sentence, *excerpts):
+    return Reading(Case(sentence, tuple(Passage(text, context=CHAT) for text in excerpts)))
+
+
+def test_two_excerpts_of_one_paragraph_are_read_in_its_order():
+    reading = reading_of("Owen will bring chairs to the hall.", "The hall is booked.", "I will bring chairs.")
+    assert question(reading, wider_lines(reading, first_lines(reading)))[0] == CHAT
+
+
+def test_a_line_from_the_middle_of_a_turn_keeps_its_speaker():
+    reading = reading_of("Owen will bring chairs to the hall.", "The hall is booked.", "I will bring chairs.")
+    assert question(reading, first_lines(reading))[0] == "Ida: The hall is booked. Owen: I will bring chairs."
+
+
+def test_a_question_is_not_put_in_the_mouth_of_whoever_answers_it():
+    asked = "Ida Lusk: Do you agree?"
+    answer = Passage("Yes, I agree.", "Owen Pike", f"{asked} Yes, I agree.", voice="turn", lead_in=asked)
+    reading = Reading(Case("Owen Pike agreed.", (answer,)))
+    assert question(reading, first_lines(reading))[0] == f"{asked} Owen Pike: Yes, I agree."
