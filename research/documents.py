@@ -99,6 +99,9 @@ class DocumentStore(Protocol):
     def capture(self, urls: list[str]) -> list[Capture | Miss]:
         """Fetch (concurrently) or open each URL or upload, store its snapshot and read it. In order."""
 
+    def read_ahead(self, urls: list[str]) -> None:
+        """Told a few files that are about to be captured, it may read some of them together."""
+
     def document(self, snapshot_hash: str) -> Document:
         """A document captured earlier."""
 

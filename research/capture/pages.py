@@ -1,5 +1,7 @@
 """A workspace's pages: capturing them, judging whose they are, and setting aside the unfit."""
 
+from itertools import islice
+
 from common.english.names import labelled_with, names
 from common.english.tokens import runs_of
 from common.urls import is_web, page_key
@@ -14,6 +16,8 @@ from research.sources.ownership import author_of, judge_ownership
 from research.sources.placing import apply_label, place_supplied, take_for
 from research.sources.subjects import separate, subjects_in
 from research.workspace.state import Lead, Page, Rejection, Workspace
+
+_FILES_AHEAD = 12
 
 
 class PageKeeper:
@@ -169,10 +173,14 @@ class PageKeeper:
         page.owners = list(dict.fromkeys(s for other in siblings for s in other.owners if names(text, s)))
 
     def _capture(self, urls: list[str]) -> list[Capture | Miss]:
-        """Files are read one at a time, and their text is left in the store until it is needed."""
-        web = [url for url in urls if is_web(url)]
-        fetched = dict(zip(web, map(_without_text, self.kit.store.capture(web) if web else []), strict=True))
-        return [fetched.get(url) or _without_text(self.kit.store.capture([url])[0]) for url in urls]
+        """Files are read a few at a time, and their text is left in the store until it is needed."""
+        store, web = self.kit.store, [url for url in urls if is_web(url)]
+        found = dict(zip(web, map(_without_text, store.capture(web) if web else []), strict=True))
+        files = iter([url for url in urls if url not in found])
+        while batch := list(islice(files, _FILES_AHEAD)):
+            store.read_ahead(batch)
+            found.update({url: _without_text(store.capture([url])[0]) for url in batch})
+        return [found[url] for url in urls]
 
     def _with_text(self, capture: Capture) -> Capture:
         return capture.model_copy(update={"document": self.kit.store.document(capture.snapshot_hash)})

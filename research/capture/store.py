@@ -2,15 +2,18 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from django.db import transaction
+from django.db.models.functions import Length
 
 from common import audit, stored
 from common.errors import ProofdeskError
 from common.stored_model_work import VerdictCache, storable
 from common.urls import is_web
 from research import library
+from research.capture.side_by_side import side_by_side
 from research.capture.unstored import capture_bytes
 from research.documents import Capture, Document, Miss
 from research.fetching import Fetched, Fetcher, Request
@@ -18,9 +21,11 @@ from research.fetching.host_turns import SharedTurns
 from research.handoff import Claim, Source
 from research.models import Assignment, Blob, Snapshot, Upload
 from research.reading import Progress
+from research.reading.pdf.process import is_pdf
 
 _PAGES_IN_MEMORY = 32
 _PASSAGES_IN_MEMORY = 60_000
+_SMALL_FILE = 4 * 2**20
 
 
 class DatabaseStore:
@@ -46,6 +51,20 @@ class DatabaseStore:
             while batch := list(islice(web, _PAGES_IN_MEMORY)):
                 found.update(zip(batch, self._fetch(fetcher, batch), strict=True))
         return [found[url] for url in urls]
+
+    def read_ahead(self, urls: list[str]) -> None:
+        """Small PDFs, two at a time: half of the work on each is another process's."""
+        uploads = self.assignment.uploads.filter(url__in=urls).annotate(size=Length("blob__body"))
+        latest = {upload.url: upload for upload in uploads.order_by("pk")}.values()
+        kept = set(self.assignment.snapshots.filter(url__in=urls).values_list("url", "blob_id"))
+        unread = [u for u in latest if u.size <= _SMALL_FILE and (u.url, u.blob_id) not in kept]
+        pdfs = [upload for upload in unread if is_pdf(bytes(upload.blob.body[:1024]))]
+        if len(pdfs) < 2:
+            return
+        readings = [partial(capture_bytes, u.url, bytes(u.blob.body), "", "") for u in pdfs]
+        for upload, capture in zip(pdfs, side_by_side(readings, self.progress), strict=True):
+            if isinstance(capture, Capture):
+                self._keep(capture, confidential=upload.confidential)
 
     def document(self, snapshot_hash: str) -> Document:
         if snapshot_hash not in self._documents:

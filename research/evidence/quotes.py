@@ -9,7 +9,7 @@ from common.english.lexicon import CONDITION, DENIAL, FUNCTION_WORDS, NEGATION, 
 from common.english.names import labelled_with
 from common.english.quantities import find_quantities
 from common.english.sentences import may_be_abbreviation, split_sentences
-from common.english.tokens import content_words, stems, words
+from common.english.tokens import stems, words
 from research.documents import Document, Passage, Voice
 from research.handoff import Anchor, Source
 from research.reading.scope import scope_at
@@ -151,12 +151,14 @@ def _may_govern(sentence: str, following: str) -> bool:
 def states_something(quote: Quote) -> bool:
     """False for a heading, a menu entry, a question or a list's lead-in."""
     text = quote.text.rstrip("”\"’') ")
-    if text.endswith(("?", ":", "？")) or len(text) > _MAX_SENTENCE or not content_words(text):
+    if text.endswith(("?", ":", "？")) or len(text) > _MAX_SENTENCE:
+        return False
+    if FUNCTION_WORDS.issuperset(own := words(text)):
         return False
     is_headline = quote.text == quote.passage.text == quote.page.title and not text.endswith(".")
     if is_headline or _POINTS_ELSEWHERE.match(text) or text.startswith((":", ";", ",")):
         return False
-    found = words(quote.full_text)
+    found = own if quote.full_text == quote.text else words(quote.full_text)
     if quote.passage.speaker or (_completes_lead_in(quote) and len(quote.spans) == 1):
         return len(found) >= 5
     long_words = [word for word in text.split() if len(word) > 3]
@@ -164,7 +166,7 @@ def states_something(quote: Quote) -> bool:
     opens_paragraph = quote.first == 0 and len(quote.spans) > 1
     if titled or not text.endswith((".", "!", "。")):
         return len(found) >= 14 or (len(found) >= 7 and not titled and text != quote.heading)
-    return len(words(text)) >= (5 if opens_paragraph and not gives_figure(text) else 4)
+    return len(own) >= (5 if opens_paragraph and not gives_figure(text) else 4)
 
 
 def _completes_lead_in(quote: Quote) -> bool:

@@ -109,7 +109,8 @@ def registrant_of(document: Document) -> str:
     for passage in document.passages[:40]:
         headings = [step for step in passage.locator.split(SEPARATOR) if not step.islower()]
         lines |= dict.fromkeys([*headings, passage.text])
-    found = _REGISTRANT.search("\n".join(lines)) or _FILED_FOR.match(document.title)
+    cover = "\n".join(lines)
+    found = ("registrant" in cover.lower() and _REGISTRANT.search(cover)) or _FILED_FOR.match(document.title)
     return found[1].strip() if found else ""
 
 

@@ -46,6 +46,9 @@ class MemoryStore:
                 )
         return [found[url] for url in urls]
 
+    def read_ahead(self, urls):
+        pass
+
     def document(self, snapshot_hash):
         return self.documents[snapshot_hash]
 
