@@ -25,6 +25,7 @@ SHORT_PASSAGE = 700
 
 _READ_A_QUESTION = 12
 _MAY_ANSWER = -6.0
+_POINTED_ANSWER = -3.0
 _ANSWERS = 0.0
 _SURELY_ANSWERS = 3.0
 _LONGEST = 12
@@ -36,6 +37,11 @@ class _Answer:
     statement: Statement
     words: str
     margin: float
+
+
+def is_answered(question: Question, margins: list[float]) -> bool:
+    """Whether the surest of some passages answers. A name, date or figure is seldom pointed at by chance."""
+    return any(margin >= (_POINTED_ANSWER if question.is_pointed else _ANSWERS) for margin in margins)
 
 
 def may_answer(question: str, text: str, margin: float, cache: Cache | None) -> bool:
@@ -100,7 +106,7 @@ def _as_read(statements: list[Statement]) -> str:
 
 
 def _rivals(question: Question, answers: list[_Answer]) -> Iterator[Suspicion]:
-    if not answers or answers[0].margin < _ANSWERS:
+    if not is_answered(question, [answer.margin for answer in answers]):
         return
     voices: dict[tuple[str, str], list[_Answer]] = {}
     for answer in answers:

@@ -71,7 +71,8 @@ def exceptions(a: Statement, b: Statement, similarity: float) -> Iterator[Suspic
     is_short = max(len(words(s.text)) for s in (a, b)) <= _SHORT
     if similarity < (_RELATED if is_short else _CLOSE):
         return
-    if _both_deny(a, b):
+    # Talk is full of "no" and "all" that lay down no rule.
+    if _both_deny(a, b) or (a.is_spoken and b.is_spoken and (a.voice == b.voice or similarity < _CLOSE)):
         return
     shares_a_word = not set(stems(a.text)).isdisjoint(stems(b.text))
     for rule, other in ((a, b), (b, a)):

@@ -55,10 +55,16 @@ def _span(quantity: Quantity, text: str, every: list[Quantity]) -> tuple[float, 
     for other in every:
         if text.startswith(other.words, other.start) and _is_range(text, quantity, other):
             return min(quantity.value, other.value), max(quantity.value, other.value)
-    margin = abs(quantity.value) * _ABOUT if quantity.bound == "about" else 0
+    margin = _leeway(abs(quantity.value)) if quantity.bound == "about" else 0
     low = -math.inf if quantity.bound == "at_most" else quantity.value - margin
     high = math.inf if quantity.bound == "at_least" else quantity.value + margin
     return low, high
+
+
+def _leeway(rough: float) -> float:
+    """The rounder, the looser: "about 50" may be 46, but "about 13,000" is not 12,000."""
+    digits = f"{rough:.6e}".partition("e")[0].replace(".", "").rstrip("0")
+    return rough * min(max(0.5 / int(digits or 1), _ABOUT / 3), _ABOUT)
 
 
 def _is_range(text: str, *ends: Quantity) -> bool:

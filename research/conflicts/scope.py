@@ -69,7 +69,9 @@ def other_names(a: Statement, b: Statement) -> bool:
 
 
 def namesakes(a: Statement, b: Statement) -> bool:
-    """Whether they speak of two things of a kind: "the farm bill" and "the housing bill"."""
+    """Whether they speak of two things of a kind: "the farm bill" and "the housing bill", rooms 4 and 14."""
+    if any(thing and b.numbered.get(thing, number) != number for thing, number in a.numbered.items()):
+        return True
     return any(
         head == other_head and head not in FUNCTION_WORDS and which not in b.text and other not in a.text
         for which, head in _WHICH_ONE.findall(a.text)

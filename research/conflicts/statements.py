@@ -10,6 +10,7 @@ from common.english.quantities import Quantity, find_quantities
 from common.english.sentences import split_sentences
 from common.english.tokens import words
 from research.handoff import Claim, Handoff, Source
+from research.sources.kinds import TRANSCRIPT
 
 # A claim is narrow, so its passage is seldom more than two sentences. What lies past these is not compared.
 MAX_SENTENCES = 12
@@ -32,7 +33,16 @@ class Statement:
 
     @cached_property
     def figures(self) -> list[Quantity]:
-        return [figure for figure in find_quantities(self.text) if not is_year(figure)]
+        return [q for q in find_quantities(self.text) if not (is_year(q) or _thing_numbered(q, self.text))]
+
+    @cached_property
+    def numbered(self) -> dict[str, str]:
+        """The number of each thing that it knows by one."""
+        return {_thing_numbered(q, self.text): q.words for q in find_quantities(self.text) if not is_year(q)}
+
+    @property
+    def is_spoken(self) -> bool:
+        return bool(self.source.speaker) and self.source.source_type == TRANSCRIPT
 
     @property
     def said(self) -> str:
@@ -104,6 +114,15 @@ def is_year(figure: Quantity) -> bool:
         and 1000 <= figure.value <= 2100
         and not figure.noun.endswith("s")
     )
+
+
+def _thing_numbered(figure: Quantity, text: str) -> str:
+    """ "Room" in "room 14", whose figure measures nothing. Otherwise empty."""
+    before = re.search(r"([^\W\d]+) $", text[: figure.start])
+    if figure.unit or figure.noun or not figure.words.isdigit() or not before:
+        return ""
+    word = before[1].lower()
+    return "" if word in FUNCTION_WORDS or word.endswith(("ed", "s", "ing", "ly")) else word
 
 
 def is_heading(text: str) -> bool:

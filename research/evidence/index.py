@@ -10,7 +10,7 @@ import bm25s
 import numpy as np
 
 from common.english.tokens import content_words, stem, stems
-from research.evidence.meanings import Meanings
+from research.evidence.meanings import NEAR_MEANING, Meanings
 from research.evidence.quotes import Quote
 from research.rounds.questions import Question
 
@@ -73,6 +73,12 @@ class Index:
         telling = self._telling(question)
         focus = max(question.things, key=telling.__getitem__, default="")
         return focus if focus and telling[focus] >= _NEARLY_KEY * max(telling.values()) else ""
+
+    def covers(self, question: Question, text: str) -> float:
+        """The share of the question's matter that a text has words for. Years and figures are no matter."""
+        telling = {term: by for term, by in self._telling(question).items() if term.isalpha()}
+        has = sum(by for term, by in telling.items() if self._meanings.closeness(term, text) >= NEAR_MEANING)
+        return has / sum(telling.values()) if telling else 1
 
     def earliness(self, term: str) -> np.ndarray:
         """A long stretch on a matter gives its gist before its details: 1 at its start, and then less."""

@@ -1,6 +1,7 @@
 """Searching a table of many rows by plain matching, so that few rows are indexed and fewer reach a model."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,12 +11,14 @@ from research.documents import Document, Passage
 from research.rounds.questions import telling_words
 
 _LONG = 1000
+_ROWS_OF_SHORT_TABLES = 10_000
 _ROWS_KEPT = 200
 
 
 def is_long_table(document: Document) -> bool:
-    passages = document.passages
-    return len(passages) > _LONG and sum(p.anchor.row is not None for p in passages[::10]) > _LONG / 10
+    """An annual report has as many rows, but in short tables, and each must be searched."""
+    lengths = Counter(p.anchor.table for p in document.passages if p.anchor.row is not None).values()
+    return max(lengths, default=0) > _LONG or sum(lengths) > _ROWS_OF_SHORT_TABLES
 
 
 def without_rows(document: Document) -> Document:

@@ -29,6 +29,7 @@ _HEADINGS = 300
 _SHORTLIST = 60
 _EXAMPLES = 12
 _READ_CLOSELY = 24
+_PAGES = 8
 OCCASION = re.compile(
     r"\b(?:after(?! which)|following|if|once|until|upon|when|whenever|in the event|in case|as part of"
     r"|in connection with|within [^,;]{0,40}? of)\b[^,;.]{3,80}",
@@ -80,8 +81,11 @@ class Match:
     typical: float = 0
     """How like it is to the other subjects' best sentences, where there are several."""
     occasion: float = 0
+    words: float = 0
     margin: float | None = None
     """The answer model's, where it read the whole paragraph and pointed at this sentence."""
+    replies: bool = False
+    """It is from the reply to a speaker who put the question."""
 
 
 @dataclass
@@ -194,7 +198,8 @@ class Ranker:
         question, weights = search.question, search.weights
         echoes = _scaled(index.like(examples, question.terms), search.rows)
         echoing = search.best(echoes + search.heading, round(_SHORTLIST * weights.echoes))
-        rows = list(dict.fromkeys(search.read + echoing))
+        elsewhere = _of_other_pages(index, search)
+        rows = list(dict.fromkeys(search.read + echoing + elsewhere))
         early = index.earliness(index.focus(question) or index.key(question)) * (not question.circumstance)
         asked = self.meanings.of([question.text])[0]
         signs = {
@@ -212,19 +217,36 @@ class Ranker:
             for row, vector in zip(rows, self._vectors(index, rows), strict=True)
         }
         close = sorted(signs, key=lambda quote: -np.dot(signs[quote], weights))[:_READ_CLOSELY]
+        close = list(dict.fromkeys(close + [index.quotes[row] for row in elsewhere]))
         logits = self.logits(question.text, list(map(as_read, close)))
         occasions = self.occasions(question, [quote.full_text for quote in close])
         matches = []
         for quote, logit, occasion in zip(close, logits, occasions, strict=True):
             own = signs[quote]._replace(logit=logit, occasion=occasion)
             score, compared = float(np.dot(own, weights)), weights is _IN_COMPARISON
+            typicality = own.typical * compared
             matches.append(
-                Match(quote, score, logit, own.setting, own.likeness, own.typical * compared, occasion)
+                Match(quote, score, logit, own.setting, own.likeness, typicality, occasion, own.words)
             )
         return sorted(matches, key=lambda match: -match.score)
 
     def _vectors(self, index: Index, rows: list[int]) -> np.ndarray:
         return self.meanings.of([as_read(index.quotes[row]) for row in rows])
+
+
+def page_of(quote: Quote) -> tuple[str, int] | None:
+    """None for speech, and for a document without pages."""
+    number = quote.passage.anchor.page
+    return (quote.page.id, number) if number and not quote.passage.speaker else None
+
+
+def _of_other_pages(index: Index, search: _Search) -> list[int]:
+    """The best sentence of each of the best pages, lest one table take every place."""
+    rows = []
+    for scores in (search.setting + search.words, search.words) if search.weights is _IN_WRITING else ():
+        firsts = {page_of(index.quotes[row]): row for row in reversed(search.best(scores, 20 * _PAGES))}
+        rows += sorted((row for page, row in firsts.items() if page), key=lambda row: -scores[row])[:_PAGES]
+    return rows
 
 
 def as_read(quote: Quote) -> str:

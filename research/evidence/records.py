@@ -31,6 +31,8 @@ class Proposal:
     reasoning: str = ""
     also_answers: dict[str, bool] = field(default_factory=dict)
     """Further sub-questions, each with whether it is answered in full."""
+    is_lead: bool = False
+    """It only shows where else to look."""
 
 
 def add_claim(ws: Workspace, proposal: Proposal, replaces: Sequence[str] = ()) -> str:
@@ -46,7 +48,7 @@ def add_claim(ws: Workspace, proposal: Proposal, replaces: Sequence[str] = ()) -
         claim_id=next_claim_id(ws),
         claim_text=proposal.text or attributed(proposal.quotes[0], proposal.subject),
         support=proposal.support,
-        confidence=_confidence(proposal.support, first_hand),
+        confidence="low" if proposal.is_lead else _confidence(proposal.support, first_hand),
         source_ids=list(dict.fromkeys(source.source_id for source in sources)),
         allowed_use=use,
         subject=proposal.subject or None,

@@ -187,7 +187,8 @@ class Tools(PageKeeper):
 
         def opens_with_it(page: Page) -> bool:
             passages = self.document(page).passages
-            opening = " ".join([page.title, *(p.text[:200] for p in passages[:_OPENING] if not p.speaker)])
+            first = (p.text[:200] for p in passages[:_OPENING] if not p.speaker)
+            opening = " ".join([page.title, page.party, *first])
             is_long = len(passages) > _LONG_DOCUMENT and passages[len(passages) // 2].anchor.page is not None
             return is_long and labelled_with(f"{opening} {passages[0].locator}", name)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from common.english.tokens import words
 from common.local_models.answers import find_answers
-from research.conflicts.answers import SHORT_PASSAGE, may_answer
+from research.conflicts.answers import SHORT_PASSAGE, is_answered, may_answer
 from research.evidence.quotes import Quote
 from research.evidence.ranking import Match
 from research.evidence.records import was_withdrawn
@@ -13,7 +13,6 @@ from research.workspace.state import Page
 
 _DOCUMENTS = 5
 _FEW_SENTENCES = 8
-_ANSWERS = 0.0
 
 
 def with_each_answer(
@@ -40,7 +39,7 @@ def with_each_answer(
         ):
             paragraphs.append([quote for quote in sentences if quote.passage is likeliest.passage])
     spans = find_answers([(question.text, own[0].passage.full_text) for own in paragraphs], tools.answers)
-    if not any(span.margin >= _ANSWERS for span in spans):
+    if not is_answered(question, [span.margin for span in spans]):
         return matches
     found = {match.quote: match for match in matches}
     for own, span in zip(paragraphs, spans, strict=True):

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from common.english.lexicon import phrases
 from research.evidence.quotes import MAX_EXCERPT, Quote, completed, dangles
-from research.evidence.ranking import Match
+from research.evidence.ranking import Match, as_read
 from research.evidence.records import Proposal, was_withdrawn
 from research.evidence.repeats import says_the_same
 from research.reading.scope import scope_at
@@ -15,6 +15,8 @@ from research.rounds.local.contrary import find_exception
 from research.rounds.local.each_document import with_each_answer
 from research.rounds.local.forms import what_differs
 from research.rounds.local.grading import MAY_NOT_ANSWER, Verdict, grade, judge, margins, proposed, query_for
+from research.rounds.local.leads import find_leads, is_in_a_report
+from research.rounds.local.replies import with_replies
 from research.rounds.questions import asks_for_response
 from research.rounds.responses import responses_of, speaks_for
 from research.rounds.tools import Tools
@@ -31,9 +33,11 @@ _FOR_STANDING = 1.5
 _SAME_PAGE = 1.2
 _SAME_DOCUMENT = 0.6
 
+_LESS_OF_THE_QUESTION = 0.25
 _READ_FOR_ANSWERS = 8
 _JUDGED = 12
 _A_TOPIC_IN_COMPARISONS = 4
+_MENTIONS_IN_A_REPORT = 3
 _ANNOUNCES = phrases(r"(?:two|three|four|five|several) (?:\w+ ){0,2}\w+s")
 _COUNTS_OFF = phrases(
     "first(?:ly)?, second(?:ly)?, third(?:ly)?, fourth, one is, another, the other, finally"
@@ -62,6 +66,7 @@ def find_matches(
             matches = with_each_answer(
                 tools, subject, query, [m for m in matches if not _is_blank_form(m.quote)], pages
             )
+            matches = with_replies(tools, subject, query, matches)
             if subject and not only and asks_for_response(topic):
                 matches = _responses_first(tools, subject, matches)
             found[subject][topic] = matches
@@ -118,7 +123,23 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
         if len(chosen) < room:
             excerpt = _excerpt(tools.ws, subject, quote)
             chosen.insert(chosen.index(rule) + 1, grade(tools, subject, rule.topic, excerpt))
-    return chosen
+    return chosen if compared else [*chosen, *_leads(tools, subject, found, chosen, held)][:room]
+
+
+def _leads(
+    tools: Tools, subject: str, found: Found, chosen: list[Proposal], held: list[str]
+) -> list[Proposal]:
+    cited = [proposal.quotes[0] for proposal in chosen]
+    columns = [[(t, q) for q in find_leads(tools, subject, t, found[t], cited)] for t in found]
+    leads = []
+    for topic, quote in (lead for turn in zip_longest(*columns) for lead in turn if lead):
+        excerpt = _excerpt(tools.ws, subject, quote)
+        if not any(says_the_same(excerpt.text, text) for text in [*held, *(q.text for q in cited)]):
+            cited.append(excerpt)
+            leads.append(
+                Proposal(subject, topic, [excerpt], "partial", limitation=MAY_NOT_ANSWER, is_lead=True)
+            )
+    return leads
 
 
 def worth_citing(tools: Tools, subject: str, topic: str, matches: list[Match]) -> list[Candidate]:
@@ -134,19 +155,38 @@ def worth_citing(tools: Tools, subject: str, topic: str, matches: list[Match]) -
     # Each document's own answer comes before anybody's second.
     near[1:] = sorted(near[1:], key=lambda match: (match.margin or 0) <= 0)
     judged = (Candidate(topic, match, judge(tools, subject, topic, match)) for match in near[:_JUDGED])
-    kept = [candidate for candidate in judged if candidate.verdict.bears_on_it]
+    kept = _fullest_answers(tools, subject, [c for c in judged if c.verdict.bears_on_it])
     answers = [candidate for candidate in kept if candidate.verdict.answers]
     if tables := {_table_of(c.match.quote) for c in answers if c.match.quote.passage.anchor.row is not None}:
         # Beside the row that answers, the others are of other things.
         kept = [c for c in kept if c.verdict.answers or _table_of(c.match.quote) not in tables]
     if (answers and tools.question(topic, subject).is_pointed) or len(answers) >= _A_TOPIC_IN_COMPARISONS:
-        return answers + [c for c in kept if c.match.margin is not None and c not in answers]
+        # The answer model is sometimes sure of a wrong passage, where the ranking model prefers the right one.
+        preferred = max(0, *(c.match.logit for c in answers))
+        others = [c for c in kept if c not in answers]
+        return answers + [c for c in others if c.match.margin is not None or c.match.logit > preferred]
     mentions = [c for c in kept if not c.verdict.answers and (c.match.margin or not dangles(c.match.quote))]
     # Of passages that fall short, the best that at least names the thing is not crowded out.
     naming = [c for c in mentions if c.verdict.names_the_thing][:2]
     best = [c for c in mentions if c not in naming]
     mixed = [c for turn in zip_longest(best[::2], naming, best[1::2]) for c in turn if c]
-    return answers + mixed
+    # A long report's other pages are offered as leads.
+    paged = [c for c in mixed if is_in_a_report(c.match.quote)]
+    return answers + [c for c in mixed if c not in paged[_MENTIONS_IN_A_REPORT:]]
+
+
+def _fullest_answers(tools: Tools, subject: str, candidates: list[Candidate]) -> list[Candidate]:
+    """In a report, the models are sure of any row that has the question's years and one of its words."""
+    covered = {}
+    for candidate in candidates:
+        if candidate.verdict.answers and is_in_a_report(quote := candidate.match.quote):
+            query = query_for(tools, candidate.topic)
+            question = tools.question(query, subject)
+            if any(map(str.isdigit, question.terms)):
+                covered[quote] = tools.index(query).covers(question, as_read(completed(quote)))
+    enough = max(covered.values(), default=0) - _LESS_OF_THE_QUESTION
+    mention = Verdict(answers=False, bears_on_it=True, limitation=MAY_NOT_ANSWER)
+    return [c if covered.get(c.match.quote, 1) >= enough else replace(c, verdict=mention) for c in candidates]
 
 
 def _answers_first(tools: Tools, subject: str, query: str, matches: list[Match]) -> list[Match]:
