@@ -8,7 +8,7 @@ from typing import Literal
 from common.english.lexicon import FUNCTION_WORDS, SPEECH
 from common.english.quantities import Quantity, find_quantities
 from common.english.sentences import split_sentences
-from common.english.tokens import words
+from common.english.tokens import content_words, words
 from research.handoff import Claim, Handoff, Source
 from research.sources.kinds import TRANSCRIPT
 
@@ -119,7 +119,8 @@ def is_year(figure: Quantity) -> bool:
 def _thing_numbered(figure: Quantity, text: str) -> str:
     """ "Room" in "room 14", whose figure measures nothing. Otherwise empty."""
     before = re.search(r"([^\W\d]+) $", text[: figure.start])
-    if figure.unit or figure.noun or not figure.words.isdigit() or not before:
+    counts = content_words("".join(words(text[figure.start + len(figure.words) :][:30])[:1]))
+    if figure.unit or counts or not figure.words.isdigit() or not before:
         return ""
     word = before[1].lower()
     return "" if word in FUNCTION_WORDS or word.endswith(("ed", "s", "ing", "ly")) else word

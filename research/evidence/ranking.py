@@ -84,8 +84,6 @@ class Match:
     words: float = 0
     margin: float | None = None
     """The answer model's, where it read the whole paragraph and pointed at this sentence."""
-    replies: bool = False
-    """It is from the reply to a speaker who put the question."""
 
 
 @dataclass

@@ -129,7 +129,7 @@ class Tools(PageKeeper):
         self, subjects: list[str], query: str, *, confidential: bool, only: Sequence[Page] = ()
     ) -> dict[str, list[Match]]:
         """The same search, leaving no record."""
-        pool = {s: self.statements(s, confidential=confidential, query=query) for s in subjects}
+        pool = {s: self.candidates(s, query, confidential=confidential) for s in subjects}
         if wanted := {page.id for page in only}:
             pool = {subject: [q for q in quotes if q.page.id in wanted] for subject, quotes in pool.items()}
         asked = {subject: (self.question(query, subject), quotes) for subject, quotes in pool.items()}
@@ -238,6 +238,16 @@ class Tools(PageKeeper):
             and self._states_something(quote)
             and not was_withdrawn(self.ws, quote, subject)
         ]
+
+    def candidates(self, subject: str, query: str, *, confidential: bool) -> list[Quote]:
+        """The statements that may answer. Asked what a witness said, no other witness's do."""
+        statements = self.statements(subject, confidential=confidential, query=query)
+        if not (subject and self.question(query, subject).is_open):
+            return statements
+        theirs = {
+            name for name in {q.passage.speaker for q in statements} if name and same_name(name, subject)
+        }
+        return [q for q in statements if q.passage.speaker in ("", *theirs)] if theirs else statements
 
     def _states_something(self, quote: Quote) -> bool:
         if quote not in self._states:

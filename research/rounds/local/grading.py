@@ -90,7 +90,7 @@ def judge(tools: Tools, subject: str, topic: str, match: Match) -> Verdict:
     says_as_others_do = match.likeness >= 0.38 and match.typical >= 0.42
     bears_on_it = (
         complete
-        or strength >= _POSSIBLE / (1 if match.replies else 2)
+        or strength >= _POSSIBLE / 2
         or (match.setting >= _POSSIBLE and match.likeness >= 0.4 and quote.passage.anchor.page is not None)
         or (match.margin is not None and (has_key or question.is_pointed))
         or (names_it and has_key and (match.likeness >= 0.3 or strength >= _POSSIBLE))

@@ -3,57 +3,68 @@
 from dataclasses import replace
 from itertools import groupby
 
+import numpy as np
+
+from common.english.tokens import content_words
+from research.evidence.index import Index
 from research.evidence.quotes import Quote
 from research.evidence.ranking import Match, as_read
+from research.rounds.questions import Question
 from research.rounds.tools import Tools
 
-_QUESTIONS = 2
-_AMONG_THE_BEST = 4
+_QUESTIONS_READ, _QUESTIONS_FOLLOWED = 8, 2
+_PUTS_IT = -2
+"""A logit of the ranking model."""
 _TURNS_AHEAD = 3
-_SENTENCES = 8
-_JUST_BEHIND = 0.01
+_SENTENCES = 6
+_FEW_WORDS = 4
+_FOR_A_LOGIT = 0.5
+"""In points of a match's score."""
 
 
 def with_replies(tools: Tools, subject: str, query: str, matches: list[Match]) -> list[Match]:
-    """The best sentence of the reply to each leading match that puts a question, ranked just behind it."""
-    asking = {m.quote.passage.id: m for m in reversed(matches[:_AMONG_THE_BEST]) if _asks(m.quote)}
-    if not asking:
+    """Where a speaker puts the reporter's question, the reply's best sentence ranks as that question would."""
+    question, index = tools.question(query, subject), tools.index(query)
+    put = _questions_like(tools, index, question) if matches else {}
+    if not put:
         return matches
-    found = {match.quote: match for match in matches}
-    citable = set(tools.statements(subject, confidential=True, query=query))
-    question = tools.question(query, subject).text
-    for asked in sorted(asking.values(), key=lambda match: -match.score)[:_QUESTIONS]:
-        reply = _reply_to(asked.quote, tools.searchable(asked.quote.page, query), citable)
-        logits = dict(zip(reply, tools.ranker.logits(question, list(map(as_read, reply))), strict=True))
-        known = [found[quote] for quote in reply if quote in found]
-        if best := max(known, key=lambda match: match.score, default=None):
-            quote = best.quote
-        elif logits:
-            quote = max(logits, key=logits.__getitem__)
-        else:
-            continue
-        own = best or Match(quote, asked.score - _JUST_BEHIND, logits[quote])
-        found[quote] = replace(
-            own,
-            score=max(own.score, asked.score - _JUST_BEHIND),
-            setting=max(own.setting, asked.setting, asked.logit),
-            replies=True,
-        )
+    found, top = {match.quote: match for match in matches}, matches[0]
+    citable = set(tools.candidates(subject, query, confidential=True))
+    for row, logit in put.items():
+        if reply := _reply_to(index.quotes[row : row + 200], citable):
+            logits = tools.ranker.logits(question.text, list(map(as_read, reply)))
+            # Of sentences that the model finds equally far off, the first is the answer.
+            place = int(np.argmax(np.array(logits) - np.arange(len(reply)) / 2))
+            own = found.get(reply[place]) or Match(reply[place], -np.inf, logits[place])
+            score = top.score + _FOR_A_LOGIT * min(logit - max(top.setting, top.logit), 1)
+            found[own.quote] = replace(own, score=max(own.score, score), setting=max(own.setting, logit))
     return sorted(found.values(), key=lambda match: -match.score)
 
 
-def _asks(quote: Quote) -> bool:
-    return bool(quote.passage.speaker) and any(
-        quote.sentence(index).endswith("?") for index in range(len(quote.spans))[-2:]
-    )
+def says_little(quote: Quote) -> bool:
+    """ "Thank you very much, Chair." """
+    return bool(quote.passage.speaker) and len(content_words(quote.text)) < _FEW_WORDS
 
 
-def _reply_to(question: Quote, sentences: list[Quote], citable: set[Quote]) -> list[Quote]:
+def _questions_like(tools: Tools, index: Index, question: Question) -> dict[int, float]:
+    """By their rows, each with how well it matches."""
+    rows = [row for row, quote in enumerate(index.quotes) if quote.passage.speaker and quote.text[-1:] == "?"]
+    if not (rows and question.terms):
+        return {}
+    words, around = index.scores(question.terms)
+    read = sorted(rows, key=lambda row: -words[row] - around[row] / 2)[:_QUESTIONS_READ]
+    asked = [index.quotes[row] for row in read]
+    led_up = [quote.covering(max(quote.first - 1, 0), quote.last).text[-600:] for quote in asked]
+    ranked = sorted(zip(tools.ranker.logits(question.text, led_up), read, strict=True), reverse=True)
+    return {row: logit for logit, row in ranked[:_QUESTIONS_FOLLOWED] if logit >= _PUTS_IT}
+
+
+def _reply_to(sentences: list[Quote], citable: set[Quote]) -> list[Quote]:
     """The opening of the next turn that says something, past a "Yes" or the chair's "Minister"."""
-    start = next(row for row, quote in enumerate(sentences) if quote.passage is question.passage)
-    turns = groupby(sentences[start : start + 200], lambda quote: quote.passage.speaker)
+    asking = sentences[0]
+    turns = groupby((q for q in sentences if q.page is asking.page), lambda quote: quote.passage.speaker)
     for _, (speaker, turn) in zip(range(_TURNS_AHEAD + 1), turns, strict=False):
-        said = [quote for quote in turn if quote in citable]
-        if speaker != question.passage.speaker and len(said) > 1 and not _asks(said[-1]):
+        said = [quote for quote in turn if quote in citable and not says_little(quote)]
+        if said and speaker != asking.passage.speaker and not said[-1].passage.text.endswith("?"):
             return said[:_SENTENCES]
     return []

@@ -16,7 +16,7 @@ from research.rounds.local.each_document import with_each_answer
 from research.rounds.local.forms import what_differs
 from research.rounds.local.grading import MAY_NOT_ANSWER, Verdict, grade, judge, margins, proposed, query_for
 from research.rounds.local.leads import find_leads, is_in_a_report
-from research.rounds.local.replies import with_replies
+from research.rounds.local.replies import says_little, with_replies
 from research.rounds.questions import asks_for_response
 from research.rounds.responses import responses_of, speaks_for
 from research.rounds.tools import Tools
@@ -61,6 +61,8 @@ def find_matches(
         query = query_for(tools, topic)
         ranked = tools.search_documents(subjects, query, topic, confidential=True, only=only)
         for subject, matches in ranked.items():
+            if tools.question(query, subject).is_open:
+                matches = [match for match in matches if not says_little(match.quote)] or matches
             matches = _answers_first(tools, subject, query, matches)
             pages = [page for page in only or tools.pages_in_use() if page.bears_on(subject)]
             matches = with_each_answer(
