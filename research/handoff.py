@@ -140,6 +140,8 @@ class Claim(Record):
     """The accusations to which it is the answer of the accused."""
     independent_sources: int | None = None
     """How many sources bear it out, counting those that repeat one another as one."""
+    lead: bool = False
+    """It shows where else to look. A draft need not use it."""
 
 
 class Source(Record):

@@ -85,6 +85,6 @@ class _Updates:
         search = next((search for search in self.before.handoff.searches if search.gap == gap), None)
         named = [name for name in self.after.subjects if name in gap.partition("“")[0]]
         subjects = [search.subject] if search and search.subject else named
-        about = [claim for claim in self.fresh if not subjects or self.after.subject(claim) in subjects]
+        about = [c for c in self.fresh if not c.lead and (not subjects or self.after.subject(c) in subjects)]
         best = ([claim for claim in about if search and claim.topic == search.topic] or about)[:_MOST_ANSWERS]
         return best + self.after.known([key for claim in best for key in self.after.companions(claim)])

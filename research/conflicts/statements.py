@@ -85,7 +85,9 @@ class Suspicion:
 def read_statements(handoff: Handoff) -> list[Statement]:
     """Of the claims that still stand. A passage that several claims cite is read once, for the plainest."""
     stale, sources = handoff.stale_claim_ids(), handoff.sources_by_claim()
-    claims = [claim for claim in handoff.claims if claim.claim_id not in stale and not claim.computation]
+    claims = [
+        claim for claim in handoff.claims if not (claim.claim_id in stale or claim.computation or claim.lead)
+    ]
     statements: dict[tuple[str | None, ...], Statement] = {}
     for claim in sorted(claims, key=lambda claim: (claim.support == "inference", len(claim.source_ids))):
         for source in sources[claim.claim_id]:

@@ -31,8 +31,7 @@ class Proposal:
     reasoning: str = ""
     also_answers: dict[str, bool] = field(default_factory=dict)
     """Further sub-questions, each with whether it is answered in full."""
-    is_lead: bool = False
-    """It only shows where else to look."""
+    lead: bool = False
 
 
 def add_claim(ws: Workspace, proposal: Proposal, replaces: Sequence[str] = ()) -> str:
@@ -48,7 +47,7 @@ def add_claim(ws: Workspace, proposal: Proposal, replaces: Sequence[str] = ()) -
         claim_id=next_claim_id(ws),
         claim_text=proposal.text or attributed(proposal.quotes[0], proposal.subject),
         support=proposal.support,
-        confidence="low" if proposal.is_lead else _confidence(proposal.support, first_hand),
+        confidence="low" if proposal.lead else _confidence(proposal.support, first_hand),
         source_ids=list(dict.fromkeys(source.source_id for source in sources)),
         allowed_use=use,
         subject=proposal.subject or None,
@@ -56,6 +55,7 @@ def add_claim(ws: Workspace, proposal: Proposal, replaces: Sequence[str] = ()) -
         limitation=proposal.limitation or None,
         reasoning=proposal.reasoning or None,
         replaces=list(replaces),
+        lead=proposal.lead,
         speaker=speakers.pop() if len(speakers) == 1 and is_public else None,
         about=parties_named(ws, " ".join(source.excerpt for source in sources), proposal.subject),
         scope=scopes.pop() if len(scopes) == 1 and is_public else None,

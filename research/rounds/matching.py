@@ -193,6 +193,6 @@ def claim_for(ws: Workspace, subject: str, quote: Quote) -> str:
     for claim in ws.claims_about(subject):
         source, *others = ws.sources_of(claim)
         same = (source.url, source.excerpt, source.access_status) == (quote.page.url, quote.text, "available")
-        if same and not others:
+        if same and not (others or claim.lead):
             return claim.claim_id
     return add_claim(ws, Proposal(subject, "", [quote]))

@@ -13,7 +13,7 @@ def find_near_misses(tools: Tools) -> None:
     earlier, ws.near_misses = ws.near_misses, []
     if not ws.usable_pages():
         return
-    cited = [(source.url, source.excerpt) for source in ws.sources]
+    cited = [(s.url, s.excerpt) for claim in ws.claims if not claim.lead for s in ws.sources_of(claim)]
     for gap in ws.gaps:
         subject, topics = gap.subject or "", [gap.topic] if gap.topic else ws.topics or [ws.brief.question]
         kept = [miss for miss in earlier if miss.gap == gap.gap]

@@ -163,3 +163,22 @@ def test_the_model_is_asked_a_bounded_number_of_questions_a_claim_and_each_once(
 
     cache.update(dict.fromkeys(verdicts, (0, 1, 0)))
     assert find_conflicts(handoff, cache=cache) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "differ"),
+    [
+        ("The town has about 13,000 homes.", "The town has 12,000 homes.", True),
+        ("The town has about 13,000 homes.", "The town has 12,840 homes.", False),
+        ("The town has about 50 shops.", "The town has 47 shops.", False),
+        ("The firm will employ 400 people.", "The firm will employ 900 people.", True),
+        ("I move amendment 1 in the minister's name.", "I move amendment 2 in the minister's name.", False),
+    ],
+)
+def test_a_rounder_figure_is_a_looser_one_and_a_label_is_no_figure(first, second, differ):
+    assert bool(conflicts(first, second)) == differ
+
+
+def test_a_speakers_passing_absolute_lays_down_no_rule():
+    said = ("We are asking that there be no conditions.", "The towns know exactly what their conditions are.")
+    assert conflicts(*said, speaker="Ines Corvo", source_type="transcript", url="upload://files/a.txt") == []

@@ -95,3 +95,27 @@ def test_few_rows_of_a_long_table_reach_a_model(scores, monkeypatch):
     ws = research(Kit(store, cache=scores), [], question="How much was paid for dredging?")
     assert any("48210" in source.excerpt for source in ws.sources)
     assert len(read) <= 200
+
+
+HEARING = """Chair: Welcome back, everybody, to the second half of the morning session.
+
+Tom Ashby: We replaced the pumps in spring, and they have run without a fault since then.
+
+Chair: What were the benefits of having an independent inspector at the harbour?
+
+Ines Corvo: Thank you, Chair. Complaints from the crews are now settled within one week. That helps.
+
+Chair: Mr Ashby, do you agree about the inspector?
+
+Tom Ashby: The independent inspector has cost the harbour far more than she has ever saved it.
+"""
+
+
+def test_a_reply_is_found_by_the_question_that_it_answers(scores):
+    ws = asked(scores, "What were the benefits of an independent inspector?", hearing=HEARING)
+    assert not claim_with(ws, "settled within one week").lead
+
+
+def test_asked_what_a_witness_said_no_other_witness_is_quoted(scores):
+    ws = asked(scores, "What did Ines Corvo say about the independent inspector?", hearing=HEARING)
+    assert {source.speaker for source in ws.sources} == {"Ines Corvo"}

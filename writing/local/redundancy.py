@@ -1,4 +1,4 @@
-"""Passages that would add nothing to a brief: headlines, dangling sentences, mere leads, and what is said twice."""
+"""Passages that would add nothing to a brief: headlines, dangling sentences, leads and repeats."""
 
 import re
 from itertools import permutations
@@ -23,7 +23,7 @@ def worth_telling(ranked: list[Unit], evidence: Evidence, cache: Cache | None) -
     """A side of a conflict, an answered accusation, a response and a question's last passage all stay."""
     loose = [unit[0] for unit in ranked if len(unit) == 1 and not evidence.links(unit[0])]
     weak = {claim.claim_id for claim in loose if _is_headline(claim, evidence) or dangles(claim, evidence)}
-    leads = [claim.claim_id for claim in loose if _is_lead(claim, evidence)]
+    leads = [claim.claim_id for claim in loose if claim.lead]
     weak.update(leads)
     weak |= _said_again([claim for claim in loose if claim.claim_id not in weak], evidence, cache)
 
@@ -50,13 +50,6 @@ def dangles(claim: Claim, evidence: Evidence) -> bool:
     if not pronoun or evidence.source(claim).speaker:
         return False
     return all(is_role(mention.name) for mention in mentions_in(pronoun[0]))
-
-
-def _is_lead(claim: Claim, evidence: Evidence) -> bool:
-    """Research offers other pages of a long document, for the reporter to look at."""
-    source = evidence.source(claim)
-    is_paged = bool(source.anchor and source.anchor.page) and not source.speaker
-    return is_paged and (claim.support, claim.confidence) == ("partial", "low")
 
 
 def _is_headline(claim: Claim, evidence: Evidence) -> bool:

@@ -1,4 +1,4 @@
-"""The financial statement behind a question. A margin or a ratio is seldom printed, but its terms are there."""
+"""The financial statement behind a question. A ratio is seldom printed, but its terms are there."""
 
 from collections import Counter
 

@@ -1,18 +1,23 @@
-"""Other pages worth a look. A long document treats one matter in several places, and the best is often second."""
+"""Other places worth a look. A report or a hearing returns to a matter, and the best is often second."""
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import zip_longest
 
-from research.evidence.quotes import Quote
-from research.evidence.ranking import Match, as_read, page_of
+from research.evidence.quotes import Quote, completed
+from research.evidence.ranking import UNREAD, Match, as_read, page_of
+from research.evidence.records import Proposal, was_withdrawn
+from research.evidence.repeats import says_the_same
 from research.rounds.local.accounts import rows_of_accounts
-from research.rounds.local.grading import query_for
+from research.rounds.local.grading import MAY_NOT_ANSWER, query_for
+from research.rounds.local.replies import says_little
+from research.rounds.local.selection import BEHIND_IN_TALK, Found, is_in_a_report
 from research.rounds.tools import Tools
-from research.sources.kinds import speaks_for_itself
 
 _ON_THE_MATTER = -8
 """A logit of the ranking model."""
 _MOST_OF_ITS_WORDS = 0.6
+_TURNS = 4
 _ORDERS: tuple[Callable[[Match], float], ...] = (
     lambda match: match.score,
     lambda match: match.setting,
@@ -20,34 +25,66 @@ _ORDERS: tuple[Callable[[Match], float], ...] = (
 )
 
 
-def is_in_a_report(quote: Quote) -> bool:
-    """A document with pages, other than a transcript or a party's own rules."""
-    return bool(page_of(quote)) and not speaks_for_itself(quote.page.source_type)
+def find_leads(tools: Tools, subject: str, found: Found, chosen: list[Proposal]) -> list[Proposal]:
+    """A passage for each likely page or turn that nothing cites, the sub-questions taking turns."""
+    cited, columns = [proposal.quotes[0] for proposal in chosen], []
+    for topic, matches in found.items():
+        query = query_for(tools, topic)
+        own = [proposal for proposal in chosen if proposal.topic == topic]
+        is_answered = any(proposal.support == "direct" for proposal in own)
+        accounts = rows_of_accounts(tools, subject, query)
+        others = _pages(tools, subject, query, matches) + _turns(matches, [p.quotes[0] for p in own])
+        columns.append(
+            [
+                Proposal(subject, topic, [completed(quote)], "partial", limitation=MAY_NOT_ANSWER, lead=lead)
+                for quotes, lead in ((accounts, is_answered), (others, True))
+                for quote in quotes
+            ]
+        )
+    leads = []
+    for proposal in (proposal for turn in zip_longest(*columns) for proposal in turn if proposal):
+        [quote] = proposal.quotes
+        if (
+            _place(quote) not in map(_place, cited)
+            and not was_withdrawn(tools.ws, quote, subject)
+            and not any(says_the_same(quote.text, other.text) for other in cited)
+        ):
+            cited.append(quote)
+            leads.append(proposal)
+    return leads
 
 
-def find_leads(
-    tools: Tools, subject: str, topic: str, matches: list[Match], cited: list[Quote]
-) -> list[Quote]:
-    """One passage for each page that nothing cites yet, the likeliest first."""
-    query = query_for(tools, topic)
+def _pages(tools: Tools, subject: str, query: str, matches: list[Match]) -> list[Quote]:
+    """By the votes of three rankings, as each alone misses pages that another finds."""
     question, index = tools.question(query, subject), tools.index(query)
-    paged = [match for match in matches if is_in_a_report(match.quote)]
-    if not paged:
-        return []
     likely = [
         match
-        for match in paged
-        if max(match.logit, match.setting) >= _ON_THE_MATTER
-        or index.covers(question, as_read(match.quote)) >= _MOST_OF_ITS_WORDS
+        for match in matches
+        if is_in_a_report(match.quote)
+        and (
+            max(match.logit, match.setting if match.words else UNREAD) >= _ON_THE_MATTER
+            or index.covers(question, as_read(match.quote)) >= _MOST_OF_ITS_WORDS
+        )
     ]
     votes = Counter[object]()
     for order in _ORDERS:
         pages = dict.fromkeys(page_of(match.quote) for match in sorted(likely, key=order, reverse=True))
         votes.update({page: 1000 // (2 + place) for place, page in enumerate(pages)})
     likely.sort(key=lambda match: (-votes[page_of(match.quote)], -match.score))
-    taken, leads = set(map(page_of, cited)), []
-    for quote in [*rows_of_accounts(tools, subject, query), *(match.quote for match in likely)]:
-        if page_of(quote) not in taken:
-            taken.add(page_of(quote))
-            leads.append(quote)
-    return leads
+    return [match.quote for match in likely]
+
+
+def _turns(matches: list[Match], cited: list[Quote]) -> list[Quote]:
+    heard = set(map(_place, cited))
+    near = {
+        _place(match.quote): match.quote
+        for match in reversed(matches)
+        if match.quote.passage.speaker and match.score >= matches[0].score - BEHIND_IN_TALK
+        if not says_little(match.quote) and _place(match.quote) not in heard
+    }
+    best_first = [match.quote for match in matches if match.quote in near.values()]
+    return best_first[: max(_TURNS - len(heard), 0)] if cited else []
+
+
+def _place(quote: Quote) -> object:
+    return page_of(quote) or (quote.page.id, quote.passage.id)

@@ -23,7 +23,7 @@ _FOR_A_LOGIT = 0.5
 
 
 def with_replies(tools: Tools, subject: str, query: str, matches: list[Match]) -> list[Match]:
-    """Where a speaker puts the reporter's question, the reply's best sentence ranks as that question would."""
+    """Where a speaker puts the reporter's question, the best of the reply ranks as that question would."""
     question, index = tools.question(query, subject), tools.index(query)
     put = _questions_like(tools, index, question) if matches else {}
     if not put:

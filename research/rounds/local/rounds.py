@@ -4,7 +4,8 @@ from common.english.names import labelled_with
 from common.english.wording import listed
 from research.evidence.records import Proposal, add_claim, note_answers, remove_claims
 from research.rounds.local.further import note_further_matches
-from research.rounds.local.selection import Found, add_main_question, choose, find_matches
+from research.rounds.local.leads import find_leads
+from research.rounds.local.selection import Found, add_main_question, choose, find_matches, is_comparison
 from research.rounds.questions import parse_question
 from research.rounds.tools import Tools
 from research.sources.kinds import speaks_for_itself
@@ -61,7 +62,8 @@ def keywords(ws: Workspace, question: str) -> str:
 
 
 def held_excerpts(ws: Workspace, subject: str, apart_from: frozenset[str] = frozenset()) -> list[str]:
-    claims = [claim for claim in ws.claims_about(subject) if claim.claim_id not in apart_from]
+    """A lead's is not among them, as it may yet be taken as an answer."""
+    claims = [c for c in ws.claims_about(subject) if c.claim_id not in apart_from and not c.lead]
     return [source.excerpt for claim in claims for source in ws.sources_of(claim)]
 
 
@@ -118,6 +120,7 @@ def _renew_claims(tools: Tools, subject: str, found: Found) -> None:
     loose = {
         (
             claim.topic,
+            claim.lead,
             *(source.excerpt for source in ws.sources_of(claim)),
             ws.sources_of(claim)[0].url,
         ): claim
@@ -125,11 +128,16 @@ def _renew_claims(tools: Tools, subject: str, found: Found) -> None:
         if claim.claim_id in ws.provisional
     }
     loose_ids = frozenset(claim.claim_id for claim in loose.values())
-    room = CLAIMS_PER_SUBJECT - len(ws.claims_about(subject)) + len(loose)
+    settled = [claim for claim in ws.claims_about(subject) if claim.claim_id not in loose_ids]
+    room = CLAIMS_PER_SUBJECT - sum(not claim.lead for claim in settled)
     fresh: list[Proposal] = []
-    for proposal in choose(tools, subject, found, held_excerpts(ws, subject, loose_ids), room):
+    chosen = choose(tools, subject, found, held_excerpts(ws, subject, loose_ids), room)
+    # Leads are offered once, with the first answers.
+    leads = [] if settled or is_comparison(ws) else find_leads(tools, subject, found, chosen)
+    for proposal in chosen + leads[: room - len(chosen)]:
         quotes = proposal.quotes
-        if kept := loose.pop((proposal.topic, *(quote.text for quote in quotes), quotes[0].page.url), None):
+        key = (proposal.topic, proposal.lead, *(quote.text for quote in quotes), quotes[0].page.url)
+        if kept := loose.pop(key, None):
             ws.answers = [answer for answer in ws.answers if answer.claim_id != kept.claim_id]
             note_answers(ws, kept.claim_id, proposal)
         else:

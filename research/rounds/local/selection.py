@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from common.english.lexicon import phrases
 from research.evidence.quotes import MAX_EXCERPT, Quote, completed, dangles
-from research.evidence.ranking import Match, as_read
+from research.evidence.ranking import Match, as_read, page_of
 from research.evidence.records import Proposal, was_withdrawn
 from research.evidence.repeats import says_the_same
 from research.reading.scope import scope_at
@@ -15,12 +15,12 @@ from research.rounds.local.contrary import find_exception
 from research.rounds.local.each_document import with_each_answer
 from research.rounds.local.forms import what_differs
 from research.rounds.local.grading import MAY_NOT_ANSWER, Verdict, grade, judge, margins, proposed, query_for
-from research.rounds.local.leads import find_leads, is_in_a_report
 from research.rounds.local.replies import says_little, with_replies
 from research.rounds.questions import asks_for_response
 from research.rounds.responses import responses_of, speaks_for
 from research.rounds.tools import Tools
 from research.sources.choice import standing
+from research.sources.kinds import speaks_for_itself
 from research.workspace.state import Page, Workspace
 
 Found = dict[str, list[Match]]
@@ -28,6 +28,7 @@ Found = dict[str, list[Match]]
 
 # In points of a match's score.
 _BEHIND_THE_BEST = 5.5
+BEHIND_IN_TALK = 3.5
 _FOR_AN_ANSWER = 0.15
 _FOR_STANDING = 1.5
 _SAME_PAGE = 1.2
@@ -95,8 +96,7 @@ def add_main_question(tools: Tools, found: dict[str, Found]) -> None:
 def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int) -> list[Proposal]:
     """Up to `room` claims that add to the excerpts `held`, the sub-questions taking turns."""
     chosen: list[Proposal] = []
-    compared = sum(any(page.bears_on(row) for page in tools.ws.pages) for row in tools.ws.rows) > 2
-    most = _A_TOPIC_IN_COMPARISONS if compared else room
+    most = _A_TOPIC_IN_COMPARISONS if is_comparison(tools.ws) else room
     columns = [worth_citing(tools, subject, topic, matches) for topic, matches in found.items()]
     for candidate in (candidate for turn in zip_longest(*columns) for candidate in turn if candidate):
         excerpt = _excerpt(tools.ws, subject, candidate.match.quote)
@@ -125,23 +125,16 @@ def choose(tools: Tools, subject: str, found: Found, held: list[str], room: int)
         if len(chosen) < room:
             excerpt = _excerpt(tools.ws, subject, quote)
             chosen.insert(chosen.index(rule) + 1, grade(tools, subject, rule.topic, excerpt))
-    return chosen if compared else [*chosen, *_leads(tools, subject, found, chosen, held)][:room]
+    return chosen
 
 
-def _leads(
-    tools: Tools, subject: str, found: Found, chosen: list[Proposal], held: list[str]
-) -> list[Proposal]:
-    cited = [proposal.quotes[0] for proposal in chosen]
-    columns = [[(t, q) for q in find_leads(tools, subject, t, found[t], cited)] for t in found]
-    leads = []
-    for topic, quote in (lead for turn in zip_longest(*columns) for lead in turn if lead):
-        excerpt = _excerpt(tools.ws, subject, quote)
-        if not any(says_the_same(excerpt.text, text) for text in [*held, *(q.text for q in cited)]):
-            cited.append(excerpt)
-            leads.append(
-                Proposal(subject, topic, [excerpt], "partial", limitation=MAY_NOT_ANSWER, is_lead=True)
-            )
-    return leads
+def is_comparison(ws: Workspace) -> bool:
+    return sum(any(page.bears_on(row) for page in ws.pages) for row in ws.rows) > 2
+
+
+def is_in_a_report(quote: Quote) -> bool:
+    """A document with pages, other than a transcript or a party's own rules."""
+    return bool(page_of(quote)) and not speaks_for_itself(quote.page.source_type)
 
 
 def worth_citing(tools: Tools, subject: str, topic: str, matches: list[Match]) -> list[Candidate]:
@@ -150,7 +143,7 @@ def worth_citing(tools: Tools, subject: str, topic: str, matches: list[Match]) -
     near = [
         match
         for match in _varied(subject, matches)
-        if match.score >= matches[0].score - _BEHIND_THE_BEST
+        if match.score >= _least(match, matches[0])
         or match.margin is not None
         or (match.logit >= 0 and match in firsts)
     ]
@@ -163,7 +156,7 @@ def worth_citing(tools: Tools, subject: str, topic: str, matches: list[Match]) -
         # Beside the row that answers, the others are of other things.
         kept = [c for c in kept if c.verdict.answers or _table_of(c.match.quote) not in tables]
     if (answers and tools.question(topic, subject).is_pointed) or len(answers) >= _A_TOPIC_IN_COMPARISONS:
-        # The answer model is sometimes sure of a wrong passage, where the ranking model prefers the right one.
+        # The answer model can be sure of a wrong passage, where the ranking model prefers the right one.
         preferred = max(0, *(c.match.logit for c in answers))
         others = [c for c in kept if c not in answers]
         return answers + [c for c in others if c.match.margin is not None or c.match.logit > preferred]
@@ -175,6 +168,11 @@ def worth_citing(tools: Tools, subject: str, topic: str, matches: list[Match]) -
     # A long report's other pages are offered as leads.
     paged = [c for c in mixed if is_in_a_report(c.match.quote)]
     return answers + [c for c in mixed if c not in paged[_MENTIONS_IN_A_REPORT:]]
+
+
+def _least(match: Match, best: Match) -> float:
+    is_talk = match.quote.passage.speaker and match.quote.page is best.quote.page
+    return best.score - (BEHIND_IN_TALK if is_talk else _BEHIND_THE_BEST)
 
 
 def _fullest_answers(tools: Tools, subject: str, candidates: list[Candidate]) -> list[Candidate]:
