@@ -20,7 +20,9 @@ _ENOUGH = 0.6
 _ENOUGH_FOR_A_SHORT_PASSAGE = 0.95
 # More of the source can supply what was missing. It also gives a wrong sentence a second chance.
 _ENOUGH_AT_A_SECOND_READING = 0.75
-_TOO_DOUBTFUL_TO_READ_AGAIN = 0.4
+_ENOUGH_TO_DECIDE = 0.8
+_RULED_OUT = 0.05
+_DOUBTED = 0.4
 _SHORT_WORDS = 45
 _SURE = 0.99
 _ENOUGH_FOR_A_PART = 0.1
@@ -42,6 +44,12 @@ class _Hearing:
     def passes(self) -> bool:
         return self.score.entailed >= self.enough
 
+    @property
+    def is_undecided(self) -> bool:
+        """Neither a close rewording nor an accusation gets the benefit of the doubt."""
+        is_open = self.score.entailed >= _RULED_OUT and self.score.contradicted < _DOUBTED
+        return is_open and self.enough == _ENOUGH and not accusation(self.reading.statement)
+
 
 def _enough(reading: Reading, lines: list[Line]) -> float:
     is_short = sum(len(line.text.split()) for line in lines) <= _SHORT_WORDS and len(lines) < SUMMARISED
@@ -56,20 +64,19 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
     scores = entail(list(map(question, readings, lines)), cache, model)
     hearings = list(map(_Hearing, readings, lines, scores, map(_enough, readings, lines)))
 
-    open_ones = [x for x in hearings if not x.passes and x.score.contradicted < _TOO_DOUBTFUL_TO_READ_AGAIN]
+    # The smaller model errs differently, so it is asked wherever the larger one hesitates.
+    hesitant = [x for x in hearings if model and (x.score.entailed < _SURE if x.passes else x.is_undecided)]
+    second = entail([question(x.reading, x.lines) for x in hesitant], cache)
+    for hearing, score in zip(hesitant, second, strict=True):
+        if score.contradicted >= _CONTRADICTED if hearing.passes else score.entailed >= _ENOUGH_TO_DECIDE:
+            hearing.score = score
+
+    open_ones = [x for x in hearings if not x.passes and x.score.contradicted < _DOUBTED]
     wider = [(x, more) for x in open_ones if (more := wider_lines(x.reading, x.lines)) != x.lines]
     again = entail([question(x.reading, more) for x, more in wider], cache, model)
     for (hearing, more), score in zip(wider, again, strict=True):
         if score.entailed >= max(hearing.enough, _ENOUGH_AT_A_SECOND_READING):
             hearing.lines, hearing.score = more, score
-
-    # The smaller model errs differently, so it is asked wherever the larger one hesitates.
-    hesitant = [x for x in hearings if model and x.passes and x.score.entailed < _SURE]
-    for hearing, score in zip(
-        hesitant, entail([question(x.reading, x.lines) for x in hesitant], cache), strict=True
-    ):
-        if score.contradicted >= _CONTRADICTED:
-            hearing.score = score
 
     faults = [[] if x.passes else [_fault(x.reading, x.score)] for x in hearings]
     asked = [
