@@ -3,6 +3,7 @@
 from writing.checks.alignment import Reading
 from writing.checks.cases import Case, Passage
 from writing.checks.premises import first_lines, question, wider_lines
+from writing.checks.rules import faults_of_meaning
 
 CHAT = "Ida: Hello. The hall is booked. Owen: Good. I will bring chairs. Ida: Thanks. Owen: Bye."
 
@@ -26,3 +27,8 @@ def test_a_question_is_not_put_in_the_mouth_of_whoever_answers_it():
     answer = Passage("Yes, I agree.", "Owen Pike", f"{asked} Yes, I agree.", voice="turn", lead_in=asked)
     reading = Reading(Case("Owen Pike agreed.", (answer,)))
     assert question(reading, first_lines(reading))[0] == f"{asked} Owen Pike: Yes, I agree."
+
+
+def test_a_request_is_no_hedge():
+    chat = "Ida: Owen, could you take care of the chairs? Owen: Sure. Ida: Thanks."
+    assert not faults_of_meaning(Reading(Case("Owen will take care of the chairs.", (Passage(chat),))))

@@ -119,11 +119,20 @@ class Reading:
         return beyond_attribution(self.statement, self.known | figures)
 
     @cached_property
+    def _is_of_an_exchange(self) -> bool:
+        """What one speaker only offers, the next may settle."""
+        passages = self.case.passages
+        voices = {x.speaker for x in passages if x.voice == "turn"}
+        return len(voices) > 1 or (len(passages) > 1 and any(_is_conversation(x.context) for x in passages))
+
+    @cached_property
     def restated(self) -> list[Restated]:
+        """Never a question, which asserts nothing and so qualifies nothing."""
         parts = [
             replace(line, text=text, stems=stem_set(text))
             for line in self.basis
             for text in clauses(line.text)
+            if not line.text.rstrip(" .").endswith("?")
         ]
         drawn_on = cover(self.stems, parts, _MAX_BASIS, least_gain=2)
         if self.is_excerpt:
@@ -138,7 +147,8 @@ class Reading:
             )
             is_drawn_on = self.is_excerpt and (shared or len(drawn_on) == 1)
             # A summary of several sentences brushes against clauses that it does not report.
-            if sum(line.cited for line in self.lines) >= SUMMARISED and len(self.new_words) > 1:
+            is_of_several = sum(line.cited for line in self.lines) >= SUMMARISED and len(self.new_words) > 1
+            if is_of_several or self._is_of_an_exchange:
                 is_drawn_on = False
                 told = (stem_set(clause) & self.stems for clause in clauses(self.statement))
                 is_close = is_close and any(len(own & part.stems) > len(own) / 2 for own in told)
@@ -182,11 +192,15 @@ def _before_its_condition(clause: str) -> frozenset[str]:
     return stem_set(re.split(r"\b(?:unless|except|if)\b", clause)[0])
 
 
+def _is_conversation(paragraph: str) -> bool:
+    labels = _TURN.findall(" ".join(paragraph.split()))
+    return len(labels) > len(set(labels)) > 1
+
+
 def _lines(passage: Passage) -> Iterator[Line]:
     before, excerpt, after = _in_context(passage)
     lead_in = turn_of = ""
-    labels = _TURN.findall(f"{before} {excerpt} {after}")
-    is_conversation = len(labels) > len(set(labels)) > 1
+    is_conversation = _is_conversation(f"{before} {excerpt} {after}")
     for part, cited in ((before, False), (excerpt, True), (after, False)):
         for sentence in _sentences(part):
             # A nested list gives a chain of lead-ins.

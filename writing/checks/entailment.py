@@ -82,8 +82,8 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
     asked = [
         (found, part, pair)
         for x, found in zip(hearings, faults, strict=True)
-        if not found
-        for part, pair in part_questions(x.reading, x.lines)
+        if not found and len(x.reading.case.passages) < SUMMARISED
+        for part, pair in part_questions(x.reading, wider_lines(x.reading, x.lines))
     ]
     for (found, part, _), score in zip(asked, entail([pair for *_, pair in asked], cache), strict=True):
         if score.entailed < _ENOUGH_FOR_A_PART:
