@@ -27,7 +27,8 @@ def side_by_side(readings: Sequence[Callable[[Progress], Result]], progress: Pro
 
     def relayed(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
         def call(argument: Any) -> Any:
-            calls.put((reply := Future(), function, argument))
+            reply: Future[Any] = Future()
+            calls.put((reply, function, argument))
             return reply.result()
 
         return call

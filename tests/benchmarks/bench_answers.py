@@ -11,9 +11,9 @@ import pypdfium2
 
 from common.brief import Brief
 from research import engine
-from tests.benchmarks.harness import DATA, rows, table
+from tests.benchmarks.harness import DATA, kept_scores, rows, table
 from tests.benchmarks.plain_search import PlainSearch, answers_differ
-from tests.support.memory_store import MemoryCache, MemoryStore
+from tests.support.memory_store import MemoryStore
 from tests.support.stories import run_story
 
 TUNING = os.environ.get("BENCH_PART") == "tuning"
@@ -23,7 +23,7 @@ PAIRS_A_SIDE = 50 if TUNING else 40
 
 
 def main():
-    cache = MemoryCache()
+    cache = kept_scores()
     hearings(cache)
     filings(cache)
     disagreements()

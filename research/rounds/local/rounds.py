@@ -3,6 +3,7 @@
 from common.english.names import labelled_with
 from common.english.wording import listed
 from research.evidence.records import Proposal, add_claim, note_answers, remove_claims
+from research.handoff import Claim
 from research.rounds.local.further import note_further_matches
 from research.rounds.local.leads import find_leads
 from research.rounds.local.selection import Found, add_main_question, choose, find_matches, is_comparison
@@ -117,7 +118,7 @@ def _kinds_to_seek(ws: Workspace, subject: str) -> list[str]:
 def _renew_claims(tools: Tools, subject: str, found: Found) -> None:
     """Chooses this run's claims afresh, so that a better source found late still gets its place."""
     ws = tools.ws
-    loose = {
+    loose: dict[tuple[object, ...], Claim] = {
         (
             claim.topic,
             claim.lead,
