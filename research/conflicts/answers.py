@@ -148,13 +148,15 @@ def _differ(question: Question, x: _Answer, y: _Answer) -> bool:
         elsewhere = other_periods(a.text, b.text) or other_places(a, b)
         return these[0].unit == those[0].unit and not alike and not elsewhere
     # A source that is sure of its own answer may mention the other only to dispute it.
-    needed = all if min(x.margin, y.margin) >= _SURELY_ANSWERS and _apart(x, y) else any
+    is_sure = min(x.margin, y.margin) >= _SURELY_ANSWERS
+    needed = all if is_sure and _apart(x, y) else any
     if needed(_holds(question, *pair) for pair in ((x, y), (y, x))) or same_name(x.words, y.words):
         return False
     denied = any(is_negated(z.statement.text.partition(z.words)[0][-60:]) for z in (x, y))
-    # Two descriptions may be of one thing, so one at least must be a name, and both no more than that.
+    # Two descriptions may be of one thing, unless a person, a place or a name was asked for.
     named = [_is_name(z.words) for z in (x, y)]
-    return (all(named) or (any(named) and question.is_pointed)) and not denied
+    is_a_choice = (any(named) and (question.is_pointed or is_sure)) or (question.is_pointed and _apart(x, y))
+    return (all(named) or is_a_choice) and not denied
 
 
 def _apart(x: _Answer, y: _Answer) -> bool:

@@ -119,3 +119,13 @@ def test_a_reply_is_found_by_the_question_that_it_answers(scores):
 def test_asked_what_a_witness_said_no_other_witness_is_quoted(scores):
     ws = asked(scores, "What did Ines Corvo say about the independent inspector?", hearing=HEARING)
     assert {source.speaker for source in ws.sources} == {"Ines Corvo"}
+
+
+def test_two_outlets_that_describe_different_people_conflict(scores):
+    ws = asked(
+        scores,
+        "Who ordered the evacuation?",
+        one="The evacuation was ordered by the harbour master shortly after the alarm sounded.",
+        two="A police inspector ordered the evacuation when smoke reached the ferry terminal.",
+    )
+    assert len(ws.conflicts) == 1
