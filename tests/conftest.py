@@ -1,14 +1,17 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
 
 from common.local_models import remembered
+from editorial.site.cli import OBJECTS_BETWEEN_COLLECTIONS
 from tests.operations.plugin import uses_database
 from tests.support.browser import chromium, page, worker  # noqa: F401
 from tests.support.desk import person, ready_piece
 from tests.support.scores import Scores
 
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -1,5 +1,6 @@
 """The `proofdesk` command: Proofdesk's own commands, and Django's."""
 
+import gc
 import os
 import sys
 
@@ -10,8 +11,12 @@ from django.db import OperationalError
 from common.disk import caused_by_full_disk
 from common.errors import ProofdeskError
 
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's own 700, a seventh of the time goes on looking through the libraries for garbage."""
+
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "editorial.site.settings")
     try:
         _load_settings()
