@@ -17,6 +17,7 @@ _CAPITALS, _BOLD, _BARE, _CLAUSE = 10, 17, 18, 20
 
 YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 ITEM_RUNS_ON = re.compile(r"(?:[;,]|\b(?:and|or))$")
+_ATTACHMENT = re.compile(r"(?i:exhibit|appendix|annex|attachment|schedule) [A-Z\d][\w.()-]{0,8}")
 _CLAUSE_TITLE = re.compile(
     r"[A-Z][\w’'/&,-]*(?: (?:[A-Z&][\w’'/,-]*|of|and|or|to|for|the|in|on|by)){0,8}(?=[.:] )"
 )
@@ -87,6 +88,12 @@ def says_something(heading: Block, level: int, *, heads_nothing: bool) -> bool:
     if title.endswith("?"):
         return False
     return words >= (9 if level < _CAPITALS else 6) or (words >= 4 and ends_sentence(title))
+
+
+def opens_attachment(block: Block, previous: Block | None) -> bool:
+    """ "Exhibit 99.1" at the top of a page begins another document, whose type says nothing of the last's."""
+    is_first = previous is not None and previous.anchor.page != block.anchor.page
+    return is_first and bool(_ATTACHMENT.fullmatch(block.text))
 
 
 def enter_heading(path: list[Step], block: Block, level: int) -> None:

@@ -13,6 +13,7 @@ from research.reading.headings import (
     enter_heading,
     enter_paragraph,
     heading_level,
+    opens_attachment,
     run_in_title,
     says_something,
 )
@@ -55,6 +56,8 @@ def locate_passages(blocks: list[Block]) -> list[Passage]:
         while parents and (level or parents[-1].depth >= block.depth) and block.kind != "record":
             parents.pop()
         lead_in = _lead_in(block, parents, previous) if not level else ""
+        if opens_attachment(block, previous):
+            path.clear()
         if level:
             enter_heading(path, block, level)
         elif block.kind == "paragraph" and not block.is_apart:

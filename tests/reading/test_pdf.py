@@ -81,3 +81,11 @@ def test_threads_may_read_at_once():
     sentences = [f"We keep {number} notes." for number in range(4)]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda text: texts(pdf(lines(text)))[0], sentences)) == sentences
+
+
+def test_an_exhibit_is_not_under_the_last_ones_heading():
+    contract = line("Service Contract", 700, size=16) + line("The manager shall be paid monthly.", 660)
+    notice = line("Notice to Staff", 700, size=13) + line("A new manager starts on Monday.", 660)
+    opening = line("Annual Return", 700, size=16) + line("Two papers are attached to this return.", 660)
+    document = read(pdf(opening, contract, line("Exhibit B", 740, x=460) + notice), "return.pdf")
+    assert passage_with("new manager", document).locator == "Notice to Staff › page 3"
