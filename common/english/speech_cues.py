@@ -6,7 +6,7 @@ from common.english.lexicon import DETERMINERS, SPEECH, phrases
 from common.english.names import NAME
 from common.english.tokens import words
 
-QUOTATION = re.compile(r"“[^“”]*(?:”|$)|\"[^\"]*(?:\"|$)|(?<![\w’'])‘(?:[^‘’]|’(?=\w))*’")
+QUOTATION = re.compile(r"“[^“”]*(?:”|$)|\"(?:“[^“”\"]*”|[^\"”])*(?:[\"”]|$)|(?<![\w’'])‘(?:[^‘’]|’(?=\w))*’")
 _NO_SUBJECT = DETERMINERS | {"is", "are", "was", "were", "be", "been", "being", "as", "to", "not", "of"}
 PLAIN_VERBS = frozenset({"said", "says", "say", "saying", "told", "wrote", "writes", "testified"})
 _CHARACTERISES = phrases(

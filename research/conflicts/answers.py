@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from common.english.lexicon import is_negated
+from common.english.lexicon import NEGATION, TITLES, is_negated
 from common.english.names import names, same_name
 from common.english.quantities import find_quantities
 from common.english.tokens import content_words, stems, words
@@ -18,7 +18,7 @@ from research.conflicts.scope import are_witnesses, names_period, other_periods,
 from research.conflicts.statements import Statement, Suspicion, is_year
 from research.handoff import Handoff
 from research.rounds.questions import Question, parse_question
-from research.sources.kinds import speaks_for_itself
+from research.sources.kinds import NEWS, speaks_for_itself
 
 SHORT_PASSAGE = 700
 """The longest paragraph, in characters, that the answer model is given whole."""
@@ -63,7 +63,9 @@ def different_answers(
         question = parse_question(topic, [])
         if question.has_short_answer:
             comparable = [a for a in answering if any(_may_differ(question, a, b) for b in answering)]
-            yield from _rivals(question, _answers(question, comparable, cache))
+            answers = _answers(question, comparable, cache)
+            yield from _rivals(question, answers)
+            yield from _disputes(question, answers)
 
 
 def _may_differ(question: Question, a: Statement, b: Statement) -> bool:
@@ -93,6 +95,7 @@ def _answers(question: Question, statements: list[Statement], cache: Cache | Non
         if (
             may_answer(question.text, text, span.margin, cache)
             and 0 < len(said.split()) <= _LONGEST
+            and question.admits(said)
             and said.split()[0] in own[0].source.excerpt
         ):
             answers.append(_Answer(next((s for s in own if said in s.text), own[0]), said, span.margin))
@@ -126,8 +129,49 @@ def _rivals(question: Question, answers: list[_Answer]) -> Iterator[Suspicion]:
         return
     for side in sides[1:]:
         first, second = sides[0][0].statement, side[0].statement
-        if _may_differ(question, first, second):
+        if _may_differ(question, first, second) and not _also_gives(side[0], sides[0][0], answers):
             yield Suspicion("answers", first, second)
+
+
+def _disputes(question: Question, answers: list[_Answer]) -> Iterator[Suspicion]:
+    """The surest answer, and a voice that denies it: "Orlo will not pay", to "Who will pay?"."""
+    if not answers or answers[0].margin < _SURELY_ANSWERS or is_negated(question.text):
+        return
+    surest, asked = answers[0], set(stems(question.text))
+
+    def denies(answer: _Answer) -> bool:
+        after = answer.statement.text.partition(answer.words)[2].split()
+        denial = NEGATION.search(said := " ".join(after[:4]))
+        return bool(denial and asked.intersection(stems(said[denial.end() :])))
+
+    for other in answers[1:] if not is_negated(surest.statement.text) else []:
+        if same_answer(surest.words, other.words) and denies(other):
+            first, second = surest.statement, other.statement
+            if _may_differ(question, first, second) and not other_periods(first.text, second.text):
+                yield Suspicion("contradiction", first, second)
+                return
+
+
+def _also_gives(rival: _Answer, surest: _Answer, answers: list[_Answer]) -> bool:
+    """Whether the rival's report gives the surest answer too, and so means something else by its other words.
+
+    Two people whom one report cites can still disagree.
+    """
+    one, other = rival.statement, surest.statement
+    if one.source.source_type != NEWS or (one.voice[0] == other.voice[0] and one.voice[1] and other.voice[1]):
+        return False
+    return any(
+        answer.statement.voice[0] == one.voice[0]
+        and (answer.statement.voice[1] in ("", one.voice[1]) or not one.voice[1])
+        and same_answer(answer.words, surest.words)
+        for answer in answers
+    )
+
+
+def same_answer(one: str, other: str) -> bool:
+    """Whether one has all the other's words: "Mr. Ashby" and "Tom Ashby"."""
+    these, those = (set(stems(said)) - TITLES for said in (one, other))
+    return bool(these and those) and (these <= those or those <= these)
 
 
 def _differ(question: Question, x: _Answer, y: _Answer) -> bool:
@@ -155,8 +199,23 @@ def _differ(question: Question, x: _Answer, y: _Answer) -> bool:
     denied = any(is_negated(z.statement.text.partition(z.words)[0][-60:]) for z in (x, y))
     # Two descriptions may be of one thing, unless a person, a place or a name was asked for.
     named = [_is_name(z.words) for z in (x, y)]
+    if all(z.statement.source.source_type == NEWS for z in (x, y)) and _may_be_one(question, x, y):
+        return False
     is_a_choice = (any(named) and (question.is_pointed or is_sure)) or (question.is_pointed and _apart(x, y))
     return (all(named) or is_a_choice) and not denied
+
+
+def _may_be_one(question: Question, x: _Answer, y: _Answer) -> bool:
+    """News puts one thing exactly or loosely: 15 June and "soon", a name and "a local lawmaker"."""
+    if question.text.lower().startswith("where") and _is_a_venue(x) != _is_a_venue(y):
+        return True
+    return question.asks_when or is_description(x.words) != is_description(y.words)
+
+
+def _is_a_venue(answer: _Answer) -> bool:
+    """ "The Corn Exchange" may stand in any town."""
+    before = answer.statement.text.partition(answer.words)[0]
+    return "the" in (*words(before)[-1:], *words(answer.words)[:1])
 
 
 def _apart(x: _Answer, y: _Answer) -> bool:
@@ -167,6 +226,11 @@ def _apart(x: _Answer, y: _Answer) -> bool:
 def _is_name(said: str) -> bool:
     telling = [word for word in said.split() if content_words(word)]
     return 2 * sum(not word.islower() for word in telling) >= len(telling) > 0
+
+
+def is_description(said: str) -> bool:
+    """ "A Labour councillor" is one, for all its capital."""
+    return not _is_name(said) or said.split()[-1].islower()
 
 
 def _dates_differ(x: _Answer, y: _Answer) -> bool:

@@ -28,6 +28,7 @@ _LEANS_BACK = re.compile(
     r"|for example|altogether|and|so|to \w+ (?:this|that),)(?!\w))|.*\bthe (?:former|latter)\b(?! [A-Z])",
     re.IGNORECASE,
 )
+_CELL_OF_FIGURES = re.compile(r"\| (?=[^|]*\d)[^|]{1,30}(?:\||$)")
 _POINTS_AT = re.compile(r"\b(?:[Tt]his|[Tt]hese|[Ss]uch(?: an?)?) (?!as\b)([a-z]{3,})")
 _ITSELF = frozenset(
     stems("agreement policy terms privacy section notice page site website document year month week time")
@@ -126,10 +127,12 @@ def whole_passage(page: Page, passage: Passage) -> Quote:
     spans: list[tuple[int, int]] = []
     end = 0
     for sentence in split_sentences(passage.text) or [passage.text]:
+        # A full stop in one cell does not part a row from the figures in the next.
+        is_rest_of_row = bool(_CELL_OF_FIGURES.match(sentence))
         sentence = sentence.removeprefix("| ")  # The reader's mark between a table's cells.
         start = passage.text.index(sentence, end)
         end = start + len(sentence)
-        if spans and _may_govern(passage.text[slice(*spans[-1])], sentence):
+        if spans and (is_rest_of_row or _may_govern(passage.text[slice(*spans[-1])], sentence)):
             start = spans.pop()[0]
         spans.append((start, end))
     return Quote(page, passage, tuple(spans), 0, len(spans) - 1)

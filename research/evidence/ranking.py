@@ -18,6 +18,7 @@ from research.evidence.index import Index
 from research.evidence.meanings import Meanings
 from research.evidence.quotes import Quote, gives_figure
 from research.rounds.questions import Question
+from research.sources.kinds import NEWS
 
 UNREAD = -11.0
 """About the lowest logit that the ranking model gives."""
@@ -248,8 +249,13 @@ def _of_other_pages(index: Index, search: _Search) -> list[int]:
 
 
 def as_read(quote: Quote) -> str:
-    """What the models see: the sentence under its heading and scope."""
-    labels = [label for label in dict.fromkeys([quote.heading, quote.passage.scope]) if label]
+    """What the models see: the sentence under its heading and scope.
+
+    A headline is a statement of its own, and would make an answer of every sentence in its report.
+    """
+    is_headline = quote.page.source_type == NEWS and quote.heading[:40] in quote.page.title
+    heading = "" if is_headline else quote.heading
+    labels = [label for label in dict.fromkeys([heading, quote.passage.scope]) if label]
     return _in_own_voice(": ".join([*labels, quote.full_text]), quote)[:700]
 
 

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, SPEECH, phrases, word_set
+from common.english.lexicon import CALENDAR, DETERMINERS, FUNCTION_WORDS, SPEECH, phrases, word_set
 from common.english.names import without_names
+from common.english.quantities import find_quantities
 from common.english.tokens import words
 
 _MAX_PARTS = 5
@@ -31,6 +32,10 @@ _POINTED = re.compile(
     r"|\bhow (?:long|much|many|soon|often|old|far)\b|\bwhat (?:year|date|time)\b",
     re.I,
 )
+_ASKS_FOR_A_NUMBER = re.compile(r"\bhow (?:many|old)\b", re.I)
+_ASKS_FOR_A_NAME = re.compile(r"(?:\w+ (?=who))?(?:whos?|whom|whose|where)\b", re.I)
+_ASKS_FOR_A_DATE = re.compile(r"when\b|.*\bwhat (?:year|date|time)\b", re.I)
+_COUNTS = word_set("all both each every half no nobody none one dozens scores hundreds thousands millions")
 _ASKS_FOR_RESPONSE = phrases(
     r"respon(?:d\w*|ses?), repl(?:y|ied|ies), react\w*, den(?:y|ied|ies), defen[csd]\w*"
 )
@@ -72,6 +77,19 @@ class Question:
     def is_pointed(self) -> bool:
         """It asks for a name, a place, a date or a figure."""
         return bool(_POINTED.search(self.text)) and not self.is_open
+
+    @property
+    def asks_when(self) -> bool:
+        return bool(_ASKS_FOR_A_DATE.match(self.text))
+
+    def admits(self, answer: str) -> bool:
+        """Whether the words are of the kind asked for. The answer model will give "Thursday" for a place."""
+        if _ASKS_FOR_A_NUMBER.search(self.text):
+            return bool(find_quantities(answer) or re.search(r"\d", answer) or _COUNTS & set(words(answer)))
+        if _ASKS_FOR_A_NAME.match(self.text):
+            days = {word for word in CALENDAR if word.endswith("day")}  # April may be a person.
+            return any(not word.isdigit() and word not in days for word in words(answer))
+        return True
 
 
 def parse_question(question: str, subjects: list[str], put_to: str = "") -> Question:

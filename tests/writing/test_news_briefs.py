@@ -408,3 +408,39 @@ def test_a_long_title_is_given_in_full_once():
     )
     text = " ".join(texts(written(handoff)))
     assert text.count(title) == 1 and "‘Harbour board kept quiet…’" in text
+
+
+COURIER = BUGLE | {"url": "https://courier.example/leak", "publisher": "The Courier"}
+
+
+def test_a_settled_question_is_not_padded_with_asides_and_repeats():
+    question = "Who found the leak?"
+    passages = [
+        ("The harbour has been busy all summer.", BUGLE),
+        ("Tom Ashby found the leak.", BUGLE),
+        ("The leak was found by Mr. Ashby during his rounds of the quay.", BUGLE),
+        ("It was Tom Ashby who found the leak at dawn.", COURIER),
+    ]
+    handoff = handoff_of(*(said(text, {"topic": question}, **outlet) for text, outlet in passages))
+    told = [sentence.text for sentence in written(handoff, question).sentences if sentence.claim_ids]
+    assert len(told) == 2 and all("Ashby" in text for text in told)
+    assert any("Courier" in text for text in told)
+
+
+def test_the_charge_against_somebody_leads_and_not_the_one_that_they_make():
+    question = "What is Tom Ashby accused of?"
+    handoff = handoff_of(
+        said("Tom Ashby accused Mara Voss of fraud.", {"topic": question, "accuses": ["Mara Voss"]}, **BUGLE),
+        said(
+            "A lawsuit alleges that Ashby took bribes.", {"topic": question, "accuses": ["Ashby"]}, **COURIER
+        ),
+    )
+    assert "bribes" in texts(written(handoff, question))[0]
+
+
+def test_small_talk_is_left_out_and_a_short_denial_is_not():
+    spoken = HEARING | {"source_type": "transcript", "speaker": "Ines Corvo"}
+    turns = ["The board knew about the leak in May.", "It is a strange situation.", "I was not told."]
+    handoff = handoff_of(*(said(turn, {"topic": QUESTION}, **spoken) for turn in turns))
+    text = " ".join(texts(written(handoff)))
+    assert "strange" not in text and "not told" in text

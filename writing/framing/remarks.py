@@ -66,9 +66,10 @@ def _saying(tag: str, source: Source) -> str:
 
 
 def _less_the_day(day: re.Match[str]) -> str:
-    """It stays where the word before needs it: "published Sunday", "last Sunday"."""
+    """It stays where the word before needs it: "published Sunday", "airing Sunday", "last Sunday"."""
     before = day.string[: day.start()].rpartition(" ")[2]
-    is_needed = before in ("last", "late", "early") or (before.endswith("ed") and before not in _PLAIN_VERBS)
+    is_participle = before.endswith(("ed", "ing")) and before not in _PLAIN_VERBS
+    is_needed = before in ("last", "late", "early") or is_participle
     return day[0] * is_needed
 
 

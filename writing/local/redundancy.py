@@ -1,19 +1,24 @@
-"""Passages that would add nothing to a brief: headlines, dangling sentences, leads and repeats."""
+"""Passages that would add nothing to a brief: headlines, dangling sentences, leads, asides and repeats."""
 
 import re
 from itertools import permutations
 
 from common.english.attribution import outside_quotations
+from common.english.lexicon import is_negated
 from common.english.names import mentions_in
+from common.english.quantities import find_quantities
 from common.english.roles import is_role
 from common.english.tokens import flat, stems
 from common.local_models import Cache, entail
 from research.handoff import Claim
+from research.sources.kinds import TRANSCRIPT
 from writing.evidence import Evidence, is_standing
-from writing.framing.statements import CELL_BREAK, quotation
+from writing.framing.statements import CELL_BREAK, question_answered, quotation
+from writing.local.answers import adding_nothing, read_answers
 from writing.local.selection import Unit
 
 _PRONOUN = re.compile(r"^(?:His|Her)\b|^(?!The |An? )[^.,]{0,90}, s?he\b|^(?:He|She)\b")
+_FEW_WORDS = 4
 _SHARED = 0.7
 _ENTAILED = 0.9
 _MOST_COMPARED = 40
@@ -23,8 +28,19 @@ def worth_telling(ranked: list[Unit], evidence: Evidence, cache: Cache | None) -
     """A side of a conflict, an answered accusation, a response and a question's last passage all stay."""
     loose = [unit[0] for unit in ranked if len(unit) == 1 and not evidence.links(unit[0])]
     weak = {claim.claim_id for claim in loose if _is_headline(claim, evidence) or dangles(claim, evidence)}
+    weak |= {claim.claim_id for claim in loose if _is_small_talk(claim, evidence)}
     leads = [claim.claim_id for claim in loose if claim.lead]
     weak.update(leads)
+    standing = [claim for unit in ranked for claim in unit if claim.claim_id not in weak]
+    idle = adding_nothing(read_answers(standing, evidence, cache), evidence)
+    # An accusation and its response go together, if neither is any answer.
+    weak |= {
+        unit[0].claim_id
+        for unit in ranked
+        if not any(claim.claim_id in evidence.opponents for claim in unit)
+        and all(claim.claim_id in idle or (claim.responds_to and not claim.topic) for claim in unit)
+        and {key for claim in unit for key in evidence.links(claim)} <= {claim.claim_id for claim in unit}
+    }
     weak |= _said_again([claim for claim in loose if claim.claim_id not in weak], evidence, cache)
 
     def question(unit: Unit) -> tuple[str, str | None]:
@@ -50,6 +66,16 @@ def dangles(claim: Claim, evidence: Evidence) -> bool:
     if not pronoun or evidence.source(claim).speaker:
         return False
     return all(is_role(mention.name) for mention in mentions_in(pronoun[0]))
+
+
+def _is_small_talk(claim: Claim, evidence: Evidence) -> bool:
+    """A few spoken words that name nothing, deny nothing and answer nobody: "It is a strange situation"."""
+    source, words = evidence.source(claim), quotation(claim, evidence)
+    if source.source_type != TRANSCRIPT or not words or question_answered(source):
+        return False
+    gist = set(stems(words))
+    is_definite = is_negated(words) or find_quantities(words) or mentions_in(words)
+    return len(gist) < _FEW_WORDS and not is_definite and gist.isdisjoint(stems(claim.topic or words))
 
 
 def _is_headline(claim: Claim, evidence: Evidence) -> bool:

@@ -4,15 +4,19 @@ import re
 from datetime import timedelta
 
 from common.brief import Brief
+from common.english.accusations import accusation
 from common.english.lexicon import phrases
+from common.english.names import surname
 from common.english.wording import mentions
 from common.local_models import Cache, rank_pairs
 from common.local_models.answers import find_answers
 from research.handoff import Claim
+from research.sources.kinds import TRANSCRIPT
 from writing.evidence import Evidence, is_news, is_standing
 from writing.framing.credits import credit_for
 from writing.framing.dates import When, document_date, stated_date
 from writing.framing.statements import CELL_BREAK, quotation
+from writing.local.answers import best_answer, read_answers
 from writing.local.redundancy import dangles
 from writing.local.selection import Unit
 
@@ -29,6 +33,10 @@ _PLACE_COSTS = 0.5
 """Of the ranking model's score, for each place that research put a claim lower."""
 _FEWEST_DATES = 3
 _ONE_EVENT = timedelta(days=30)
+_ASKS_WHAT_IS_ALLEGED = re.compile(
+    r"\b(?:is|are|was|were|has|have) .+ (?:accused of|charged with)"
+    r"|(?:allegations|accusations|charges) against .+"
+)
 _ASKS_FOR_A_SEQUENCE = phrases(r"timeline, chronolog\w+, history, sequence, over time, what happened")
 
 
@@ -76,19 +84,41 @@ def leads(brief: Brief, ranked: list[Unit], evidence: Evidence, cache: Cache | N
     found: list[Unit] = []
     for part in topics if is_in_parts else []:
         if not any(claim.topic == part for unit in found for claim in unit):
-            found += _best(part, [u for u in direct if any(c.topic == part for c in u)], evidence, cache)
+            own = [unit for unit in direct if any(claim.topic == part for claim in unit)]
+            found += _best(part, _of_the_accused(part, own, direct, evidence), evidence, cache)
     # A later sub-question often makes no sense before the first is answered.
     first = {None, brief.question, *[topic for topic in topics if topic != brief.question][:1]}
     usual = [unit for unit in direct if unit[0].computation or any(claim.topic in first for claim in unit)]
-    return found or _best(brief.question, usual or direct, evidence, cache)
+    return found or _best(
+        brief.question, _of_the_accused(brief.question, usual or direct, direct, evidence), evidence, cache
+    )
+
+
+def _of_the_accused(question: str, own: list[Unit], direct: list[Unit], evidence: Evidence) -> list[Unit]:
+    """Asked what somebody is accused of: what accuses them, and nothing that they allege of others."""
+    if not (asked := _ASKS_WHAT_IS_ALLEGED.search(question)):
+        return own
+
+    def accuses_them(unit: Unit) -> bool:
+        return any(mentions(asked[0], surname(name)) for name in unit[0].accuses)
+
+    def is_a_charge(unit: Unit) -> bool:
+        found = accusation(quotation(unit[0], evidence))
+        return bool(found and (found.alleged or found.settled))
+
+    against = list(filter(accuses_them, direct))
+    return list(filter(is_a_charge, against)) or [u for u in own if u in against or not u[0].accuses] or own
 
 
 def _best(question: str, units: list[Unit], evidence: Evidence, cache: Cache | None) -> list[Unit]:
     """Research ranks a passage with its context. A lead has none, so the best few are ranked again alone."""
     computed = [unit for unit in units if unit[0].computation][:1]
-    units = computed or [unit for unit in units if _can_lead(unit[0], evidence)][:_LEADS_TRIED] or units[:1]
+    units = computed or [unit for unit in units if _can_lead(unit[0], evidence)] or units[:1]
     if len(units) < 2:
         return units
+    if given := best_answer(read_answers([unit[0] for unit in units], evidence, cache), evidence):
+        return [unit for unit in units if unit[0] is given.claim]
+    units = units[:_LEADS_TRIED]
     pairs = [(question, _as_read(unit[0], evidence)) for unit in units]
     # The ranking model favours a passage that repeats the question; the span model, one that answers it.
     scores = [
@@ -102,9 +132,18 @@ def _handicap(place: int, claim: Claim, evidence: Evidence) -> float:
     """A lead must stand alone, as a news report's first paragraph is written to."""
     source = evidence.source(claim)
     opens_report = is_news(source) and source.anchor is not None and (source.anchor.start or 0) < _OPENING
+    # A first paragraph says what happened, and the reasons come later.
+    asks_why = (claim.topic or "").lower().startswith("why")
     words = quotation(claim, evidence)
     leans_back = bool(_CONTINUES.match(words) or _POINTS_BACK.search(words))
-    return place * _PLACE_COSTS + (leans_back - opens_report) * _STANDING_ALONE
+    # A hearing introduces its witnesses by their roles, and those who question them by name alone.
+    is_questioner = (
+        source.source_type == TRANSCRIPT
+        and not source.speaker_role
+        and any(other.speaker_role for other in evidence.handoff.sources if other.url == source.url)
+    )
+    faults = leans_back + is_questioner - (opens_report and not asks_why)
+    return place * _PLACE_COSTS + faults * _STANDING_ALONE
 
 
 def _can_lead(claim: Claim, evidence: Evidence) -> bool:

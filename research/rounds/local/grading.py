@@ -13,6 +13,7 @@ from research.evidence.records import Proposal
 from research.rounds.questions import Question, asks_for_response, derive_topics, leans_on_main_question
 from research.rounds.responses import speaks_in_response
 from research.rounds.tools import Tools
+from research.sources.kinds import NEWS
 
 NO_ANSWER = -15.0
 """About the lowest margin that the answer model gives."""
@@ -20,7 +21,7 @@ NO_ANSWER = -15.0
 # Logits of the ranking model: one at which it seldom errs, and one below which it is seldom wrong.
 _SURE, _POSSIBLE = 3, -4
 _SAME_OCCASION, _NEAR_OCCASION = 0.5, 0.3
-MAY_NOT_ANSWER = "The passage bears on the question but may not answer it."
+MAY_NOT_ANSWER = "The passage touches on the question without settling it."
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,14 @@ def margins(tools: Tools, question: Question, matches: list[Match]) -> list[floa
         is_the_headings = (
             question.is_pointed and said in quote.heading and said not in completed(quote).full_text
         )
-        found[quote] = min(span.margin, _POSSIBLE - 1) if is_the_headings else span.margin
+        is_none = is_the_headings or is_of_another_kind(question, quote, said)
+        found[quote] = min(span.margin, _POSSIBLE - 1) if is_none else span.margin
     return [found.get(match.quote, NO_ANSWER) for match in matches]
+
+
+def is_of_another_kind(question: Question, quote: Quote, said: str) -> bool:
+    """Judged in news alone: a table or a speaker may give a figure beside the words that are pointed at."""
+    return quote.page.source_type == NEWS and not question.admits(said)
 
 
 def judge(tools: Tools, subject: str, topic: str, match: Match) -> Verdict:
