@@ -30,6 +30,7 @@ _ANSWERS = 0.0
 _SURELY_ANSWERS = 3.0
 _LONGEST = 12
 _RIVAL_NAMES = 2
+_TITLE_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -207,13 +208,19 @@ def _differ(question: Question, x: _Answer, y: _Answer) -> bool:
 
 def _may_be_one(question: Question, x: _Answer, y: _Answer) -> bool:
     """News puts one thing exactly or loosely: 15 June and "soon", a name and "a local lawmaker"."""
-    if question.text.lower().startswith("where") and _is_a_venue(x) != _is_a_venue(y):
-        return True
+    if _takes_an_article(x) != _takes_an_article(y):
+        # A venue may stand in any town, and a committee acts through its chair.
+        body, other = (x, y) if _takes_an_article(x) else (y, x)
+        role = other.statement.source.speaker_role or ""
+        introduction = other.statement.text.partition(other.words)[0].split()[-_TITLE_WORDS:]
+        if question.asks_where or set(stems(body.words)) & set(
+            stems(" ".join([role, *introduction, other.words]))
+        ):
+            return True
     return question.asks_when or is_description(x.words) != is_description(y.words)
 
 
-def _is_a_venue(answer: _Answer) -> bool:
-    """ "The Corn Exchange" may stand in any town."""
+def _takes_an_article(answer: _Answer) -> bool:
     before = answer.statement.text.partition(answer.words)[0]
     return "the" in (*words(before)[-1:], *words(answer.words)[:1])
 

@@ -82,6 +82,10 @@ class Question:
     def asks_when(self) -> bool:
         return bool(_ASKS_FOR_A_DATE.match(self.text))
 
+    @property
+    def asks_where(self) -> bool:
+        return self.text.lower().startswith("where ")
+
     def admits(self, answer: str) -> bool:
         """Whether the words are of the kind asked for. The answer model will give "Thursday" for a place."""
         if _ASKS_FOR_A_NUMBER.search(self.text):

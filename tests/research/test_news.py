@@ -51,6 +51,12 @@ def asked(scores, question, bugle, courier, headline="News from the harbour"):
             0,
         ),
         ("Where did the board meet?", "The board met in the Corn Exchange.", "The board met in Leeds.", 0),
+        (
+            "Who ordered the audit?",
+            "The Harbour Committee ordered the audit.",
+            "Committee chair Mara Voss ordered the audit.",
+            0,
+        ),
         ("Where did the board meet?", "The board met in Bristol.", "The board met in Leeds.", 1),
         (
             "Who will pay for the pier?",

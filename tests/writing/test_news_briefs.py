@@ -444,3 +444,26 @@ def test_small_talk_is_left_out_and_a_short_denial_is_not():
     handoff = handoff_of(*(said(turn, {"topic": QUESTION}, **spoken) for turn in turns))
     text = " ".join(texts(written(handoff)))
     assert "strange" not in text and "not told" in text
+
+
+def test_a_place_that_two_outlets_give_is_not_followed_by_stray_ones():
+    question = "Where did Tom Ashby speak?"
+    passages = [
+        ("Tom Ashby spoke in Leeds.", BUGLE),
+        ("Tom Ashby gave his speech in Leeds on Monday.", COURIER),
+        ("Tom Ashby spoke of his childhood in Bristol.", COURIER),
+    ]
+    handoff = handoff_of(*(said(text, {"topic": question}, **outlet) for text, outlet in passages))
+    text = " ".join(texts(written(handoff, question)))
+    assert text.count("Leeds") == 2 and "Bristol" not in text
+
+
+def test_a_count_is_not_told_as_a_timeline_nor_a_document_called_by_its_serial_number():
+    handoff = handoff_of(
+        *(
+            said(f"On {day} May 2029 the harbour had {day}0 {kind}.", title="0001-29-0007")
+            for day, kind in ((3, "staff"), (5, "pilots"), (7, "trainees"), (9, "guards"))
+        )
+    )
+    text = " ".join(texts(written(handoff, "How many people does the harbour employ?")))
+    assert "trainees" in text and " — " not in text and "0001" not in text

@@ -157,7 +157,8 @@ def _title(source: Source) -> str:
     title = " ".join((source.title or "").split()).rstrip(".:")
     file = file_name(source.url)
     is_file = title in (file, file.rpartition(".")[0])
-    return "" if is_file else _shortened(title, _LONGEST_TITLE)
+    is_serial_number = re.fullmatch(r"[\d\W]{7,}", title)
+    return "" if is_file or is_serial_number else _shortened(title, _LONGEST_TITLE)
 
 
 def _shortened(title: str, length: int) -> str:

@@ -58,11 +58,12 @@ def read_answers(claims: list[Claim], evidence: Evidence, cache: Cache | None) -
 
 def best_answer(answers: list[Answer], evidence: Evidence) -> Answer | None:
     """The surest answer that a second outlet gives too or, failing that, the surest."""
+    sure = [answer for answer in answers if answer.is_sure]
+    return max(sure, key=lambda answer: _is_borne_out(answer, answers, evidence), default=None)
 
-    def is_borne_out(answer: Answer) -> bool:
-        return len({evidence.source(other.claim).url for other in answers if answer.agrees_with(other)}) > 1
 
-    return max((answer for answer in answers if answer.is_sure), key=is_borne_out, default=None)
+def _is_borne_out(answer: Answer, answers: list[Answer], evidence: Evidence) -> bool:
+    return len({evidence.source(other.claim).url for other in answers if answer.agrees_with(other)}) > 1
 
 
 def adding_nothing(answers: list[Answer], evidence: Evidence) -> set[str]:
@@ -78,13 +79,20 @@ def adding_nothing(answers: list[Answer], evidence: Evidence) -> set[str]:
         # One who denies the answer gives none, and is plainly on the question.
         disputes = answer.relevance >= _PLAINLY_ON_IT and stance(answer)[1]
         repeats = any(answer.agrees_with(other) and stance(answer) == stance(other) for other in kept)
-        if not best or ((disputes or answer.agrees_with(best) or _rivals(answer, best)) and not repeats):
+        if not best or (
+            (disputes or answer.agrees_with(best) or _rivals(answer, best, own, evidence)) and not repeats
+        ):
             kept.append(answer)
     return {answer.claim.claim_id for answer in answers if answer not in kept}
 
 
-def _rivals(answer: Answer, best: Answer) -> bool:
+def _rivals(answer: Answer, best: Answer, answers: list[Answer], evidence: Evidence) -> bool:
     """Whether it may be a further answer. Beside a name, "a local lawmaker" is none."""
+    # Nearly every sentence of a report has some place or day in it, and the answer model points at that.
+    question = parse_question(answer.claim.topic or "", [])
+    is_alone = _is_borne_out(best, answers, evidence) and not _is_borne_out(answer, answers, evidence)
+    if is_alone and (question.asks_where or question.asks_when):
+        return False
     is_vaguer = is_description(answer.words) and not is_description(best.words)
     is_near = answer.margin >= 0 and answer.merit >= best.merit - _BEHIND
     return bool(answer.words) and is_near and (not is_vaguer or any(map(str.isdigit, answer.words)))

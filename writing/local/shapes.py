@@ -11,6 +11,7 @@ from common.english.wording import mentions
 from common.local_models import Cache, rank_pairs
 from common.local_models.answers import find_answers
 from research.handoff import Claim
+from research.rounds.questions import parse_question
 from research.sources.kinds import TRANSCRIPT
 from writing.evidence import Evidence, is_news, is_standing
 from writing.framing.credits import credit_for
@@ -59,6 +60,8 @@ def timeline(brief: Brief, told: list[Unit], evidence: Evidence) -> list[tuple[W
     Reports of one event on successive days are no sequence, so their own dates count only when far apart.
     """
     asked = bool(_ASKS_FOR_A_SEQUENCE.search(brief.question)) or mentions(brief.question, "when")
+    if not asked and parse_question(brief.question, []).is_pointed:
+        return []
     sources = [evidence.source(unit[0]) for unit in told]
     days = [when.day for source in sources if (when := document_date(source))]
     by_document = bool(days) and max(days) - min(days) > _ONE_EVENT
