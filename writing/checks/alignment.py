@@ -119,7 +119,7 @@ class Reading:
         return beyond_attribution(self.statement, self.known | figures)
 
     @cached_property
-    def _is_of_an_exchange(self) -> bool:
+    def is_of_an_exchange(self) -> bool:
         """What one speaker only offers, the next may settle."""
         passages = self.case.passages
         voices = {x.speaker for x in passages if x.voice == "turn"}
@@ -148,7 +148,7 @@ class Reading:
             is_drawn_on = self.is_excerpt and (shared or len(drawn_on) == 1)
             # A summary of several sentences brushes against clauses that it does not report.
             is_of_several = sum(line.cited for line in self.lines) >= SUMMARISED and len(self.new_words) > 1
-            if is_of_several or self._is_of_an_exchange:
+            if is_of_several or self.is_of_an_exchange:
                 is_drawn_on = False
                 told = (stem_set(clause) & self.stems for clause in clauses(self.statement))
                 is_close = is_close and any(len(own & part.stems) > len(own) / 2 for own in told)

@@ -54,7 +54,10 @@ def first_lines(reading: Reading) -> list[Line]:
             chosen.add(line)
             missing -= line.stems
     lead_ins = " ".join({words for line in chosen for words in (line.lead_in, line.passage.lead_in)})
-    return [line for line in reading.lines if line in chosen or (not line.cited and line.text in lead_ins)]
+    lines = [line for line in reading.lines if line in chosen or (not line.cited and line.text in lead_ins)]
+    # Turns lean on each other, so a short exchange is read whole.
+    is_short = _length(reading.lines) <= MOST_WORDS
+    return reading.lines if is_short and reading.is_of_an_exchange else lines
 
 
 def wider_lines(reading: Reading, first: list[Line]) -> list[Line]:

@@ -40,7 +40,8 @@ def wrong_dates(reading: Reading) -> Iterator[Fault]:
         if not is_given and number not in {day.month for day in days}:
             yield _other_date(month, _MONTH.findall(basis))
     for weekday in _WEEKDAY.findall(reading.statement):
-        if weekday not in text and _WEEKDAYS.index(weekday) not in {day.weekday() for day in days}:
+        is_given = re.search(rf"(?i:{weekday})|\b{weekday[:3]}(?:s|rs?)?\b", text)
+        if not is_given and _WEEKDAYS.index(weekday) not in {day.weekday() for day in days}:
             dated = [f"{words}, a {day:%A}" for line, words, day in _days(reading) if line in reading.basis]
             yield _other_date(weekday, _WEEKDAY.findall(basis) or dated)
     given = {_period(match) for match in _PERIOD.finditer(reading.evidence)}
