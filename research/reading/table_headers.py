@@ -4,6 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from common.english.lexicon import word_set
+from common.english.tokens import words
+from common.tables.periods import without_periods
+
 Cells = Sequence[str | None]
 
 _FIGURE = re.compile(r"[-+−–($€£¥₹ ]{0,4}\d[\d.,'’/: -]*(?:[%)€£ ]{0,4}|[kKmMx]|bn)")
@@ -15,8 +19,9 @@ _UNIT = re.compile(
     r"|[$€£] ?(?:['’]?000s?|m|bn|millions?|billions?|thousands?)\b",
     re.IGNORECASE,
 )
+_WORDS_OF_DATING = word_set("as at of for the fiscal year ended")
 _LONGEST_LABEL = 120
-_MOST_LEVELS = 5
+MOST_LEVELS = 5
 
 
 def is_figure(cell: str) -> bool:
@@ -60,7 +65,7 @@ def count_levels(rows: Sequence[Cells], *, expected: bool) -> int:
     if not (expected or has_figures) and any(len(cell) > 70 or cell.endswith(".") for cell in labels):
         return 0
     levels = 1
-    while levels < min(_MOST_LEVELS, len(rows) - 1) and _goes_on(
+    while levels < min(MOST_LEVELS, len(rows) - 1) and _goes_on(
         rows[levels - 1], rows[levels], rows[levels + 1], has_figures
     ):
         levels += 1
@@ -104,12 +109,49 @@ def _names_columns(row: Cells, *, dates: bool = False) -> bool:
     )
 
 
+def may_head_again(row: Cells) -> bool:
+    """A row within a table that has no label and no value, as when last year's half begins."""
+    return not row[0] and _names_columns(row, dates=True)
+
+
+def renewed(levels: Sequence[Cells], again: Sequence[Cells]) -> list[Cells] | None:
+    """The header from here on, if these rows are it with other dates. A lone row replaces the dated level."""
+    dated = [depth for depth, level in enumerate(levels) if _has_year(level)]
+    if not (dated and any(map(_has_year, again)) and _wording(again) <= _wording(levels)):
+        return None
+    if len(again) > 1:
+        return list(again)
+    return [again[0] if depth == dated[0] else level for depth, level in enumerate(levels)]
+
+
+def _wording(rows: Sequence[Cells]) -> set[str]:
+    said = without_periods(" ".join(cell for row in rows for cell in row if cell))
+    return {word for word in words(said) if word.isalpha()}
+
+
+def _spread_dates(levels: Sequence[Cells]) -> Sequence[Cells]:
+    """A table's only date, centred above its header, is every column's."""
+    dated = [depth for depth, level in enumerate(levels) if _has_year(level)]
+    if len(dated) != 1 or dated[0] == len(levels) - 1:
+        return levels
+    level = levels[dated[0]]
+    labels = [cell for cell in level[1:] if cell]
+    if len(labels) > 1 or None in level or _wording([labels]) - _WORDS_OF_DATING:
+        return levels
+    spread = [level[0], *labels * (max(map(len, levels)) - 1)]
+    return [spread if other is level else other for other in levels]
+
+
+def _has_year(row: Cells) -> bool:
+    return any(_YEAR.search(cell) for cell in row[1:] if cell)
+
+
 def column_names(levels: Sequence[Cells], *, spans_known: bool) -> list[str]:
     """Where merged cells are not marked, as in a CSV, an upper label reaches over the blanks to its right."""
     width = max(map(len, levels), default=0)
     names: list[list[str]] = [[] for _ in range(width)]
     edges: set[int] = set()
-    for depth, level in enumerate(levels):
+    for depth, level in enumerate(_spread_dates(levels)):
         label = ""
         reaches = not spans_known and depth < len(levels) - 1
         for column, cell in enumerate([*level, *[""] * (width - len(level))]):

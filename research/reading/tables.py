@@ -6,18 +6,21 @@ A blank cell is left out of both, unless it stands between figures. `cells_of` p
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
 from research.handoff import Anchor
 from research.reading.blocks import Block
 from research.reading.limits import MAX_CELLS, MAX_COLUMNS, MAX_PASSAGE_CHARACTERS, MAX_ROWS, Unreadable
 from research.reading.table_headers import (
+    MOST_LEVELS,
     Cells,
     column_names,
     count_levels,
     count_titles,
     is_figure,
     is_unit,
+    may_head_again,
+    renewed,
     unit_in,
     unit_of,
 )
@@ -99,10 +102,17 @@ def table_blocks(rows: Iterable[Row], table: Table) -> Iterator[Block]:
     body = _Body(table, names, "; ".join(scope), unit, sample[len(titles) + len(header) :])
     repeats = {tuple(filter(None, row.cells)) for row in titles + header}
     count = 0
-    for row in chain(sample[len(titles) + len(header) :], filled):
-        if tuple(filter(None, row.cells)) not in repeats:
-            count += 1
-            yield from body.blocks(row, row.number or count)
+    is_report = body.has_sections and not (table.is_sheet and names[0])
+    rest = chain(sample[len(titles) + len(header) :], filled)
+    for may_head, run in groupby(rest, lambda row: is_report and may_head_again(row.cells)):
+        opening = list(islice(run, MOST_LEVELS + 1)) if may_head else []
+        if len(opening) <= MOST_LEVELS and (again := renewed(levels, [row.cells for row in opening])):
+            body.names = [_one_line(name) for name in column_names(again, spans_known=table.spans_known)]
+            continue
+        for row in chain(opening, run):
+            if tuple(filter(None, row.cells)) not in repeats:
+                count += 1
+                yield from body.blocks(row, row.number or count)
     if not table.is_sheet and any(
         len(cell or "") > _LONGEST_VALUE // 2 for level in levels for cell in level
     ):

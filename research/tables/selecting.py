@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 from common.english.tokens import stem, stems, words
-from common.tables.periods import Period, period_of, without_periods
+from common.tables.periods import Period, period_of, periods_in, without_periods
 from research.tables.grid import Cell, Grid, label_stems
 
 _ENOUGH = 0.6
@@ -79,7 +80,7 @@ class Selection:
         grid = self.grid
         if not grid.is_ledger:
             dated = [row for key in self._names if period_of(key[1]) for row in grid.names[key]]
-            chosen = [(key[1], [row]) for key in self._names for row in self._in_named_sections(key)[:3]]
+            chosen = [(key[1], rows) for key in self._names for rows in self._each_measure(key)]
             # A subheading means all its rows only if the words name none of them.
             whole = (title for title in self._sections if not self._names_a_part(title))
             chosen += [(title, self._whole_section(title)) for title in whole]
@@ -98,6 +99,13 @@ class Selection:
         return [
             Series(grid, name, tuple(rows), heading) for name, rows in chosen for heading in self.headings
         ]
+
+    def _each_measure(self, key: tuple[str, str]) -> list[list[int]]:
+        """A label that comes again under another year's header is the same measure."""
+        rows = self._in_named_sections(key)[:3]
+        headers = [{period for period, _, _ in periods_in(self.grid.rows[row].lead_in)} for row in rows]
+        is_one = all(a - b and b - a for a, b in combinations(headers, 2))
+        return [rows] if is_one else [[row] for row in rows]
 
     def _in_named_sections(self, key: tuple[str, str]) -> list[int]:
         """A label may come again under each subheading. Where the words name one, they mean its row."""

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research.reading.tables import cells_of
-from tests.reading.files import read, refusal
+from tests.reading.files import passage_with, read, refusal
 
 
 def rows(body, name="t.csv"):
@@ -91,3 +91,21 @@ def test_too_many_rows_are_refused_and_never_cut():
 def test_a_csv_groups_its_columns_under_a_sparse_first_row():
     table = "Firm,,Fine,\nName,Town,Due,Paid\nCoyle,Leeds,12,9\n"
     assert rows(table) == [{"Firm Name": "Coyle", "Firm Town": "Leeds", "Fine Due": "12", "Fine Paid": "9"}]
+
+
+@pytest.mark.parametrize("again", [",2030,\n", ",2030,\n,Low,High\n"])
+def test_a_header_that_comes_again_with_another_year_heads_the_rows_below_it(again):
+    sheet = f",2031,\n,Low,High\nBread,2.10,2.40\nMilk,1.05,1.20\n{again}Bread,1.90,2.20\nMilk,0.95,1.15\n"
+    document = read(sheet, "prices.csv")
+    assert "2031 Low | 2031 High" in passage_with("2.10", document).lead_in
+    assert "2030 Low | 2030 High" in passage_with("1.90", document).lead_in
+
+
+def test_an_unlabelled_row_that_names_a_year_is_still_a_row():
+    sheet = ",Note,Cost in 2031\nPipe,new,10\n,Ordered in 2029,\nTap,old,20\n"
+    assert rows(sheet)[1:] == [{"Note": "Ordered in 2029"}, {"": "Tap", "Note": "old", "Cost in 2031": "20"}]
+
+
+def test_a_date_that_is_centred_over_a_header_is_every_columns():
+    sheet = ",,As of 30 June 2031,\n,Cost,Gains,Value\nBonds,120,4,124\nShares,80,9,89\n"
+    assert list(rows(sheet)[0])[1:] == [f"As of 30 June 2031 {name}" for name in ("Cost", "Gains", "Value")]

@@ -5,6 +5,7 @@ import pytest
 from research.documents import Document, Passage
 from research.evidence.long_tables import is_long_table
 from research.handoff import Anchor
+from tests.benchmarks.articles import check_articles, flagged
 from tests.reading.files import line, pdf
 from tests.support.stories import run_story
 
@@ -60,3 +61,18 @@ def test_many_short_tables_are_searched_whole(rows_a_table, is_long):
     places = (Anchor(table=1 + n // rows_a_table, row=1 + n % rows_a_table) for n in range(1500))
     rows = [Passage(id=f"p{n}", locator="row", text="Sales | 9", anchor=at) for n, at in enumerate(places)]
     assert is_long_table(Document(title="Report", passages=rows)) == is_long
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ",2031,/,Cost,Value/Bonds,$120,$150/Shares,$80,$89/,2030,/,Cost,Value/Bonds,$100,$110/Shares,$70,$75",
+        ",Cost,Value/FY 2031,,/Bonds,$120,$150/Shares,$80,$89/FY 2030,,/Bonds,$100,$110/Shares,$70,$75",
+    ],
+    ids=["headers", "subheadings"],
+)
+def test_a_change_is_worked_out_between_a_tables_two_years(rows):
+    table = "".join(f"<tr><td>{row.replace(',', '<td>')}" for row in rows.split("/"))
+    article = "\n\n".join(f"The value of bonds rose by ${rise} from 2030 to 2031." for rise in (40, 25))
+    [(draft, findings)] = check_articles([article], {"report.html": f"<title>Report</title><table>{table}"})
+    assert flagged(findings) == {draft.sentences[1].id}

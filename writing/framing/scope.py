@@ -37,7 +37,7 @@ def scope_sentences(evidence: Evidence, told: Collection[str] | None, *, has_gap
 
 def matched_sentence(evidence: Evidence, told: Collection[str] | None) -> str:
     """How much matched, if that is more than is told. It gives the whole, so that no edit makes it untrue."""
-    passages = [c for c in evidence.usable if c.support != "inference" and not c.computation]
+    passages = [c for c in evidence.usable if c.support != "inference" and not (c.computation or c.lead)]
     further = [matches for matches in evidence.handoff.further_matches if matches.more]
     # A figure that is worked out from the rows stands for them all.
     if any(claim.computation for claim in evidence.known(list(evidence.claims if told is None else told))):
