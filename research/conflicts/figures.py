@@ -83,4 +83,7 @@ def _rounds_to(exact: Quantity, rounded: Quantity) -> bool:
         )
     number = float(written[1].replace(",", ""))
     step = abs(rounded.value / number if number else 1) / 10 ** len(written[2] or "")
-    return abs(exact.value - rounded.value) <= min(step / 2, abs(rounded.value) * _ABOUT / 2)
+    # Millions are as often cut short as rounded: "$43 million" for $43,885,310.
+    is_cut = abs(rounded.value) > number and abs(exact.value) > abs(rounded.value)
+    leeway = step * 0.999 if is_cut else step / 2
+    return abs(exact.value - rounded.value) <= min(leeway, abs(rounded.value) * _ABOUT / 2)

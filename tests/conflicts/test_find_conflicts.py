@@ -170,6 +170,8 @@ def test_the_model_is_asked_a_bounded_number_of_questions_a_claim_and_each_once(
     [
         ("The town has about 13,000 homes.", "The town has 12,000 homes.", True),
         ("The town has about 13,000 homes.", "The town has 12,840 homes.", False),
+        ("The bridge cost $27 million.", "The bridge cost $27,850,000.", False),
+        ("The bridge cost $27 million.", "The bridge cost $28 million.", True),
         ("The town has about 50 shops.", "The town has 47 shops.", False),
         ("The firm will employ 400 people.", "The firm will employ 900 people.", True),
         ("I move amendment 1 in the minister's name.", "I move amendment 2 in the minister's name.", False),
