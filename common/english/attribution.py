@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from common.english.lexicon import DETERMINERS, FUNCTION_WORDS, ROLES, SPEECH, is_negated
-from common.english.names import NAME, Mention, fullest, looks_personal, mentions_in
+from common.english.names import NAME, Mention, fullest, looks_personal, mentions_in, same_name, surname
 from common.english.roles import as_role, head_words, is_role, role_after, role_before, title_of_one
 from common.english.speech_cues import (
     PLAIN_VERBS,
@@ -128,6 +129,7 @@ class Story:
     def _speaker_in(self, own: str, quotes: bool) -> Speaker | None:
         own = _DATELINE_OR_BRACKET.sub("", own)
         mentions = self._mentions_in(own)
+        self._meet_couples(mentions, own)
         people = [self._meet(mention, own) for mention in mentions]
         opener = self._opener(own, mentions, people)
         if (actor := opener or _doer(own, mentions, people)) and not own.endswith("?"):
@@ -193,6 +195,15 @@ class Story:
 
     def _acts(self, person: _Person) -> None:
         self._actors = [*self._actors[-20:], (self._count, person)]
+
+    def _meet_couples(self, mentions: list[Mention], own: str) -> None:
+        """After "Ann and Tom Lusk", a bare "Lusk" may be either."""
+        for first, second in pairwise(mentions):
+            is_joined = own[first.end : second.start] == " and " and not (first.title or second.title)
+            is_new = " " not in first.name and not any(same_name(first.name, x) for x in self._people)
+            if is_joined and is_new and first.name.istitle() and looks_personal(second.name):
+                name = f"{first.name} {surname(second.name)}"
+                self._people.setdefault(name, _Person(name, is_person=True))
 
     def _meet(self, mention: Mention, own: str) -> _Person:
         recent = list(self._people)[-200:]

@@ -10,19 +10,29 @@ _ASIDE = re.compile(
     r"\b(?P<noun>(?:\w+ )?\w+), which (?P<said>[^,;]+),(?! (?:and|or) )"
     r"(?=(?P<subject> (?:we|you|it|they)\b)?)"
 )
+_BETWEEN_DASHES = re.compile(
+    r" ?[—–] ?(?P<said>(?!(?:if|unless|when|where|as|but|or|and|it|this|that|which)\b)"
+    r"\w+ (?:is|are|was|were|has|have|may|might|will|know)\b[^—–]+)[—–] ?"
+)
+_EARLIER_DEED = re.compile(r"^(After \w+ing .+?), (?=(?:he|she|they|it) \w+ed\b)")
 _CLAUSE_BREAK = re.compile(
-    r"; |,? (?=but (?!not\b|only\b)|whereas )|, (?=while |although |though |however|yet )|"
+    r"; |, in which (?!case)|,? (?=but (?!not\b|only\b)|whereas )|"
+    r", (?=while |although |though |however|yet )|"
     r",? and (?=(?:we|it|they|you|he|she|will|may|might|could|must|can|does|do|did|is|are|was|were|"
     r"has|had|declined|refused|said|that (?:it|they|he|she|there))\b)|"
     r", and (?=(?:[\w’'-]+ ){1,4}(?:will|may|must|can|is|are|was|were|has|have)\b)"
 )
-_PAUSE = re.compile(r"[,;:.](?!\d)|\((?!\d+\))|(?<!\d)\)|[—–]| (?=(?:we|then) (?:will|may|can)\b)")
+_PAUSE = re.compile(
+    r"(?:[,;:]|(?<!\b[A-Z])\.)(?!\d)|\((?!\d+\))|(?<!\d)\)|[—–]| (?=(?:we|then) (?:will|may|can)\b)"
+)
 
 
 def clauses(sentence: str) -> list[str]:
     """The parts that make statements of their own, each with its conditions and exceptions."""
     asides = [f"{aside['noun']} {aside['said']}" for aside in _ASIDE.finditer(sentence)]
     main = _ASIDE.sub(lambda aside: aside["noun"] + ("," if aside["subject"] else ""), sentence)
+    asides += _BETWEEN_DASHES.findall(main)
+    main = _EARLIER_DEED.sub(r"\1; ", _BETWEEN_DASHES.sub(" ", main))
     return [clause for clause in [*_CLAUSE_BREAK.split(main), *asides] if clause.strip()]
 
 

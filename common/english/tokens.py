@@ -62,6 +62,11 @@ def is_common(word: str) -> bool:
     return word.lower() in FUNCTION_WORDS or simplemma.lemmatize(word.capitalize(), lang="en").islower()
 
 
+def is_uninflected(word: str) -> bool:
+    """ "Lawmaker", but not "lied" or "steals": after a singular name, such a word is no verb."""
+    return simplemma.lemmatize(word, lang="en") == word
+
+
 def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in FUNCTION_WORDS]
 

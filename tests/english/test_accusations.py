@@ -19,10 +19,34 @@ from common.english.accusations import accusation, accused_in, declines_comment,
         ("Owen Pike was having an affair with an aide.", "Owen Pike"),
         ("Ann Lee sued Tessel over the leak.", "Tessel"),
         ("The money was stolen by Owen Pike.", "Owen Pike"),
+        ("TARNWICK ― Owen Pike took bribes.", "Owen Pike"),
+        ("Ida Lusk was cheated by Owen Pike.", "Owen Pike"),
+        ("Ida Lusk charged that Owen Pike had lied.", "Owen Pike"),
+        ("Owen Pike faces allegations of theft.", "Owen Pike"),
+        ("Owen Pike shredded the evidence.", "Owen Pike"),
+        ("Quillo hid the leak from its users.", "Quillo"),
+        ("Ida Lusk voted on Monday to let the fishermen sue Quillo for its alleged part in it.", "Quillo"),
     ],
 )
 def test_who_is_accused(sentence, accused):
     assert accused_in(sentence) == [accused]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The Westvale lawmaker lied.",
+        "Ida Lusk blamed her rival.",
+        "He has made remarks about Latinos, calling Mexican workers criminals.",
+        "Ida Lusk vetoed it, telling members that it would bring retaliatory lawsuits.",
+        "Ida Lusk signed the bill after a long and bitter debate over concerns about discrimination.",
+        "Ida Lusk refused to be intimidated.",
+        "Ida Lusk wants to ban assault rifles.",
+        "He replied to Ida Lusk’s allegations.",
+    ],
+)
+def test_a_bystander_a_victim_or_an_accuser_is_not_the_accused(sentence):
+    assert accused_in(sentence) == []
 
 
 def test_the_accused_is_given_by_a_known_name():

@@ -142,7 +142,10 @@ class Reading:
         found = []
         for part in drawn_on:
             shared = (self.stems & part.stems).difference(*(x.stems for x in drawn_on if x is not part))
-            is_close = len(shared) >= max(3, 0.35 * len(part.stems)) or (
+            # A long condition must not hide that the rest of its clause is restated.
+            main = _before_its_condition(part.text)
+            is_close = len(shared) >= max(3, 0.35 * len(part.stems))
+            is_close |= len(shared & main) >= max(4, 0.35 * len(main)) or (
                 len(shared) >= max(3, 0.75 * len(self.stems)) and len(shared) >= 0.2 * len(part.stems)
             )
             is_drawn_on = self.is_excerpt and (shared or len(drawn_on) == 1)

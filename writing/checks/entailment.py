@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from common.english.accusations import accusation
+from common.english.accusations import WRONGDOING, accusation
+from common.english.clauses import phrase_at
 from common.english.lexicon import ABSOLUTE, NEGATION
 from common.english.tokens import tokens
 from common.local_models import Cache, Entailment, close_reading_model, entail
@@ -28,6 +29,7 @@ _SURE = 0.99
 _ENOUGH_FOR_A_PART = 0.1
 _CONTRADICTED = 0.6
 _SHOWN_WORDS = 5
+_NEGATED_WORDS = 3
 _BRACKET = re.compile(r"\[[^\[\]]*\w[^\[\]]*\]")
 
 SAME_WORDS = "The passage has these words, but does not say this."
@@ -78,7 +80,7 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
         if score.entailed >= max(hearing.enough, _ENOUGH_AT_A_SECOND_READING):
             hearing.lines, hearing.score = more, score
 
-    faults = [[] if x.passes else [_fault(x.reading, x.score)] for x in hearings]
+    faults = [_added_wrong(x) if x.passes else [_fault(x.reading, x.score)] for x in hearings]
     asked = [
         (found, part, pair)
         for x, found in zip(hearings, faults, strict=True)
@@ -89,6 +91,25 @@ def doubts(readings: list[Reading], cache: Cache | None) -> list[list[Fault]]:
         if score.entailed < _ENOUGH_FOR_A_PART:
             found.append(_unconfirmed(f"The passage does not bear out {in_quotes([part])}.", (part,)))
     return faults
+
+
+def _added_wrong(hearing: _Hearing) -> list[Fault]:
+    """The model takes a disagreement for a charge of lying. It may not pass a wrong that nobody alleges."""
+    reading = hearing.reading
+    wrong, found = WRONGDOING.search(reading.statement), accusation(reading.statement)
+    is_new = wrong and found and found.accused and stem_set(wrong[0]) - reading.known
+    if not (wrong and is_new) or any(WRONGDOING.search(x.text) or accusation(x.text) for x in reading.lines):
+        return []
+    return [Fault(f"Makes an accusation ({in_quotes([wrong[0]])}) that no passage makes.", (wrong[0],))]
+
+
+def _denials(text: str, other: str) -> list[str]:
+    """Its negations of something that the other text speaks of."""
+    return [
+        match[0]
+        for match in NEGATION.finditer(text)
+        if stem_set(" ".join(phrase_at(text, match.start()).split()[:_NEGATED_WORDS])) & stem_set(other)
+    ]
 
 
 def groundless_accusation(reading: Reading) -> Fault | None:
@@ -109,10 +130,10 @@ def _fault(reading: Reading, score: Entailment) -> Fault:
     basis = reading.basis[0].text
     named = " ".join(names(reading.statement)).split()
     new = [word for word in reading.new_words if len(word) > 2 or word in named]
-    ours, theirs = NEGATION.findall(reading.statement), NEGATION.findall(basis)
+    ours, theirs = NEGATION.findall(reading.statement), _denials(basis, reading.statement)
     # The model also calls a sentence contradicted when it is about something else.
     if score.contradicted >= _CONTRADICTED and len(reading.stems & reading.known) >= len(reading.stems) / 2:
-        if bool(ours) != bool(theirs) and len(new) <= 1:
+        if bool(ours) != bool(theirs) and len(new) <= 1 and not (ours and NEGATION.search(basis)):
             return Fault("The passage says the opposite.", (*ours, *new), tuple(theirs or [basis]), True)
         return Fault("The passage says otherwise.", tuple(new or [reading.statement]), (basis,), True)
     if fault := groundless_accusation(reading):

@@ -25,7 +25,7 @@ _NEUTRAL = stem_set(
 
 _LOADED = phrases(
     r"""not, no, never, nothing, nowhere, neither, \w+n't, only, all, every, most, because, once, will, may,
-    can, must, ^and"""
+    can, must, yet to, ^and"""
 )
 _VERB = phrases(_VERBS).pattern
 DOCUMENT = phrases(_DOCUMENTS)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from common.english.accusations import WRONGDOING, accusation
 from common.english.attribution import outside_quotations
-from common.english.lexicon import SPEECH, phrases
+from common.english.lexicon import FUNCTION_WORDS, SPEECH, phrases
+from common.english.names import mentions_in, names, surname
+from common.english.tokens import is_uninflected
 from common.english.wording import possessive
 from writing.checks.alignment import Line, Reading
 from writing.checks.cases import Fault
@@ -50,10 +52,25 @@ def unattributed(reading: Reading, *, is_prose: bool, is_disputed: bool) -> Iter
         and not charges[0].alleged
     ):
         yield Fault("Makes an accusation in the paper’s own voice. Say who makes it.")
+    elif is_prose and (teller := _told_of_another(reading)):
+        yield Fault(f"Only {teller} says this, and the sentence states it as fact. Say whose account it is.")
     elif is_prose and (
         kind := "a disputed point" if is_disputed else _kind(outside_quotations(sentence), line)
     ):
         yield Fault(f"States {kind} as fact, and does not say who says so.")
+
+
+def _told_of_another(reading: Reading) -> str:
+    """The person on whose word alone the sentence tells what somebody else did."""
+    line, sentence = reading.basis[0], reading.case.sentence
+    subject = next((x.name for x in mentions_in(sentence) if not x.start), "")
+    verb = SPEECH.search(line.text)
+    if not (subject and verb and line.passage.voice == "reported" and mentions_in(f"so {line.speaker}")):
+        return ""
+    is_what_was_said = len(stem_set(line.text[verb.end() :]) & reading.stems) > len(reading.stems) / 2
+    is_deed = re.match(rf".*?{re.escape(subject)} (?:had |has )?(?:\w+ly )?(\w+)", sentence)
+    is_past = is_deed and not is_uninflected(is_deed[1]) and is_deed[1] not in FUNCTION_WORDS
+    return line.speaker if is_what_was_said and is_past and not names(sentence, surname(line.speaker)) else ""
 
 
 def _repeats_a_view(sentence: str, line: Line) -> bool:

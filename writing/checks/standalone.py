@@ -1,5 +1,6 @@
 """Each sentence of a draft as a reader takes it in: where it stands, and who its pronouns are."""
 
+import calendar
 import re
 from dataclasses import dataclass
 
@@ -22,6 +23,15 @@ _ORGANISATION = re.compile(
 _STANDS_FOR_A_SUBJECT = re.compile(
     r"^(?:\w+,? )?(?:its?|their|they)\b|\bthe (?:company|firm|service|same)\b", re.IGNORECASE
 )
+_THAT_FIGURE = re.compile(r"Th(?:at|is)(?: was| is|['’]s) (?=(?:up|down) from )")
+_THAT_PERIOD = re.compile(
+    r"(?:^|(?<= ))(?<!of )(?<!for )(?<!ier )(?<!ter )"
+    r"(?:[Ii]n )?[Tt]hat (?:same )?(?P<span>month|year)\b(?!['’])"
+)
+_PERIODS = {
+    "month": re.compile(rf"\b(?:{'|'.join(calendar.month_name[1:])}) \d{{4}}\b"),
+    "year": re.compile(r"\b(?:19|20)\d\d\b"),
+}
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,7 @@ def places(draft: Draft, subjects: list[str]) -> dict[str, Place]:
             names_one = any(mentions(own, name) for name in subjects)
             implied = subject if is_prose and not names_one and _STANDS_FOR_A_SUBJECT.search(own) else ""
             pronoun, meant = _resolved(text, own, speaker, implied or opener * (not names_one))
+            pronoun = pronoun if meant else _carried_over(own, block[:position])
             credited = speaker.name if speaker and not speaker.uncertain and _as_speech(text) == text else ""
             credited = meant if meant and _ORGANISATION.search(own) else credited
             found[sentence.id] = Place(block, section, implied, credited, pronoun)
@@ -108,6 +119,18 @@ def _resolved(text: str, own: str, speaker: Speaker | None, implied: str) -> tup
         return ("", ""), ""
     rest = text[match.end() : match.end() + 12]
     return (match[0] + rest, (name if match.start() else capitalised(name)) + rest), meant
+
+
+def _carried_over(own: str, earlier: list[Sentence]) -> tuple[str, str]:
+    """ "That was up from" goes on with the sentence before. "That month" is the one last named."""
+    if earlier and (match := _THAT_FIGURE.match(own)) and re.search(r"\d", earlier[-1].text):
+        return match[0], f"{earlier[-1].text.rstrip('.')}, "
+    if match := _THAT_PERIOD.search(own):
+        for sentence in reversed(earlier):
+            if named := set(_PERIODS[match["span"]].findall(sentence.text)):
+                opening = "In" if match[0][0].isupper() else "in"
+                return (match[0], f"{opening} {named.pop()}") if len(named) == 1 else ("", "")
+    return "", ""
 
 
 def _only(text: str, subjects: list[str]) -> str:

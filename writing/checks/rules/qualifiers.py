@@ -19,7 +19,8 @@ _HEAD_WORDS = 3
 _INTERJECTION = re.compile(r"^,[^,]{1,80},")
 _BACKGROUND = re.compile(r"\b(?:before|after) \w+ing\b[^,;]*", re.IGNORECASE)
 _SHORT_CONDITION = re.compile(r"\w+ (?:reasonably )?(?:possible|feasible|practica\w+|appropriate)\b")
-_CONDITIONAL_LEAVE = re.compile(r"(?<![Ww]e )\bmay (?!be\b)(?:\w+ ){0,4}only\b")
+_CONDITIONAL_LEAVE = re.compile(r"(?<![Ww]e )\bmay (?!be\b)(?:only\b|(?:\w+ ){1,4}only (?!an? |the |\W?\d))")
+_NAMES_A_TOPIC = re.compile(r"\b(?:on|about|to) (?:the|this|that|its|their) $")
 _CONTRAST = re.compile(r"but not (?:in|for|on|among|those|other)\b")
 _LINKS = phrases("if, when, whenever, once, after, upon, following, while, who, whose")
 _END_OF_NOUN = re.compile(r"[,;.]| (?:of(?! the| our| your)|to|in|that|as|for)\b")
@@ -57,7 +58,9 @@ def _keeps(wording: re.Pattern[str], sentence: str, rest_of_source: str, *, moda
     elsewhere = _uninflected(rest_of_source)
     for match in wording.finditer(sentence):
         next_word = "".join(sentence[match.end() :].split()[:1])
-        if _uninflected(f"{match[0]} {next_word}") not in elsewhere or (
+        # "Certain systems" is copied from "certain faulty systems".
+        is_copied = " " in match[0] and all(f" {x} " in elsewhere for x in _uninflected(match[0]).split())
+        if not (is_copied or _uninflected(f"{match[0]} {next_word}") in elsewhere) or (
             modal and vocabulary.POSSIBILITY.fullmatch(match[0])
         ):
             return True
@@ -90,13 +93,17 @@ def _governs(match: re.Match[str], reach: int, clause: Restated, reading: Readin
         counted = " ".join(_END_OF_NOUN.split(after, maxsplit=1)[0].split()[:reach]) or after[:30]
         stands_alone = not stem_set(before) and bool(reading.new_words) and len(asserted) > 1
         return stands_alone or bool(stem_set(counted) & asserted)
+    if _NAMES_A_TOPIC.search(before) and match[0].endswith("ed"):
+        # "Comments on the proposed rule" are not themselves proposed.
+        return bool(stem_set(" ".join(after.split()[:2])) & asserted)
     if match[0].endswith(" of") and not find_quantities(reading.statement):
         return False  # "An average of" qualifies its figure alone.
     if _is_aside(match, clause) or _is_in_an_exception(before, reading) or (clause.shared and not asserted):
         return False
-    governed = [
-        content_stem(word) for word in words_outside(_INTERJECTION.sub("", after), frozenset())
-    ] or list(stem_set(before))
+    # To name the same people is not to report what they may do.
+    following = words_outside(_INTERJECTION.sub("", after), frozenset())
+    following = [word for word in following if not word[0].isupper()] or following
+    governed = [content_stem(word) for word in following] or list(stem_set(before))
     if asserted.intersection(governed[:_HEAD_WORDS]):
         return True
     # The sentence may have its own word for what is governed.
@@ -139,6 +146,9 @@ def lost_conditions(clause: Restated, reading: Reading) -> Iterator[Fault]:
         rest = stem_set(clause.text[match.end() :]) - stem_set(clause.text[: match.start()])
         if is_of_the_rest and len(rest & clause.shared) < len(rest) / 3:
             continue
+        limited = stem_set(clause.text[: match.start()])
+        if match[0].startswith("only") and limited and len(clause.shared) > 2 and not limited & clause.shared:
+            continue  # The sentence reports something that the phrase mentions, and not what it limits.
         if not _survives(condition, vocabulary.CONDITION_KEPT, clause, reading) and not _is_aside(
             match, clause
         ):
@@ -161,7 +171,7 @@ def lost_exceptions(clause: Restated, reading: Reading) -> Iterator[Fault]:
 def _survives(phrase: str, wording: re.Pattern[str], clause: Restated, reading: Reading) -> bool:
     """By a word that does the same work, or by a fair part of the words that only this phrase has."""
     rest = clause.text.replace(phrase, "_")
-    distinct = stem_set(phrase) - stem_set(rest)
+    distinct = stem_set(phrase) - stem_set(rest) - stem_set(reading.case.credited)
     # A free rewording may need only one of them.
     enough = min(1, len(distinct)) if len(reading.new_words) > 1 else len(distinct) / 3
     echoed = bool(stem_set(phrase)) and len(distinct & stem_set(reading.told)) >= enough

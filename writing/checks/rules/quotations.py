@@ -20,6 +20,7 @@ _PERSONS = {"us", "our", "ours", "ourselves", "it", "its", "itself"}
 _AGREEING = {"are": "is", "have": "has", "were": "was", "don't": "doesn't", "aren't": "isn't"}
 _QUALIFYING = phrases(r"may, might, if, unless, except, only, when, where")
 _TURNS_IT = phrases("but, unless, except, if, although, though, provided, only, until, as long as")
+_NEXT_STATEMENT = re.compile(r"\band (?:that|I|we|he|she|they) (?!only)")
 _WORDS_NEAR_A_CUT = 5
 
 
@@ -76,7 +77,8 @@ def _cut_to_mislead(quoted: str, reading: Reading) -> Iterator[Fault]:
         before = re.split(r"[,;:“\"]|\b(?:but|and)\b", text[: start.start()])[-1] if start else ""
         denial = NEGATION.search(" ".join(before.split()[-_WORDS_NEAR_A_CUT:]))
         rest = re.split(r"[”\";]", line.text[end.end() :])[0].strip(" ,.") if end else ""
-        turn = _TURNS_IT.search(" ".join(rest.split()[:_WORDS_NEAR_A_CUT]))
+        next_words = " ".join(rest.split()[:_WORDS_NEAR_A_CUT])
+        turn = _TURNS_IT.search(_NEXT_STATEMENT.split(next_words)[0])
         own_words = sentence.replace(quoted, " ")
         if denial and not (NEGATION.search(own_words) or DENIAL.search(own_words)):
             reason = f"The quotation leaves out {in_quotes([before.strip()])}, which stands just before it."

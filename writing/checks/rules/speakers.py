@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from common.english.attribution import Speaker, speakers_of
+from common.english.lexicon import ROLES
 from common.english.names import mentions_in, same_name
 from common.english.tokens import flat
 from writing.checks.alignment import Line, Reading
@@ -26,7 +27,13 @@ def wrong_speaker(reading: Reading) -> Iterator[Fault]:
             continue
         speaker = next(speaker for speaker in speakers if speaker)
         marks = (words or credited,)
-        if speaker.name and not speaker.uncertain and mentions_in(f"so {speaker.name}"):
+        is_known = speaker.name and not speaker.uncertain and mentions_in(f"so {speaker.name}")
+        if is_known and credited.split()[-1] in ROLES:
+            reason = (
+                f"These are the words of {speaker.name}. The passage does not say that this is {credited}."
+            )
+            yield Fault(reason, (credited,), (words,))
+        elif is_known:
             yield Fault(f"These are the words of {speaker.name}, not of {credited}.", marks, (words,), True)
         elif words:
             yield Fault(f"The source does not say that {credited} said this.", marks, (words,))
