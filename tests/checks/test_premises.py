@@ -8,8 +8,8 @@ from writing.checks.rules import faults_of_meaning
 CHAT = "Ida: Hello. The hall is booked. Owen: Good. I will bring chairs. Ida: Thanks. Owen: Bye."
 
 
-def reading_of(sentence, *excerpts):
-    return Reading(Case(sentence, tuple(Passage(text, context=CHAT) for text in excerpts)))
+def reading_of(sentence, *excerpts, chat=CHAT):
+    return Reading(Case(sentence, tuple(Passage(text, context=chat) for text in excerpts)))
 
 
 def test_two_excerpts_of_one_paragraph_are_read_in_its_order():
@@ -18,7 +18,9 @@ def test_two_excerpts_of_one_paragraph_are_read_in_its_order():
 
 
 def test_a_line_from_the_middle_of_a_turn_keeps_its_speaker():
-    reading = reading_of("Owen will bring chairs to the hall.", "The hall is booked.", "I will bring chairs.")
+    too_long_to_read_whole = CHAT + "".join(f" Ida: Song {n} is next. Owen: Play {n}." for n in range(40))
+    excerpts = "The hall is booked.", "I will bring chairs."
+    reading = reading_of("Owen will bring chairs to the hall.", *excerpts, chat=too_long_to_read_whole)
     assert question(reading, first_lines(reading))[0] == "Ida: The hall is booked. Owen: I will bring chairs."
 
 
