@@ -142,10 +142,7 @@ class Reading:
         found = []
         for part in drawn_on:
             shared = (self.stems & part.stems).difference(*(x.stems for x in drawn_on if x is not part))
-            # A long condition must not hide that the rest of its clause is restated.
-            main = _before_its_condition(part.text)
-            is_close = len(shared) >= max(3, 0.35 * len(part.stems))
-            is_close |= len(shared & main) >= max(4, 0.35 * len(main)) or (
+            is_close = len(shared) >= max(3, 0.35 * len(part.stems)) or (
                 len(shared) >= max(3, 0.75 * len(self.stems)) and len(shared) >= 0.2 * len(part.stems)
             )
             is_drawn_on = self.is_excerpt and (shared or len(drawn_on) == 1)
@@ -155,6 +152,10 @@ class Reading:
                 is_drawn_on = False
                 told = (stem_set(clause) & self.stems for clause in clauses(self.statement))
                 is_close = is_close and any(len(own & part.stems) > len(own) / 2 for own in told)
+            else:
+                # A long condition must not hide that the rest of its clause is restated.
+                main = _before_its_condition(part.text)
+                is_close |= len(shared & main) >= max(4, 0.35 * len(main))
             if (is_close or is_drawn_on) and len(part.text.split()) < _RUN_ON_WORDS:
                 found.append(Restated(f"{part.lead_in} {part.text}".strip(), shared))
         return found
