@@ -6,16 +6,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from common.english.lexicon import phrases
-from common.english.quantities import Quantity, find_quantities
+from common.english.quantities import Bound, Quantity, find_quantities
 from common.english.tokens import stems
 from common.tables.arithmetic import Operation, is_in_percent, number_in
 from common.tables.periods import Period, periods_in, without_periods
 
 _UP = phrases(
     r"""ris(?:e|es|en|ing), rose, increas\w+, gr[eo]w\w*, higher,
-    (?<!made )(?<!make )(?<!makes )up(?! to), jump\w*, climb\w*, gain\w*, surg\w+"""
+    (?<!made )(?<!make )(?<!makes )up(?! to), jump\w*, climb\w*, gain\w*, surg\w+, doubled,
+    tripled"""
 )
-_DOWN = phrases(r"f[ae]ll\w*, decreas\w+, declin\w+, drop\w*, down, lower, shr[aiu]nk\w*, reduc\w+, slump\w*")
+_DOWN = phrases(
+    r"f[ae]ll\w*, decreas\w+, declin\w+, drop\w*, down, lower, shr[aiu]nk\w*, reduc\w+, slump\w*, halved"
+)
+_MULTIPLIED = re.compile(r"\b(?:(?P<over>more than )|(?P<under>nearly |almost ))?(doubled|tripled|halved)\b")
+_IN_PERCENT = {"doubled": 100, "tripled": 200, "halved": 50}
 _CHANGE = phrases(r"chang\w+, movement, var(?:y|ied|iance)")
 _THAN = re.compile(
     r"\b(?:(?P<more>more|higher|greater|larger)|less|fewer|lower|smaller) (?:[\w\s’'-]{1,60}? )?than\b"
@@ -52,7 +57,7 @@ WORDS_OF_WORKING = frozenset(
         number overall pay percent percentage period point post previous prior proportion quarter rank ratio
         reach record reduction register report represent respectively rise roughly row say see share show
         smallest spend stand sum table thousand time together top total value year
-        rose led came around almost ahead behind first second third fourth fifth"""
+        doubled tripled halved rose led came around almost ahead behind first second third fourth fifth"""
     )
 )
 """Stems that say only that a figure was read or worked out."""
@@ -93,7 +98,7 @@ class Statement:
         """Less the numbers that are part of a label, such as "Level 3" and "more than 5 years"."""
         return [
             figure
-            for figure in find_quantities(self.plain)
+            for figure in [*find_quantities(self.plain), *map(_as_change, _MULTIPLIED.finditer(self.plain))]
             if not self._is_label(figure)
             and not (self.place and _PLACE.search(self.plain, figure.start, figure.start + 8))
         ]
@@ -215,6 +220,11 @@ class Statement:
         values = [number_in(cell) or 0 for cell in worked.cells]
         moved = worked.value * (-1 if worked.operation == "change" and values[0] < 0 else 1)
         return max(values) <= 0 or moved * self.direction > 0
+
+
+def _as_change(said: re.Match[str]) -> Quantity:
+    bound: Bound = "at_least" if said["over"] else "at_most" if said["under"] else "about"
+    return Quantity(_IN_PERCENT[said[3]], "percent", said[0], bound, start=said.start())
 
 
 def _is_near(figure: Quantity, value: float) -> bool:

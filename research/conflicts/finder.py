@@ -10,7 +10,14 @@ from common.local_models import Cache, entail
 from research.conflicts.answers import different_answers
 from research.conflicts.denials import contradictions, exceptions
 from research.conflicts.figures import if_made_equal, rival_figures
-from research.conflicts.scope import each_of_themselves, namesakes, other_names, other_periods, same_matter
+from research.conflicts.scope import (
+    each_of_themselves,
+    is_advice,
+    namesakes,
+    other_names,
+    other_periods,
+    same_matter,
+)
 from research.conflicts.statements import Statement, Suspicion, is_heading, read_statements
 from research.evidence.meanings import Meanings
 from research.handoff import Conflict, Handoff
@@ -50,6 +57,8 @@ def find_conflicts(handoff: Handoff, *, cache: Cache | None = None) -> list[Conf
 def _suspect(a: Statement, b: Statement, similarity: float) -> Iterator[Suspicion]:
     """The ways in which two statements may disagree, whatever was asked."""
     if each_of_themselves(a, b) or other_names(a, b) or namesakes(a, b):
+        return
+    if is_advice(a) != is_advice(b):
         return
     rivals = rival_figures(a, b)
     if periods := other_periods(a.text, b.text):

@@ -47,6 +47,11 @@ def each_of_themselves(a: Statement, b: Statement) -> bool:
     return a.voice[1] != b.voice[1] and all(_FIRST_PERSON.intersection(words(s.text)) for s in (a, b))
 
 
+def is_advice(statement: Statement) -> bool:
+    """What should be done says nothing of what is."""
+    return not {"should", "ought"}.isdisjoint(words(statement.text)[1:])
+
+
 def other_periods(one: str, other: str) -> list[tuple[str, str]]:
     """The periods of one kind that each names and the other does not, in pairs."""
     pairs = []

@@ -53,6 +53,7 @@ def test_a_disagreement_is_found_in_either_order_and_named(first, second, words)
     [
         (SHORT, "Receipts are kept for thirty (30) calendar days."),
         (SHORT, "We keep photos for two years."),
+        ("The mayor will not resign.", "The mayor should resign."),
         (GONE, "We keep invoices for seven years, as the law requires."),
         (GONE, "We store your photos until you close your account."),
         ("We delete your photos, except for copies in backups.", KEPT),

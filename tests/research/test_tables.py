@@ -95,6 +95,8 @@ def test_a_cell_is_read_with_its_sign(cell, value):
         "Garden sales rose by $200,000 in 2030.",
         "Garden sales rose from $1 million in 2029 to $1.2 million in 2030.",
         "Kitchen sales fell 50 percent between 2029 and 2030.",
+        "Kitchen sales halved between 2029 and 2030.",
+        "Handgun checks in Eastmere tripled from March 2029 to March 2030.",
         "Garden sales made up 80 percent of total sales in 2030.",
     ],
 )
@@ -111,6 +113,8 @@ def test_a_figure_that_the_table_gives_passes(sentence):
         ("Eastmere recorded 274,211 handgun checks in March 2030.", "gives 300"),
         ("Checks in Eastmere rose 80 percent from March 2029 to March 2030.", "gives 56%"),
         ("Kitchen sales rose 50 percent between 2029 and 2030.", "shows a fall"),
+        ("Garden sales nearly doubled between 2029 and 2030.", "gives 20%"),
+        ("Kitchen sales doubled between 2029 and 2030.", "shows a fall"),
         ("Garden sales were $1,200 in 2030.", "gives $1,200,000"),
         ("Net income was $3.4 million in 2030.", "gives -3,402,000"),
         ("Garden sales rose from $1.2 million in 2029 to $1 million in 2030.", "gives $1,000,000"),
