@@ -69,7 +69,7 @@ def test_an_earlier_backup_is_restored(installation, version):
 
 def test_an_earlier_handoff_is_read_without_loss(version):
     body = (version / "handoff.json").read_bytes()
-    handoff = parse_handoff(body).model_dump(mode="json")
+    handoff = parse_handoff(body).model_dump(mode="json", exclude_unset=True)
     for kind in ("claims", "sources", "conflicts"):
         assert handoff[kind]
         assert all(
