@@ -6,6 +6,7 @@ A run is `start`, then `run_round` until the workspace is finished, then `to_han
 import time
 
 from common.brief import Brief
+from common.english.questions import derive_topics
 from common.errors import ProofdeskError, TemporaryError
 from research.handoff import GapSearch, Handoff
 from research.rounds.agent.rounds import plan_assignment, run_agent_round
@@ -20,7 +21,6 @@ from research.rounds.context import Kit
 from research.rounds.follow_ups import FollowUp, follow_up
 from research.rounds.local.rounds import read_confidential, run_local_round
 from research.rounds.matching import evidence_for
-from research.rounds.questions import derive_topics
 from research.rounds.tools import Tools
 from research.tables.answering import answer_from_tables
 from research.workspace.checklist import open_topics, update_checklist

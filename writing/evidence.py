@@ -141,6 +141,10 @@ def is_news(source: Source) -> bool:
     return mentions(document_kind(source), "news") and not mentions(document_kind(source), "release")
 
 
+def is_transcript(source: Source) -> bool:
+    return mentions(document_kind(source), "transcript")
+
+
 def is_standing(source: Source) -> bool:
     """Whether the document sets out what an organisation does, until it is replaced."""
     return any(mentions(document_kind(source), word) for word in _STANDING)

@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from common.english.lexicon import NEGATION, TITLES, is_negated
+from common.english.lexicon import NEGATION, is_negated
 from common.english.names import names, same_name
 from common.english.quantities import find_quantities
-from common.english.tokens import content_words, stems, words
+from common.english.questions import Question, parse_question
+from common.english.short_answers import is_description, is_name, same_answer
+from common.english.tokens import stems, words
 from common.local_models import Cache, rank_pairs
 from common.local_models.answers import find_answers
 from research.conflicts.figures import agree
 from research.conflicts.scope import are_witnesses, names_period, other_periods, other_places, same_matter
 from research.conflicts.statements import Statement, Suspicion, is_year
 from research.handoff import Handoff
-from research.rounds.questions import Question, parse_question
 from research.sources.kinds import NEWS, speaks_for_itself
 
 SHORT_PASSAGE = 700
@@ -169,12 +170,6 @@ def _also_gives(rival: _Answer, surest: _Answer, answers: list[_Answer]) -> bool
     )
 
 
-def same_answer(one: str, other: str) -> bool:
-    """Whether one has all the other's words: "Mr. Ashby" and "Tom Ashby"."""
-    these, those = (set(stems(said)) - TITLES for said in (one, other))
-    return bool(these and those) and (these <= those or those <= these)
-
-
 def _differ(question: Question, x: _Answer, y: _Answer) -> bool:
     if names_period(x.words) and names_period(y.words):
         return _dates_differ(x, y) and not (_holds(question, x, y) and _holds(question, y, x))
@@ -199,7 +194,7 @@ def _differ(question: Question, x: _Answer, y: _Answer) -> bool:
         return False
     denied = any(is_negated(z.statement.text.partition(z.words)[0][-60:]) for z in (x, y))
     # Two descriptions may be of one thing, unless a person, a place or a name was asked for.
-    named = [_is_name(z.words) for z in (x, y)]
+    named = [is_name(z.words) for z in (x, y)]
     if all(z.statement.source.source_type == NEWS for z in (x, y)) and _may_be_one(question, x, y):
         return False
     is_a_choice = (any(named) and (question.is_pointed or is_sure)) or (question.is_pointed and _apart(x, y))
@@ -228,16 +223,6 @@ def _takes_an_article(answer: _Answer) -> bool:
 def _apart(x: _Answer, y: _Answer) -> bool:
     shares_a_word = not set(stems(x.words)).isdisjoint(stems(y.words))
     return not (shares_a_word or x.words in y.statement.text or y.words in x.statement.text)
-
-
-def _is_name(said: str) -> bool:
-    telling = [word for word in said.split() if content_words(word)]
-    return 2 * sum(not word.islower() for word in telling) >= len(telling) > 0
-
-
-def is_description(said: str) -> bool:
-    """ "A Labour councillor" is one, for all its capital."""
-    return not _is_name(said) or said.split()[-1].islower()
 
 
 def _dates_differ(x: _Answer, y: _Answer) -> bool:

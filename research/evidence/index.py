@@ -9,10 +9,10 @@ from functools import cached_property
 import bm25s
 import numpy as np
 
+from common.english.questions import Question
 from common.english.tokens import content_words, stem, stems
 from research.evidence.meanings import NEAR_MEANING, Meanings
 from research.evidence.quotes import Quote
-from research.rounds.questions import Question
 
 logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
 

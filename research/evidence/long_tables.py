@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from common.english.questions import telling_words
 from common.english.tokens import stem, stems
 from research.documents import Document, Passage
-from research.rounds.questions import telling_words
 
 _LONG = 1000
 _ROWS_OF_SHORT_TABLES = 10_000

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from common.english.names import same_name, without_names
+from common.english.questions import Question
 from common.local_models import Cache, rank_pairs
 from research.evidence.index import Index
 from research.evidence.meanings import Meanings
 from research.evidence.quotes import Quote, gives_figure
-from research.rounds.questions import Question
 from research.sources.kinds import NEWS
 
 UNREAD = -11.0

@@ -3,11 +3,11 @@
 from common.english.accusations import accusation, declines_comment, is_denial, is_response
 from common.english.lexicon import phrases
 from common.english.names import looks_personal, mentions_in, names, same_name, surname
+from common.english.questions import asks_for_response
 from common.english.sentences import split_sentences
 from research.evidence.quotes import Quote, completed
 from research.evidence.records import Proposal, add_claim, was_withdrawn
 from research.handoff import Claim
-from research.rounds.questions import asks_for_response
 from research.rounds.tools import Tools
 from research.workspace.state import Workspace
 

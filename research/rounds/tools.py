@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from common.english.names import labelled_with, mentions_in, same_name
+from common.english.questions import Question, parse_question
 from common.english.tokens import stems, words
 from common.local_models import Cache
 from common.urls import is_web, page_key
@@ -15,7 +16,6 @@ from research.evidence.ranking import Match, Ranker
 from research.evidence.records import was_withdrawn
 from research.handoff import Claim
 from research.rounds.context import Kit
-from research.rounds.questions import Question, parse_question
 from research.search import SearchFailed
 from research.sources.ownership import site_name
 from research.staleness import compare_passage

@@ -14,12 +14,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from common import urls
+from common.english.questions import derive_topics, parse_question
 from common.errors import ProofdeskError
 from editorial.filing import pasted
 from editorial.site import environment
 from research.conflicts.scope import other_names, other_periods
 from research.conflicts.statements import read_statements
-from research.rounds.questions import derive_topics, parse_question
 from research.validation import InvalidHandoff, parse_handoff
 from tests.operations import made_up
 from tests.reading.files import word_xml

@@ -3,10 +3,10 @@
 import pytest
 
 from common.english.attribution import outside_quotations
+from common.english.questions import parse_question
 from research.documents import Passage
 from research.engine import Kit
 from research.evidence.quotes import whole_passage
-from research.rounds.questions import parse_question
 from tests.research.gyms import research, store_with
 
 

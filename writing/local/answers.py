@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from common.english.lexicon import is_negated
+from common.english.questions import parse_question
+from common.english.short_answers import is_description, same_answer
 from common.local_models import Cache, rank_pairs
 from common.local_models.answers import find_answers
-from research.conflicts.answers import is_description, same_answer
 from research.handoff import Claim
-from research.rounds.questions import parse_question
 from writing.evidence import Evidence, is_news
 from writing.framing.statements import quotation
 

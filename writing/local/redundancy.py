@@ -11,8 +11,7 @@ from common.english.roles import is_role
 from common.english.tokens import flat, stems
 from common.local_models import Cache, entail
 from research.handoff import Claim
-from research.sources.kinds import TRANSCRIPT
-from writing.evidence import Evidence, is_standing
+from writing.evidence import Evidence, is_standing, is_transcript
 from writing.framing.statements import CELL_BREAK, question_answered, quotation
 from writing.local.answers import adding_nothing, read_answers
 from writing.local.selection import Unit
@@ -71,7 +70,7 @@ def dangles(claim: Claim, evidence: Evidence) -> bool:
 def _is_small_talk(claim: Claim, evidence: Evidence) -> bool:
     """A few spoken words that name nothing, deny nothing and answer nobody: "It is a strange situation"."""
     source, words = evidence.source(claim), quotation(claim, evidence)
-    if source.source_type != TRANSCRIPT or not words or question_answered(source):
+    if not is_transcript(source) or not words or question_answered(source):
         return False
     gist = set(stems(words))
     is_definite = is_negated(words) or find_quantities(words) or mentions_in(words)

@@ -7,13 +7,12 @@ from common.brief import Brief
 from common.english.accusations import accusation
 from common.english.lexicon import phrases
 from common.english.names import surname
+from common.english.questions import parse_question
 from common.english.wording import mentions
 from common.local_models import Cache, rank_pairs
 from common.local_models.answers import find_answers
 from research.handoff import Claim
-from research.rounds.questions import parse_question
-from research.sources.kinds import TRANSCRIPT
-from writing.evidence import Evidence, is_news, is_standing
+from writing.evidence import Evidence, is_news, is_standing, is_transcript
 from writing.framing.credits import credit_for
 from writing.framing.dates import When, document_date, stated_date
 from writing.framing.statements import CELL_BREAK, quotation
@@ -141,7 +140,7 @@ def _handicap(place: int, claim: Claim, evidence: Evidence) -> float:
     leans_back = bool(_CONTINUES.match(words) or _POINTS_BACK.search(words))
     # A hearing introduces its witnesses by their roles, and those who question them by name alone.
     is_questioner = (
-        source.source_type == TRANSCRIPT
+        is_transcript(source)
         and not source.speaker_role
         and any(other.speaker_role for other in evidence.handoff.sources if other.url == source.url)
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from common.english.questions import Question
 from common.english.tokens import words
 from common.local_models.answers import find_answers
 from research.conflicts.answers import SHORT_PASSAGE, is_answered, may_answer
@@ -9,7 +10,6 @@ from research.evidence.quotes import Quote
 from research.evidence.ranking import Match
 from research.evidence.records import was_withdrawn
 from research.rounds.local.grading import is_of_another_kind
-from research.rounds.questions import Question
 from research.rounds.tools import Tools
 from research.sources.kinds import NEWS
 from research.workspace.state import Page

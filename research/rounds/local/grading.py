@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from common.english.names import names, same_name, surname, without_names
+from common.english.questions import Question, asks_for_response, derive_topics, leans_on_main_question
 from common.english.tokens import WORD, stem
 from common.local_models.answers import find_answers
 from research.evidence.index import Index
@@ -10,7 +11,6 @@ from research.evidence.meanings import NEAR_MEANING, SAME_MEANING
 from research.evidence.quotes import Quote, completed
 from research.evidence.ranking import UNREAD, Match, as_read
 from research.evidence.records import Proposal
-from research.rounds.questions import Question, asks_for_response, derive_topics, leans_on_main_question
 from research.rounds.responses import speaks_in_response
 from research.rounds.tools import Tools
 from research.sources.kinds import NEWS

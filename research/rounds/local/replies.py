@@ -5,11 +5,11 @@ from itertools import groupby
 
 import numpy as np
 
+from common.english.questions import Question
 from common.english.tokens import content_words
 from research.evidence.index import Index
 from research.evidence.quotes import Quote
 from research.evidence.ranking import Match, as_read
-from research.rounds.questions import Question
 from research.rounds.tools import Tools
 
 _QUESTIONS_READ, _QUESTIONS_FOLLOWED = 8, 2

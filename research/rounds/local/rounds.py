@@ -1,13 +1,13 @@
 """One round of the local engine: look for sources for the open cells, then choose its claims."""
 
 from common.english.names import labelled_with
+from common.english.questions import parse_question
 from common.english.wording import listed
 from research.evidence.records import Proposal, add_claim, note_answers, remove_claims
 from research.handoff import Claim
 from research.rounds.local.further import note_further_matches
 from research.rounds.local.leads import find_leads
 from research.rounds.local.selection import Found, add_main_question, choose, find_matches, is_comparison
-from research.rounds.questions import parse_question
 from research.rounds.tools import Tools
 from research.sources.kinds import speaks_for_itself
 from research.workspace.checklist import open_topics

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from common.english.lexicon import phrases
+from common.english.questions import asks_for_response
 from research.evidence.quotes import MAX_EXCERPT, Quote, completed, dangles
 from research.evidence.ranking import Match, as_read, page_of
 from research.evidence.records import Proposal, was_withdrawn
@@ -16,7 +17,6 @@ from research.rounds.local.each_document import with_each_answer
 from research.rounds.local.forms import what_differs
 from research.rounds.local.grading import MAY_NOT_ANSWER, Verdict, grade, judge, margins, proposed, query_for
 from research.rounds.local.replies import says_little, with_replies
-from research.rounds.questions import asks_for_response
 from research.rounds.responses import responses_of, speaks_for
 from research.rounds.tools import Tools
 from research.sources.choice import standing
