@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from research.reading.pdf.process import Extraction
 from tests.reading.files import PICTURE, line, passage_with, pdf, read, refusal, texts
 
 
@@ -58,6 +59,32 @@ def test_one_bad_page_keeps_the_rest_and_their_numbers(bad_page, cause):
     (notice,) = document.notices
     assert "Page 2" in notice
     assert cause in notice
+
+
+def test_a_long_file_keeps_its_pages_in_order_around_bad_ones():
+    said = {number: f"We keep {'a' * number}." for number in range(1, 41) if number not in (8, 9)}
+    document = read(
+        pdf(*(lines(said[number], top=400) if number in said else None for number in range(1, 41)))
+    )
+    assert [(p.locator, p.text) for p in document.passages] == [
+        (f"page {n}", text) for n, text in said.items()
+    ]
+    assert "Pages 8–9 could not be read" in document.notices[0]
+
+
+def test_reading_stops_at_the_fifth_crash_and_keeps_the_pages_before_it(monkeypatch):
+    ask = Extraction.ask
+
+    def crash_on_even_pages(self, task, **more):
+        if task == "read" and more["number"] % 2 == 0:
+            self.crashes += 1
+            return None
+        return ask(self, task, **more)
+
+    monkeypatch.setattr(Extraction, "ask", crash_on_even_pages)
+    document = read(pdf(*(lines(f"We keep {'a' * number}.", top=400) for number in range(1, 41))))
+    assert [passage.locator for passage in document.passages] == [f"page {n}" for n in (1, 3, 5, 7, 9)]
+    assert "Only the first 10 of the 40 pages were read." in document.notices
 
 
 def test_a_compression_bomb_costs_only_its_page():

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,11 +12,13 @@ from research.reading.pdf.geometry import Line
 from research.reading.pdf.layout import blocks_of_pages
 from research.reading.pdf.page import Item, lay_out
 from research.reading.pdf.process import READING_MEMORY, RECOGNITION_MEMORY, Extraction, is_pdf
+from research.reading.pdf.reading_ahead import extract_pages
 
 MAX_PAGES = 5_000
 _SECONDS_A_PAGE = 30
 _SECONDS_TO_RECOGNISE = 300
 _MAX_CRASHES = 5
+_PAGES_FOR_TWO, _BYTES_FOR_TWO = 20, 50 * 2**20
 _MOST_COMMENTS = 10
 _FILE_NAME = re.compile(r"^microsoft word|^untitled|^about:blank|\.\w{3,4}$", re.IGNORECASE)
 _RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u064a]{3}")
@@ -58,21 +60,14 @@ def read_pdf(file: File) -> Reading:
     memory = READING_MEMORY if is_pdf(file.body) else RECOGNITION_MEMORY
     with (
         Extraction(file.body, memory=memory, seconds=_SECONDS_A_PAGE) as reader,
+        Extraction(file.body, memory=memory, seconds=_SECONDS_A_PAGE) as second_reader,
         Extraction(file.body, memory=RECOGNITION_MEMORY, seconds=_SECONDS_TO_RECOGNISE) as recogniser,
-        ThreadPoolExecutor(1) as ahead,
     ):
         summary = _summary(reader, file)
-        pages = _Pages()
-        coming = ahead.submit(reader.ask, "read", number=1)
-        while pages.count < summary["pages"] and pages.characters < MAX_CHARACTERS:
-            if reader.crashes + recogniser.crashes >= _MAX_CRASHES:
-                break
-            pages.count += 1
-            file.progress.report(f"page {pages.count:,} of {summary['pages']:,}")
-            report = coming.result()
-            if pages.count < summary["pages"]:  # The next page is extracted while this one is laid out.
-                coming = ahead.submit(reader.ask, "read", number=pages.count + 1)
-            _add_page(pages, report, recogniser, file)
+        # A second process takes time to start, and holds its own copy of the file.
+        is_shared = summary["pages"] >= _PAGES_FOR_TWO and len(file.body) <= _BYTES_FOR_TWO
+        readers = [reader, second_reader] if is_shared and is_pdf(file.body) else [reader]
+        pages = _read_pages(file, summary["pages"], readers, recogniser)
     blocks = blocks_of_pages(pages.items)
     if not blocks and pages.noted["wordless"]:
         raise Unreadable("The file is a scan or picture in which no text could be recognised.")
@@ -113,6 +108,19 @@ def _summary(reader: Extraction, file: File) -> dict[str, Any]:
     if summary["pages"] > MAX_PAGES:
         raise Unreadable(f"The file has more than {MAX_PAGES:,} pages. Supply it in parts.")
     return summary
+
+
+def _read_pages(file: File, count: int, readers: list[Extraction], recogniser: Extraction) -> _Pages:
+    pages, crashes = _Pages(), 0
+    with closing(extract_pages(readers, count)) as extracted:
+        for report, crashed in extracted:
+            pages.count += 1
+            file.progress.report(f"page {pages.count:,} of {count:,}")
+            _add_page(pages, report, recogniser, file)
+            crashes += crashed
+            if crashes + recogniser.crashes >= _MAX_CRASHES or pages.characters >= MAX_CHARACTERS:
+                break
+    return pages
 
 
 def _add_page(pages: _Pages, report: dict[str, Any] | None, recogniser: Extraction, file: File) -> None:
