@@ -44,7 +44,7 @@ def test_ten_findings_are_cleared_by_keyboard_alone_with_undo_and_no_page_load(
     leaves(9)
     keys.press("a")
     keys.type("The next sentence gives the limit.")
-    keys.press("Enter")
+    press_again(page, "Enter")
     for left in range(8, 0, -1):
         leaves(left)
         press_again(page, "x")
